@@ -1,0 +1,11 @@
+# The tools of ./dev lint, which installs them into .env/lint.
+name: skep-lint
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang-tools=21
+  - clang-format=21
+  - clang-21  # for the headers that come with the compiler
+  - ruff=0.16
+  - shellcheck=0.11
