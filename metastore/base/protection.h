@@ -1,0 +1,13 @@
+#pragma once
+
+#include <skep/site_files.h>
+
+#include <vector>
+
+namespace skep {
+
+/// Throws if the properties ask for authentication, encryption or authorization. Ignoring such a
+/// key would leave open a catalog that its operator believes to be protected.
+void refuse_missing_protection(const std::vector<Property>& properties);
+
+}  // namespace skep

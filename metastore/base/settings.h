@@ -1,0 +1,90 @@
+#pragma once
+
+#include <skep/site_files.h>
+
+#include <chrono>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace skep {
+
+struct Bytes {
+  size_t count = 0;
+};
+
+struct Port {
+  int number = 0;
+};
+
+struct RegularExpression {
+  std::string text;
+};
+
+/// Every setting's value. `setting_table` gives the keys, defaults and meanings.
+struct Settings {
+  std::string host;
+  Port port;
+  std::string uris;
+  std::string store;
+  std::string warehouse;
+  std::string default_file_system;
+  Bytes cache_size;
+  Bytes max_message_size;
+  std::chrono::milliseconds trash_retention{};
+  std::chrono::milliseconds lock_timeout{};
+  std::chrono::milliseconds client_timeout{};
+  std::vector<std::string> admin_users;
+  bool count_files = false;
+  bool special_characters_in_names = false;
+  bool check_column_changes = false;
+  RegularExpression partition_value_pattern;
+  bool check_capabilities = false;
+  bool try_direct_sql = false;
+  bool try_direct_sql_ddl = false;
+
+  /// The defaults, overridden by `properties` in order. Keys of other programs are ignored.
+  /// Throws on a bad value, an unknown `skep.` key, or a key that asks for protection we lack.
+  static Settings from(const std::vector<Property>& properties);
+
+  /// The defaults, then the site files, then the environment, then `flags`.
+  static Settings load(const std::vector<Property>& flags);
+};
+
+/// How far a setting reaches.
+enum class Exposure : std::uint8_t {
+  kPrivate,     ///< Never leaves the process.
+  kReadable,    ///< Clients may read it with get_config_value.
+  kConnection,  ///< Also, a client may change it for itself with setMetaConf.
+};
+
+struct Setting {
+  using Field = std::variant<std::string Settings::*, bool Settings::*, Port Settings::*,
+                             Bytes Settings::*, std::chrono::milliseconds Settings::*,
+                             std::vector<std::string> Settings::*, RegularExpression Settings::*>;
+
+  /// Each `hive.metastore.` key also stands for its `metastore.` spelling.
+  std::vector<std::string_view> keys;
+  Field field;
+  std::string_view default_value;
+  Exposure exposure;
+  std::string_view meaning;
+
+  /// Throws, saying what was expected, if `text` is not of the setting's type.
+  void assign(Settings& settings, std::string_view text) const;
+  [[nodiscard]] std::string text(const Settings& settings) const;
+  [[nodiscard]] std::string_view type_name() const;
+};
+
+std::span<const Setting> setting_table();
+
+/// Null for a key that is not ours.
+const Setting* find_setting(std::string_view key);
+
+/// `metastore.x` as `hive.metastore.x`; any other key as it is.
+std::string long_spelling(std::string_view key);
+
+}  // namespace skep

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/parameters.h"
+
+// The parameter COLUMN_STATS_ACCURATE, which tells engines whether they may answer a query from
+// statistics alone: {"BASIC_STATS":"true","COLUMN_STATS":{"id":"true"}}.
+namespace skep {
+
+inline constexpr const char* kAccuracy = "COLUMN_STATS_ACCURATE";
+
+/// Row and file counts. If they are not accurate, neither is any column.
+void set_counts_accurate(Parameters& parameters, bool accurate);
+
+void set_columns_accurate(Parameters& parameters, const std::vector<std::string>& columns,
+                          bool accurate);
+
+}  // namespace skep

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/key_values.h"
+#include "model/pattern.h"
+
+namespace skep {
+
+enum class Comparison : std::uint8_t {
+  kIn,  ///< Equality is membership of a set of one.
+  kNotIn,
+  kLess,
+  kLessOrEqual,
+  kGreater,
+  kGreaterOrEqual,
+  kLike,
+};
+
+/// A test of one key against literals. A value that has no number fails every test on `numbers`,
+/// as SQL's NULL does; the default partition of an integer key is such a value.
+struct Condition {
+  size_t key = 0;
+  Comparison comparison = Comparison::kIn;
+  std::vector<std::string> texts;
+  std::vector<std::int64_t> numbers;
+  Pattern pattern;
+};
+
+/// Conditions joined by AND and OR. The default filter selects everything.
+///
+/// It is kept in postfix order, so nothing recurses however deeply a client nests it.
+class Filter {
+ public:
+  class Builder;
+
+  [[nodiscard]] bool selects_all() const { return steps_.empty(); }
+
+  /// Which of the first `row_count` rows of a batch pass.
+  [[nodiscard]] RowSet select(const std::vector<KeyColumn>& columns, size_t row_count) const;
+
+  /// Text that starts the name of every partition that can pass.
+  [[nodiscard]] std::string name_prefix(const std::vector<hms::FieldSchema>& keys) const;
+
+ private:
+  enum class Join : std::uint8_t { kAnd, kOr };
+
+  template <class Value, class Leaf, class Combine>
+  Value fold(Leaf leaf, Combine combine) const;
+
+  std::vector<std::variant<Condition, Join>> steps_;
+};
+
+/// A stack machine: `push` adds a condition, and each join replaces the top two entries by one.
+class Filter::Builder {
+ public:
+  void push(Condition condition);
+  void join_and() { join(Join::kAnd, Comparison::kNotIn); }
+  void join_or() { join(Join::kOr, Comparison::kIn); }
+
+  /// At most one entry may be left.
+  Filter build() &&;
+
+ private:
+  void join(Join kind, Comparison mergeable);
+
+  Filter filter_;
+};
+
+}  // namespace skep

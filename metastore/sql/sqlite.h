@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sql/driver.h"
+
+namespace skep::sql {
+
+/// A SQLite file in WAL mode, which the processes of one machine may share.
+std::unique_ptr<Driver> open_sqlite(std::string_view path, IfMissing if_missing);
+
+}  // namespace skep::sql

@@ -1,0 +1,93 @@
+#include "store/claims.h"
+
+namespace skep::store {
+namespace {
+
+constexpr size_t kMaxPathBytes = 2400;
+
+constexpr sql::Text kSelect = "SELECT kind, path, owner_id, table_id, location FROM skep_claims";
+constexpr sql::Text kLiveOfKind = " WHERE trash_id = 0 AND kind = ?";
+
+Claim read_row(const sql::Cursor& row) {
+  return {static_cast<ClaimKind>(row.integer(0)), row.string(1), row.integer(2), row.integer(3),
+          row.string(4)};
+}
+
+std::optional<Claim> first_passing(const sql::Rows& rows, const ClaimTest& test) {
+  while (rows->next()) {
+    if (Claim claim = read_row(*rows); test(claim)) return claim;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string claim_path(std::string_view canonical) {
+  std::string path(canonical);
+  if (!path.ends_with('/')) path += '/';
+  path.resize(path.rfind('/', kMaxPathBytes - 1) + 1);
+  return path;
+}
+
+void insert_claim(Transaction& transaction, const Claim& claim) {
+  delete_claim(transaction, claim);
+  transaction.sql.execute<"INSERT INTO skep_claims VALUES (0, ?, ?, ?, ?, ?)">(
+      claim.kind, claim.path, claim.owner_id, claim.table_id,
+      claim.location.empty() ? std::nullopt : std::optional<std::string_view>(claim.location));
+}
+
+void delete_claim(Transaction& transaction, const Claim& claim) {
+  transaction.sql.execute<sql::Text("DELETE FROM skep_claims") + kLiveOfKind +
+                          sql::Text(" AND path = ? AND owner_id = ?")>(claim.kind, claim.path,
+                                                                       claim.owner_id);
+}
+
+void delete_claims_of(Transaction& transaction, std::int64_t table_id, std::int64_t owner_id) {
+  transaction.sql.execute<"DELETE FROM skep_claims WHERE table_id = ? AND owner_id = ?">(table_id,
+                                                                                         owner_id);
+}
+
+std::vector<Claim> claims_of(const Snapshot& snapshot, std::int64_t table_id,
+                             std::optional<std::int64_t> owner_id) {
+  constexpr auto kOfTable = kSelect + sql::Text(" WHERE table_id = ?");
+  const auto rows =
+      owner_id ? snapshot.sql.query<kOfTable + sql::Text(" AND owner_id = ?")>(table_id, owner_id)
+               : snapshot.sql.query<kOfTable>(table_id);
+  std::vector<Claim> claims;
+  while (rows->next()) claims.push_back(read_row(*rows));
+  return claims;
+}
+
+bool has_claims(const Snapshot& snapshot, ClaimKind kind) {
+  return snapshot.sql.exists<kSelect + kLiveOfKind + sql::Text(" LIMIT 1")>(kind);
+}
+
+std::optional<Claim> find_claim_within(const Snapshot& snapshot, ClaimKind kind,
+                                       std::string_view path, const ClaimTest& test) {
+  std::string end(path);
+  ++end.back();
+  return first_passing(
+      snapshot.sql.query<kSelect + kLiveOfKind + sql::Text(" AND path >= ? AND path < ?")>(
+          kind, path, end),
+      test);
+}
+
+std::optional<Claim> find_claim_above(const Snapshot& snapshot, ClaimKind kind,
+                                      std::string_view path, const ClaimTest& test) {
+  for (size_t slash = path.find('/'); slash + 1 < path.size(); slash = path.find('/', slash + 1)) {
+    const std::string_view ancestor = path.substr(0, slash + 1);
+    auto claim = first_passing(
+        snapshot.sql.query<kSelect + kLiveOfKind + sql::Text(" AND path = ?")>(kind, ancestor),
+        test);
+    if (claim) return claim;
+  }
+  return std::nullopt;
+}
+
+std::optional<Claim> find_overlapping_claim(const Snapshot& snapshot, ClaimKind kind,
+                                            std::string_view path, const ClaimTest& test) {
+  auto claim = find_claim_above(snapshot, kind, path, test);
+  return claim ? claim : find_claim_within(snapshot, kind, path, test);
+}
+
+}  // namespace skep::store

@@ -1,0 +1,50 @@
+#include "store/functions.h"
+
+#include "store/documents.h"
+
+namespace skep::store {
+namespace {
+
+constexpr sql::Text kSelect = "SELECT name, details FROM skep_functions WHERE database_id = ?";
+
+hms::Function read_row(const sql::Cursor& row, const DatabaseRecord& database) {
+  hms::Function function;
+  function.functionName = row.text(0);
+  function.dbName = database.definition.name;
+  function.__set_catName(database.definition.catalogName);
+  from_document(row.text(1), function);
+  return function;
+}
+
+}  // namespace
+
+std::optional<hms::Function> find_function(const Snapshot& snapshot, const DatabaseRecord& database,
+                                           std::string_view name) {
+  const auto row = snapshot.sql.query<kSelect + sql::Text(" AND name = ?")>(database.id, name);
+  if (!row->next()) return std::nullopt;
+  return read_row(*row, database);
+}
+
+std::vector<hms::Function> list_functions(const Snapshot& snapshot,
+                                          const DatabaseRecord& database) {
+  const auto rows = snapshot.sql.query<kSelect + sql::Text(" ORDER BY name")>(database.id);
+  std::vector<hms::Function> functions;
+  while (rows->next()) functions.push_back(read_row(*rows, database));
+  return functions;
+}
+
+void insert_function(Transaction& transaction, const DatabaseRecord& database,
+                     const hms::Function& function) {
+  transaction.sql.execute<"INSERT INTO skep_functions VALUES (?, ?, ?)">(
+      database.id, function.functionName, to_document(function));
+  transaction.touch(Scope::of(database.name()));
+}
+
+void delete_function(Transaction& transaction, const DatabaseRecord& database,
+                     std::string_view name) {
+  transaction.sql.execute<"DELETE FROM skep_functions WHERE database_id = ? AND name = ?">(
+      database.id, name);
+  transaction.touch(Scope::of(database.name()));
+}
+
+}  // namespace skep::store

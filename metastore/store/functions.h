@@ -1,0 +1,22 @@
+#pragma once
+
+#include <skep/hms/objects_types.h>
+
+#include <optional>
+#include <vector>
+
+#include "store/databases.h"
+
+namespace skep::store {
+
+std::optional<hms::Function> find_function(const Snapshot& snapshot, const DatabaseRecord& database,
+                                           std::string_view name);
+/// In order of name.
+std::vector<hms::Function> list_functions(const Snapshot& snapshot, const DatabaseRecord& database);
+
+void insert_function(Transaction& transaction, const DatabaseRecord& database,
+                     const hms::Function& function);
+void delete_function(Transaction& transaction, const DatabaseRecord& database,
+                     std::string_view name);
+
+}  // namespace skep::store

@@ -1,0 +1,62 @@
+#include "store/grants.h"
+
+#include "store/documents.h"
+
+namespace skep::store {
+namespace {
+
+constexpr sql::Text kSelect =
+    "SELECT id, database_id, table_id, partition_id, column_name, principal_type, principal_name,"
+    " authorizer, details FROM skep_grants";
+constexpr sql::Text kInOrder = " ORDER BY id";
+
+std::vector<GrantRecord> read_grants(const sql::Rows& rows) {
+  std::vector<GrantRecord> grants;
+  while (rows->next()) {
+    grants.push_back({rows->integer(0),
+                      {rows->integer(1), rows->integer(2), rows->integer(3), rows->string(4)},
+                      {static_cast<hms::PrincipalType::type>(rows->integer(5)), rows->string(6)},
+                      rows->optional_string(7)});
+    from_document(rows->text(8), grants.back().info);
+  }
+  return grants;
+}
+
+}  // namespace
+
+std::vector<GrantRecord> grants_on(const Snapshot& snapshot, const GrantTarget& target) {
+  constexpr sql::Text kWhere =
+      " WHERE table_id = ? AND partition_id = ? AND database_id = ? AND column_name = ?";
+  return read_grants(snapshot.sql.query<kSelect + kWhere + kInOrder>(
+      target.table_id, target.partition_id, target.database_id, target.column));
+}
+
+std::vector<GrantRecord> grants_to(const Snapshot& snapshot, const Principal& principal) {
+  constexpr sql::Text kWhere = " WHERE principal_type = ? AND principal_name = ?";
+  return read_grants(
+      snapshot.sql.query<kSelect + kWhere + kInOrder>(principal.type, principal.name));
+}
+
+std::vector<GrantRecord> all_grants(const Snapshot& snapshot) {
+  return read_grants(snapshot.sql.query<kSelect + kInOrder>());
+}
+
+void insert_grant(Transaction& transaction, const GrantRecord& grant) {
+  const GrantTarget& target = grant.target;
+  transaction.sql.execute<"INSERT INTO skep_grants VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)">(
+      transaction.next_id(), target.database_id, target.table_id, target.partition_id,
+      target.column, grant.principal.type, grant.principal.name, grant.authorizer,
+      to_document(grant.info));
+}
+
+void delete_grant(Transaction& transaction, std::int64_t id) {
+  transaction.sql.execute<"DELETE FROM skep_grants WHERE id = ?">(id);
+}
+
+void delete_partition_grants(Transaction& transaction, std::int64_t table_id,
+                             std::int64_t partition_id) {
+  transaction.sql.execute<"DELETE FROM skep_grants WHERE table_id = ? AND partition_id = ?">(
+      table_id, partition_id);
+}
+
+}  // namespace skep::store

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <skep/hms/locks_types.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "store/transaction.h"
+
+namespace skep::store {
+
+/// One of the things that a lock is on. An empty table or partition stands for all of them.
+struct LockComponent {
+  std::int64_t lock_id = 0;
+  std::int64_t ordinal = 0;
+  hms::LockType::type type = hms::LockType::EXCLUSIVE;
+  std::string catalog;
+  std::string database;
+  std::string table;
+  std::string partition;
+};
+
+struct LockRecord {
+  std::int64_t id = 0;
+  std::int64_t heartbeat_at = 0;
+  std::optional<std::int64_t> acquired_at;
+  hms::LockRequest holder;  ///< Its user, host and agent.
+  std::vector<LockComponent> components;
+};
+
+std::optional<LockRecord> find_lock(const Snapshot& snapshot, std::int64_t id);
+std::vector<std::int64_t> lock_ids(const Snapshot& snapshot);
+
+/// The components of earlier locks on `component`'s table, its database, or any table if it is on
+/// a database.
+std::vector<LockComponent> earlier_components_near(const Snapshot& snapshot,
+                                                   const LockComponent& component);
+
+void insert_lock(Transaction& transaction, const LockRecord& lock);
+void update_lock_times(Transaction& transaction, const LockRecord& lock);
+void delete_lock(Transaction& transaction, std::int64_t id);
+
+std::vector<std::int64_t> locks_silent_since(const Snapshot& snapshot, std::int64_t time);
+
+}  // namespace skep::store

@@ -1,0 +1,232 @@
+#include "store/partitions.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <map>
+
+#include "model/location.h"
+#include "store/claims.h"
+#include "store/documents.h"
+#include "store/grants.h"
+
+namespace skep::store {
+namespace {
+
+constexpr sql::Text kSelect =
+    "SELECT name, id, create_time, last_access_time, write_id, column_list_id, storage_format_id,"
+    " path, key_values, parameters FROM skep_partitions WHERE table_id = ?";
+
+void read_row(const sql::Cursor& row, PartitionRecord& partition) {
+  partition.name = row.text(0);
+  partition.id = row.integer(1);
+  partition.create_time = static_cast<std::int32_t>(row.integer(2));
+  partition.last_access_time = static_cast<std::int32_t>(row.integer(3));
+  partition.write_id = row.optional_integer(4);
+  const Layout layout{row.integer(5), row.integer(6)};
+  partition.layout = layout == Layout() ? std::nullopt : std::optional(layout);
+  partition.path = row.optional_string(7);
+  from_document(row.text(8), partition.values);
+  from_document(row.text(9), partition.parameters);
+}
+
+std::optional<PartitionRecord> first_partition(const sql::Rows& row) {
+  if (!row->next()) return std::nullopt;
+  PartitionRecord partition;
+  read_row(*row, partition);
+  return partition;
+}
+
+void insert_row(Transaction& transaction, std::int64_t holder_id,
+                const PartitionRecord& partition) {
+  const auto& layout = partition.layout;
+  using Id = std::optional<std::int64_t>;
+  transaction.sql.execute<"INSERT INTO skep_partitions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)">(
+      holder_id, partition.name, partition.id, partition.create_time, partition.last_access_time,
+      partition.write_id, layout ? Id(layout->column_list_id) : Id(),
+      layout ? Id(layout->format_id) : Id(), partition.path, to_document(partition.values),
+      to_document(partition.parameters));
+}
+
+void delete_row(Transaction& transaction, std::int64_t holder_id, std::string_view name) {
+  transaction.sql.execute<"DELETE FROM skep_partitions WHERE table_id = ? AND name = ?">(holder_id,
+                                                                                         name);
+}
+
+}  // namespace
+
+std::string PartitionRecord::location(const TableOutline& table) const {
+  if (!path) {
+    return layout && !table.partition_base.empty() ? absl::StrCat(table.partition_base, "/", name)
+                                                   : "";
+  }
+  return path->empty() || path->starts_with('/') ? table.partition_base + *path : *path;
+}
+
+void PartitionRecord::set_location(const TableOutline& table, std::string_view location) {
+  const auto relative = relative_location(table.partition_base, location);
+  if (location.empty() || relative == name) {
+    path.reset();
+  } else {
+    path = location.substr(relative ? table.partition_base.size() : 0);
+  }
+}
+
+hms::Partition partition_without_storage(const TableOutline& table, PartitionRecord& record) {
+  hms::Partition partition;
+  partition.values = std::move(record.values);
+  partition.__set_catName(table.name.database.catalog);
+  partition.dbName = table.name.database.name;
+  partition.tableName = table.name.name;
+  partition.createTime = record.create_time;
+  partition.lastAccessTime = record.last_access_time;
+  partition.parameters = std::move(record.parameters);
+  if (record.write_id) partition.__set_writeId(*record.write_id);
+  return partition;
+}
+
+std::vector<hms::Partition> assemble_partitions(const Snapshot& snapshot, const TableOutline& table,
+                                                std::vector<PartitionRecord> records) {
+  std::vector<hms::Partition> partitions;
+  partitions.reserve(records.size());
+  std::map<Layout, hms::StorageDescriptor> layouts;
+  for (PartitionRecord& record : records) {
+    const std::optional<Layout>& layout = record.layout;
+    const std::string location = record.location(table);
+    hms::Partition& partition = partitions.emplace_back(partition_without_storage(table, record));
+    if (!layout) continue;
+    const auto [known, is_new] = layouts.try_emplace(*layout);
+    if (is_new) known->second = read_layout(snapshot, *layout);
+    partition.__set_sd(known->second);
+    if (!location.empty()) partition.sd.__set_location(location);
+  }
+  return partitions;
+}
+
+std::optional<PartitionRecord> find_partition(const Snapshot& snapshot, std::int64_t holder_id,
+                                              std::string_view name) {
+  return first_partition(snapshot.sql.query<kSelect + sql::Text(" AND name = ?")>(holder_id, name));
+}
+
+std::optional<PartitionRecord> find_partition_by_id(const Snapshot& snapshot,
+                                                    std::int64_t holder_id, std::int64_t id) {
+  return first_partition(snapshot.sql.query<kSelect + sql::Text(" AND id = ?")>(holder_id, id));
+}
+
+std::optional<std::int64_t> find_partition_id(const Snapshot& snapshot, std::int64_t holder_id,
+                                              std::string_view name) {
+  const auto row =
+      snapshot.sql.query<"SELECT id FROM skep_partitions WHERE table_id = ? AND name = ?">(
+          holder_id, name);
+  return row->next() ? row->optional_integer(0) : std::nullopt;
+}
+
+void scan_partitions(const Snapshot& snapshot, std::int64_t table_id, std::string_view first,
+                     const PartitionVisitor& visit) {
+  const auto rows =
+      snapshot.sql.query<kSelect + sql::Text(" AND name >= ? ORDER BY name")>(table_id, first);
+  PartitionRecord partition;
+  while (rows->next()) {
+    read_row(*rows, partition);
+    if (!visit(partition)) return;
+  }
+}
+
+void scan_partition_names(const Snapshot& snapshot, std::int64_t table_id, std::string_view first,
+                          const NameVisitor& visit) {
+  const auto rows =
+      snapshot.sql
+          .query<"SELECT name FROM skep_partitions WHERE table_id = ? AND name >= ? ORDER BY name">(
+              table_id, first);
+  while (rows->next() && visit(rows->text(0))) {
+  }
+}
+
+std::vector<PartitionRecord> partitions_with_own_path(const Snapshot& snapshot,
+                                                      std::int64_t table_id) {
+  const auto rows = snapshot.sql.query<kSelect + sql::Text(" AND path IS NOT NULL")>(table_id);
+  std::vector<PartitionRecord> partitions;
+  while (rows->next()) read_row(*rows, partitions.emplace_back());
+  return partitions;
+}
+
+std::int64_t count_partitions(const Snapshot& snapshot, std::int64_t table_id, std::int64_t most) {
+  const auto row = snapshot.sql.query<
+      "SELECT count(*) FROM (SELECT 1 FROM skep_partitions WHERE table_id = ? LIMIT ?) counted">(
+      table_id, most);
+  row->next();
+  return row->integer(0);
+}
+
+void PartitionWriter::insert(const PartitionRecord& partition) {
+  insert_row(transaction_, table_.id, partition);
+  touched_.push_back(partition.name);
+}
+
+void PartitionWriter::update(const PartitionRecord& partition) {
+  delete_row(transaction_, table_.id, partition.name);
+  insert(partition);
+}
+
+void PartitionWriter::remove(const PartitionRecord& partition) {
+  delete_row(transaction_, table_.id, partition.name);
+  delete_claims_of(transaction_, table_.id, partition.id);
+  touched_.push_back(partition.name);
+}
+
+void PartitionWriter::finish() {
+  // A few ranges: each name by itself would flood the log, and one range may span the whole table.
+  constexpr size_t kMostRanges = 8;
+  std::ranges::sort(touched_);
+  const size_t step = (touched_.size() + kMostRanges - 1) / kMostRanges;
+  for (size_t first = 0; first < touched_.size(); first += step) {
+    const size_t last = std::min(first + step, touched_.size()) - 1;
+    transaction_.touch(Scope::partitions_of(table_.name),
+                       NameRange{touched_[first], touched_[last]});
+  }
+  touched_.clear();
+}
+
+void keep_dropped_partition(Transaction& transaction, std::int64_t trash_id,
+                            const PartitionRecord& partition) {
+  insert_row(transaction, trash_id, partition);
+}
+
+void release_dropped_partition(Transaction& transaction, std::int64_t trash_id) {
+  transaction.sql.execute<"DELETE FROM skep_partitions WHERE table_id = ?">(trash_id);
+}
+
+std::vector<std::int64_t> partition_column_lists(const Snapshot& snapshot, std::int64_t table_id) {
+  const auto rows = snapshot.sql.query<
+      "SELECT DISTINCT column_list_id FROM skep_partitions"
+      " WHERE table_id = ? AND column_list_id IS NOT NULL">(table_id);
+  return sql::integers(rows);
+}
+
+void set_partition_column_lists(Transaction& transaction, const TableOutline& table,
+                                std::int64_t column_list_id) {
+  transaction.sql.execute<
+      "UPDATE skep_partitions SET column_list_id = ? WHERE table_id = ? AND column_list_id <> ?">(
+      column_list_id, table.id, column_list_id);
+  transaction.touch(Scope::partitions_of(table.name));
+}
+
+std::int64_t erase_partitions(Transaction& transaction, std::int64_t holder_id,
+                              std::int64_t table_id, std::int64_t most) {
+  sql::Connection& sql = transaction.sql;
+  std::vector<std::pair<std::string, std::int64_t>> batch;
+  for (const auto rows =
+           sql.query<"SELECT name, id FROM skep_partitions WHERE table_id = ? LIMIT ?">(holder_id,
+                                                                                        most);
+       rows->next();) {
+    batch.emplace_back(rows->text(0), rows->integer(1));
+  }
+  for (const auto& [name, id] : batch) {
+    sql.execute<"DELETE FROM skep_column_statistics WHERE owner_id = ?">(id);
+    delete_partition_grants(transaction, table_id, id);
+    delete_row(transaction, holder_id, name);
+  }
+  return std::ssize(batch);
+}
+
+}  // namespace skep::store

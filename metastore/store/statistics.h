@@ -1,0 +1,32 @@
+#pragma once
+
+#include <skep/hms/statistics_types.h>
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "store/transaction.h"
+
+// Column statistics. Their owner is a table or a partition, by id, so they follow it when it moves.
+namespace skep::store {
+
+struct StatisticsRecord {
+  hms::ColumnStatisticsObj column;
+  std::int64_t analyzed_time = 0;
+};
+
+/// `columns` are sorted, and so is the result.
+std::vector<StatisticsRecord> find_statistics(const Snapshot& snapshot, std::int64_t owner_id,
+                                              const std::vector<std::string>& columns,
+                                              std::string_view engine);
+
+/// Replaces what the column had.
+void put_statistics(Transaction& transaction, std::int64_t owner_id, std::string_view engine,
+                    const StatisticsRecord& record);
+
+/// An empty `column` or `engine` means every one. Returns the columns that lost statistics.
+std::vector<std::string> delete_statistics(Transaction& transaction, std::int64_t owner_id,
+                                           std::string_view column, std::string_view engine);
+
+}  // namespace skep::store

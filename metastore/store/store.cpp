@@ -1,0 +1,60 @@
+#include "store/store.h"
+
+#include "store/schema.h"
+
+namespace skep::store {
+namespace {
+
+// Each has descriptors and a page cache of its own, so more clients than this take turns.
+constexpr size_t kMaxReaders = 32;
+
+std::unique_ptr<sql::Connection> connect_and_migrate(sql::Driver& driver) {
+  auto connection = driver.connect();
+  migrate(driver, *connection);
+  return connection;
+}
+
+}  // namespace
+
+Store::Store(std::unique_ptr<sql::Driver> driver)
+    : driver_(std::move(driver)), writer_(connect_and_migrate(*driver_)) {
+  idle_readers_.reserve(kMaxReaders);
+}
+
+Store::Reader::Reader(Store& owner) : store(owner), sql(store.take_reader()) {
+  try {
+    if (!sql) sql = store.driver_->connect();
+    sql->begin_read();
+  } catch (...) {
+    store.return_reader(nullptr);
+    throw;
+  }
+}
+
+Store::Reader::~Reader() {
+  try {
+    sql->rollback();
+  } catch (const std::exception&) {
+    sql.reset();  // It may still hold its snapshot, which the next reader must not get.
+  }
+  store.return_reader(std::move(sql));
+}
+
+std::unique_ptr<sql::Connection> Store::take_reader() {
+  std::unique_lock lock(pool_mutex_);
+  reader_returned_.wait(lock, [&] { return busy_readers_ < kMaxReaders; });
+  ++busy_readers_;
+  if (idle_readers_.empty()) return nullptr;
+  auto connection = std::move(idle_readers_.back());
+  idle_readers_.pop_back();
+  return connection;
+}
+
+void Store::return_reader(std::unique_ptr<sql::Connection> connection) {
+  const std::scoped_lock lock(pool_mutex_);
+  if (connection) idle_readers_.push_back(std::move(connection));
+  --busy_readers_;
+  reader_returned_.notify_one();
+}
+
+}  // namespace skep::store

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <type_traits>
+#include <vector>
+
+#include "sql/driver.h"
+#include "store/transaction.h"
+#include "store/writer.h"
+
+namespace skep::store {
+
+/// The catalog's database. Thread-safe.
+class Store {
+ public:
+  /// Creates or upgrades the schema. Throws, leaving the database untouched, if it is not Skep's
+  /// or is newer than this program.
+  explicit Store(std::unique_ptr<sql::Driver> driver);
+
+  /// Returns `work(snapshot)`. The work must not wait for a client or for storage, nor start
+  /// another read.
+  template <class Work>
+  auto read(Work&& work) {
+    const Reader reader(*this);
+    return std::forward<Work>(work)(Snapshot{*reader.sql});
+  }
+
+  /// Returns `work(transaction)` once it is on disk. The work may run on another thread while
+  /// this one waits. It holds up all other writes, so it must not touch storage.
+  template <class Work>
+  auto write(Work&& work) {
+    using Result = std::invoke_result_t<Work&, Transaction&>;
+    if constexpr (std::is_void_v<Result>) {
+      writer_.run(std::ref(work));
+    } else {
+      Result result{};
+      writer_.run([&](Transaction& transaction) { result = work(transaction); });
+      return result;
+    }
+  }
+
+  [[nodiscard]] sql::Driver& driver() const { return *driver_; }
+
+ private:
+  /// A pooled connection in a read transaction.
+  struct Reader {
+    explicit Reader(Store& owner);
+    Reader(const Reader&) = delete;
+    Reader& operator=(const Reader&) = delete;
+    ~Reader();
+
+    Store& store;
+    std::unique_ptr<sql::Connection> sql;
+  };
+
+  /// Waits for a place among the readers. Null if the caller must fill it with a new connection.
+  std::unique_ptr<sql::Connection> take_reader();
+  void return_reader(std::unique_ptr<sql::Connection> connection);
+
+  std::unique_ptr<sql::Driver> driver_;
+  Writer writer_;
+  std::mutex pool_mutex_;
+  std::condition_variable reader_returned_;
+  std::vector<std::unique_ptr<sql::Connection>> idle_readers_;
+  size_t busy_readers_ = 0;
+};
+
+}  // namespace skep::store

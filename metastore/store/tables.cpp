@@ -1,0 +1,217 @@
+#include "store/tables.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "store/documents.h"
+
+namespace skep::store {
+namespace {
+
+constexpr sql::Text kSelectOutline =
+    "SELECT c.name, d.name, t.name, t.id, t.database_id, t.revision, t.table_type, t.location,"
+    " t.partition_base, t.partition_keys, t.parameters FROM skep_tables t"
+    " JOIN skep_databases d ON d.id = t.database_id JOIN skep_catalogs c ON c.id = d.catalog_id";
+
+std::optional<TableOutline> first_outline(const sql::Rows& row) {
+  if (!row->next()) return std::nullopt;
+  TableOutline table{.name = TableName(row->text(1), row->text(2), row->text(0)),
+                     .id = row->integer(3),
+                     .database_id = row->integer(4),
+                     .revision = row->integer(5),
+                     .type = row->string(6),
+                     .location = row->string(7),
+                     .partition_base = row->string(8)};
+  from_document(row->text(9), table.keys);
+  from_document(row->text(10), table.parameters);
+  return table;
+}
+
+/// The columns that come from a table's storage descriptor; all NULL if it has none.
+struct StorageColumns {
+  explicit StorageColumns(const hms::Table& table) {
+    if (!table.__isset.sd) return;
+    if (table.sd.__isset.location) location = table.sd.location;
+    format = to_document(table.sd);
+    columns = to_document(table.sd.cols);
+  }
+
+  std::optional<std::string> location;
+  std::optional<std::string> format;
+  std::optional<std::string> columns;
+};
+
+void touch_existence(Transaction& transaction, const TableName& name) {
+  transaction.touch(Scope::tables_of(name.database));
+  transaction.touch(Scope::of(name));
+  transaction.touch(Scope::partitions_of(name));
+}
+
+}  // namespace
+
+std::string partition_base_at(std::string_view location) {
+  return std::string(location.substr(0, location.find_last_not_of('/') + 1));
+}
+
+std::optional<TableOutline> find_table(const Snapshot& snapshot, const TableName& name) {
+  return first_outline(
+      snapshot.sql
+          .query<kSelectOutline + sql::Text(" WHERE c.name = ? AND d.trash_id = 0 AND d.name = ?"
+                                            " AND t.trash_id = 0 AND t.name = ?")>(
+              name.database.catalog, name.database.name, name.name));
+}
+
+std::optional<TableOutline> find_table(const Snapshot& snapshot, std::int64_t id) {
+  return first_outline(
+      snapshot.sql.query<kSelectOutline + sql::Text(" WHERE t.id = ? AND t.trash_id = 0")>(id));
+}
+
+TableOutline require_table(const Snapshot& snapshot, const TableName& name) {
+  auto table = find_table(snapshot, name);
+  if (!table) fail(ErrorKind::kNoSuchObject, name.text(), " table not found");
+  return std::move(*table);
+}
+
+hms::Table read_definition(const Snapshot& snapshot, TableOutline table) {
+  const auto row = snapshot.sql.query<
+      "SELECT details, storage_format, column_list, location FROM skep_tables WHERE id = ?">(
+      table.id);
+  row->next();
+  hms::Table definition;
+  definition.__set_id(table.id);
+  definition.__set_catName(table.name.database.catalog);
+  definition.dbName = std::move(table.name.database.name);
+  definition.tableName = std::move(table.name.name);
+  definition.tableType = std::move(table.type);
+  definition.partitionKeys = std::move(table.keys);
+  definition.parameters = std::move(table.parameters);
+  from_document(row->text(0), definition);
+  if (!row->is_null(1)) {
+    definition.__isset.sd = true;
+    from_document(row->text(1), definition.sd);
+    from_document(row->text(2), definition.sd.cols);
+    if (!row->is_null(3)) definition.sd.__set_location(table.location);
+  }
+  return definition;
+}
+
+std::vector<hms::FieldSchema> read_columns(const Snapshot& snapshot, std::int64_t table_id) {
+  const auto row = snapshot.sql.query<"SELECT column_list FROM skep_tables WHERE id = ?">(table_id);
+  std::vector<hms::FieldSchema> columns;
+  if (row->next() && !row->is_null(0)) from_document(row->text(0), columns);
+  return columns;
+}
+
+std::vector<std::string> table_names(const Snapshot& snapshot, std::int64_t database_id,
+                                     std::string_view type) {
+  constexpr sql::Text kSelect =
+      "SELECT name FROM skep_tables WHERE database_id = ? AND trash_id = 0";
+  const auto rows =
+      type.empty() ? snapshot.sql.query<kSelect + sql::Text(" ORDER BY name")>(database_id)
+                   : snapshot.sql.query<kSelect + sql::Text(" AND table_type = ? ORDER BY name")>(
+                         database_id, type);
+  return sql::strings(rows);
+}
+
+void for_each_table(const Snapshot& snapshot, std::int64_t database_id,
+                    const std::function<void(const hms::Table&)>& visit) {
+  const auto rows = snapshot.sql.query<
+      "SELECT name, table_type, parameters, details FROM skep_tables"
+      " WHERE database_id = ? AND trash_id = 0 ORDER BY name">(database_id);
+  while (rows->next()) {
+    hms::Table table;
+    table.tableName = rows->text(0);
+    table.tableType = rows->text(1);
+    from_document(rows->text(2), table.parameters);
+    from_document(rows->text(3), table);
+    visit(table);
+  }
+}
+
+std::int64_t insert_table(Transaction& transaction, std::int64_t database_id, const TableName& name,
+                          const hms::Table& definition) {
+  const std::int64_t id = transaction.next_id();
+  const StorageColumns storage(definition);
+  transaction.sql.execute<"INSERT INTO skep_tables VALUES (?, ?, 0, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?)">(
+      id, database_id, name.name, definition.tableType, storage.location,
+      partition_base_at(definition.sd.location), to_document(definition.partitionKeys),
+      to_document(definition.parameters), to_document(definition), storage.format, storage.columns);
+  touch_existence(transaction, name);
+  return id;
+}
+
+void update_table(Transaction& transaction, const TableOutline& before, const TablePlace& place,
+                  const hms::Table& definition) {
+  const StorageColumns storage(definition);
+  transaction.sql.execute<
+      "UPDATE skep_tables SET revision = revision + 1, table_type = ?, location = ?,"
+      " partition_base = ?, partition_keys = ?, parameters = ?, details = ?, storage_format = ?,"
+      " column_list = ? WHERE id = ?">(definition.tableType, storage.location, place.partition_base,
+                                       to_document(definition.partitionKeys),
+                                       to_document(definition.parameters), to_document(definition),
+                                       storage.format, storage.columns, before.id);
+  if (place.name != before.name) {
+    transaction.sql.execute<"UPDATE skep_tables SET database_id = ?, name = ? WHERE id = ?">(
+        place.database_id, place.name.name, before.id);
+    touch_existence(transaction, before.name);
+    touch_existence(transaction, place.name);
+    return;
+  }
+  transaction.touch(Scope::of(before.name));
+  if (definition.tableType != before.type)
+    transaction.touch(Scope::tables_of(before.name.database));
+  if (definition.partitionKeys != before.keys || place.partition_base != before.partition_base ||
+      has_partition_grants(definition.parameters) != has_partition_grants(before.parameters)) {
+    transaction.touch(Scope::partitions_of(before.name));
+  }
+}
+
+void update_table_parameters(Transaction& transaction, const TableOutline& table) {
+  transaction.sql
+      .execute<"UPDATE skep_tables SET revision = revision + 1, parameters = ? WHERE id = ?">(
+          to_document(table.parameters), table.id);
+  transaction.touch(Scope::of(table.name));
+}
+
+void move_table_to_trash(Transaction& transaction, const TableOutline& table,
+                         std::int64_t trash_id) {
+  transaction.sql.execute<"UPDATE skep_tables SET trash_id = ? WHERE id = ?">(trash_id, table.id);
+  transaction.sql.execute<"UPDATE skep_claims SET trash_id = ? WHERE table_id = ?">(trash_id,
+                                                                                    table.id);
+  touch_existence(transaction, table.name);
+}
+
+void restore_table(Transaction& transaction, std::int64_t id, std::int64_t database_id,
+                   const TableName& name) {
+  transaction.sql.execute<"UPDATE skep_tables SET trash_id = 0, database_id = ? WHERE id = ?">(
+      database_id, id);
+  transaction.sql.execute<"UPDATE skep_claims SET trash_id = 0 WHERE table_id = ?">(id);
+  touch_existence(transaction, name);
+}
+
+void erase_table(Transaction& transaction, std::int64_t id) {
+  sql::Connection& sql = transaction.sql;
+  sql.execute<"DELETE FROM skep_column_statistics WHERE owner_id = ?">(id);
+  sql.execute<"DELETE FROM skep_grants WHERE table_id = ?">(id);
+  sql.execute<"DELETE FROM skep_claims WHERE table_id = ?">(id);
+  sql.execute<"DELETE FROM skep_descriptors WHERE table_id = ?">(id);
+  sql.execute<"DELETE FROM skep_commits WHERE table_id = ?">(id);
+  sql.execute<"DELETE FROM skep_tables WHERE id = ?">(id);
+}
+
+void record_commit(Transaction& transaction, std::int64_t table_id, std::string_view digest) {
+  transaction.sql.execute<"DELETE FROM skep_commits WHERE table_id = ? AND digest = ?">(table_id,
+                                                                                        digest);
+  transaction.sql.execute<"INSERT INTO skep_commits VALUES (?, ?, ?)">(table_id, digest,
+                                                                       now_millis());
+}
+
+bool was_committed(const Snapshot& snapshot, std::int64_t table_id, std::string_view digest) {
+  return snapshot.sql.exists<"SELECT 1 FROM skep_commits WHERE table_id = ? AND digest = ?">(
+      table_id, digest);
+}
+
+void forget_commits_before(Transaction& transaction, std::int64_t time) {
+  transaction.sql.execute<"DELETE FROM skep_commits WHERE committed_at < ?">(time);
+}
+
+}  // namespace skep::store

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sql/connection.h"
+#include "store/changes.h"
+
+namespace skep::store {
+
+/// One consistent view of the store. The queries are free functions, in one file per subject.
+struct Snapshot {
+  sql::Connection& sql;
+};
+
+/// The counters in the row that every write locks.
+struct Counters {
+  bool operator==(const Counters&) const = default;
+
+  std::int64_t last_id = 0;
+  std::int64_t last_change_id = 0;
+  std::int64_t finished_moves = 0;
+};
+
+/// A write in progress. All of it is committed or none.
+struct Transaction : Snapshot {
+  /// Positive, and unique among objects of every kind.
+  std::int64_t next_id() { return ++counters.last_id; }
+
+  /// Logs a change, which is how every server learns that its cached replies are stale.
+  void touch(const Scope& scope, std::optional<NameRange> partitions = std::nullopt) {
+    append_change(sql, ++counters.last_change_id, {scope, std::move(partitions)});
+  }
+
+  Counters counters;
+};
+
+inline Counters read_counters(const Snapshot& snapshot) {
+  const auto row =
+      snapshot.sql.query<"SELECT last_id, last_change_id, finished_moves FROM skep_state">();
+  row->next();
+  return {row->integer(0), row->integer(1), row->integer(2)};
+}
+
+}  // namespace skep::store

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+
+// What a local disk has and Arrow's interface, made for object stores too, does not: links, mounts,
+// permissions and syncs. Paths are absolute and normalised.
+namespace skep::local {
+
+/// Resolves symbolic links, remembering the directories that it has been through. For one
+/// operation.
+class LinkResolver {
+ public:
+  /// The part of `path` that does not exist stays as it is.
+  std::string resolve(const std::string& path);
+
+ private:
+  std::unordered_map<std::string, std::string> parents_;
+};
+
+bool is_link(const std::string& path);
+
+/// Whether this process may add and remove entries there.
+bool is_writable(const std::string& directory);
+
+/// Whether a rename can go from one directory into the other.
+bool is_one_mount(const std::string& directory, const std::string& other);
+
+/// Makes a directory that only this user can enter. False if it cannot, or another user has.
+bool make_private_directory(const std::string& path);
+
+/// Atomic, so that a file being written there at that moment is never lost.
+bool remove_if_empty(const std::string& directory);
+
+/// Counts the entries of a directory, and stops at `most`. One that cannot be read counts as
+/// `most`.
+size_t count_entries(const std::string& directory, size_t most);
+
+/// Puts a directory's entries on disk, so that a rename survives a power cut.
+void sync_directory(const std::string& directory);
+
+}  // namespace skep::local

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/settings.h"
+#include "warehouse/local_paths.h"
+
+namespace arrow::fs {
+class FileSystem;
+}
+
+namespace skep {
+
+/// A location, and the canonical names by which to tell whether another is the same place.
+struct Directory {
+  std::string location;
+  /// The first is the location's own. A second follows if symbolic links lead elsewhere.
+  std::vector<std::string> identities;
+};
+
+/// Finds the identities of the locations of one operation. It reads storage.
+class DirectoryResolver {
+ public:
+  /// An empty location has none.
+  Directory resolve(const std::string& location);
+
+ private:
+  local::LinkResolver links_;
+};
+
+struct FileCount {
+  std::int64_t files = 0;
+  std::int64_t bytes = 0;
+};
+
+/// The directories that tables live in. It knows nothing of who uses them. Thread-safe.
+///
+/// Every method but `qualify` takes qualified locations, may wait for storage and throws `Error`
+/// when storage fails. A name that starts with `.` or `_` is hidden, with everything under it.
+class Warehouse {
+ public:
+  /// A directory with more entries than this is not listed: the call would take too long.
+  static constexpr size_t kMaxListedEntries = 10'000;
+  static constexpr size_t kMaxLocationBytes = 16'000;
+
+  /// `files` stands in for the local file system; null for the real one.
+  explicit Warehouse(const Settings& settings,
+                     std::shared_ptr<arrow::fs::FileSystem> files = nullptr);
+
+  [[nodiscard]] const std::string& root() const { return root_; }
+
+  /// Throws if it cannot be made or written to.
+  void create_root() const;
+
+  /// A client's location as it is stored. Throws if Skep cannot reach such a place.
+  [[nodiscard]] std::string qualify(std::string_view text) const;
+
+  [[nodiscard]] bool exists(const std::string& location) const;
+
+  /// Makes it and its parents. Returns false if it was there.
+  bool create_directory(const std::string& location) const;  // NOLINT(modernize-use-nodiscard)
+
+  /// The visible files under a directory. Nothing if it cannot be listed.
+  [[nodiscard]] std::optional<FileCount> count_files(const std::string& location) const;
+
+  /// False only when it is certain that there is no file under it, or no visible one.
+  [[nodiscard]] bool may_hold_files(const std::string& location, bool visible_only) const;
+
+  /// Whether its parent lets this process move or remove it.
+  [[nodiscard]] static bool is_removable(const std::string& location);
+
+  /// Safe to repeat: it does nothing if `source` is gone. If `target` exists, the contents move
+  /// into it. It never replaces a file.
+  void move(const std::string& source, const std::string& target) const;
+
+  /// With everything in it. A symbolic link is removed, not followed.
+  void remove(const std::string& location) const;
+
+  /// Removes it if there are only directories under it.
+  void remove_if_no_files(const std::string& location) const;
+
+  /// Removes the parents of `location` that are empty, up to but not including `top`.
+  static void remove_empty_parents(const std::string& location, const std::string& top);
+
+  /// Makes moves into or out of this directory durable.
+  static void sync(const std::string& location);
+
+  /// The places that could be the trash for `directory`, the best first.
+  [[nodiscard]] std::vector<std::string> trash_candidates(const Directory& directory) const;
+
+  /// Creates a trash. False if it cannot be had.
+  static bool prepare_trash(const std::string& trash);
+
+ private:
+  std::shared_ptr<arrow::fs::FileSystem> files_;
+  std::string default_file_system_;
+  std::string root_;
+};
+
+}  // namespace skep
