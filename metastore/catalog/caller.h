@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/settings.h"
+
+namespace skep {
+
+/// Who is asking. It lives as long as their connection, and goes to every operation that writes.
+struct Caller {
+  std::string address;
+  /// As the client claims with set_ugi; empty until then. Nothing checks the claim.
+  std::string user;
+  std::vector<std::string> groups;
+  /// The server's settings, with what this connection has changed for itself.
+  std::shared_ptr<const Settings> settings;
+};
+
+}  // namespace skep

@@ -1,0 +1,230 @@
+#include "catalog/databases.h"
+
+#include <algorithm>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "catalog/definitions.h"
+#include "catalog/disposal.h"
+#include "catalog/new_directories.h"
+#include "catalog/roles.h"
+#include "catalog/tables_drop.h"
+#include "model/location.h"
+#include "model/pattern.h"
+#include "store/functions.h"
+
+namespace skep::catalog {
+namespace {
+
+using store::DatabaseRecord;
+
+void claim_database(Transaction& transaction, std::int64_t id,
+                    const std::vector<Directory>& directories) {
+  store::delete_claims_of(transaction, 0, id);
+  for (const Directory& directory : directories) {
+    claim_directory(transaction, directory, {.kind = store::ClaimKind::kDatabase, .owner_id = id});
+  }
+}
+
+/// Returns the catalog's id.
+std::int64_t check_can_create(const Snapshot& snapshot, const DatabaseName& name) {
+  const auto catalog_id = store::find_catalog(snapshot, name.catalog);
+  if (!catalog_id) fail(ErrorKind::kInvalidObject, "No such catalog ", name.catalog);
+  if (store::find_database(snapshot, name)) {
+    fail(ErrorKind::kAlreadyExists, "Database ", name.name, " already exists");
+  }
+  return *catalog_id;
+}
+
+void qualify_locations(const Warehouse& warehouse, hms::Database& database,
+                       const std::string& location_if_none) {
+  database.__set_locationUri(
+      database.locationUri.empty() ? location_if_none : warehouse.qualify(database.locationUri));
+  database.__isset.managedLocationUri = !database.managedLocationUri.empty();
+  if (database.__isset.managedLocationUri) {
+    database.managedLocationUri = warehouse.qualify(database.managedLocationUri);
+  }
+}
+
+/// The tables to drop with a database. Those that take their files along come first, so that the
+/// others still protect what they share with them.
+std::vector<store::TableOutline> contents(const Snapshot& snapshot, const DatabaseRecord& database,
+                                          bool cascade) {
+  const std::vector<std::string> names = store::table_names(snapshot, database.id);
+  if (!cascade && (!names.empty() || !store::list_functions(snapshot, database).empty())) {
+    fail(ErrorKind::kInvalidOperation, "Database ", database.definition.name,
+         " is not empty. One or more ", names.empty() ? "functions" : "tables", " exist.");
+  }
+  std::vector<store::TableOutline> tables;
+  tables.reserve(names.size());
+  for (const std::string& name : names) {
+    tables.push_back(store::require_table(snapshot, {database.name(), name}));
+  }
+  std::ranges::stable_partition(tables, owns_files, &store::TableOutline::parameters);
+  return tables;
+}
+
+}  // namespace
+
+hms::Database Databases::get(const DatabaseName& name) const {
+  return context_.store.read(
+      [&](const Snapshot& snapshot) { return store::require_database(snapshot, name).definition; });
+}
+
+std::vector<std::string> Databases::names(const DatabaseName& pattern) const {
+  return Pattern::for_names(pattern.name)
+      .keep_matching(context_.store.read([&](const Snapshot& snapshot) {
+        return store::database_names(snapshot, pattern.catalog);
+      }));
+}
+
+void Databases::create(const Caller& /*caller*/, hms::Database definition) const {
+  const DatabaseName name(definition.name, definition.catalogName);
+  check_new_name(context_.settings, name.name, "database");
+  if (definition.type == hms::DatabaseType::REMOTE) {
+    fail(ErrorKind::kUnsupported, "Remote databases are not supported");
+  }
+  definition.name = name.name;
+  definition.catalogName = name.catalog;
+  definition.__set_createTime(now_seconds());
+  if (!definition.__isset.ownerType) definition.__set_ownerType(hms::PrincipalType::USER);
+  qualify_locations(context_.warehouse, definition,
+                    child_location(context_.warehouse.root(), directory_name(name.name) + ".db"));
+  retry([&] {
+    NewDirectories directories = context_.store.read([&](const Snapshot& snapshot) {
+      check_can_create(snapshot, name);
+      return NewDirectories(context_, snapshot);
+    });
+    const std::vector<Directory> made = {directories.make(definition.locationUri).directory,
+                                         directories.make(definition.managedLocationUri).directory};
+    directories.commit([&](Transaction& transaction) {
+      const std::int64_t catalog_id = check_can_create(transaction, name);
+      claim_database(transaction, store::insert_database(transaction, catalog_id, definition).id,
+                     made);
+    });
+  });
+}
+
+void Databases::alter(const Caller& /*caller*/, const DatabaseName& name,
+                      const hms::Database& definition) const {
+  retry([&] {
+    const hms::Database before = get(name);
+    if (DatabaseName(definition.name).name != name.name) {
+      fail(ErrorKind::kUnsupported, "A database cannot be renamed");
+    }
+    DatabaseRecord after{0, before};
+    hms::Database& changed = after.definition;
+    changed.parameters = definition.parameters;
+    changed.locationUri = definition.locationUri;
+    // What a client leaves out stays: older ones do not know all of these fields.
+    if (definition.__isset.description) changed.__set_description(definition.description);
+    if (definition.__isset.ownerName) changed.__set_ownerName(definition.ownerName);
+    if (definition.__isset.ownerType) changed.__set_ownerType(definition.ownerType);
+    if (definition.__isset.managedLocationUri)
+      changed.managedLocationUri = definition.managedLocationUri;
+    qualify_locations(context_.warehouse, changed, before.locationUri);
+
+    DirectoryResolver resolver;
+    const std::vector<Directory> directories = {resolver.resolve(changed.locationUri),
+                                                resolver.resolve(changed.managedLocationUri)};
+    context_.store.write([&](Transaction& transaction) {
+      const DatabaseRecord current = store::require_database(transaction, name);
+      if (current.definition != before) throw Interference("Database " + name.name);
+      for (const Directory& directory : directories) {
+        if (directory.location != before.locationUri) wait_for_moves(transaction, directory);
+      }
+      after.id = current.id;
+      store::update_database(transaction, after);
+      claim_database(transaction, after.id, directories);
+    });
+  });
+}
+
+void Databases::drop(const Caller& caller, const DatabaseName& name, bool delete_data,
+                     bool cascade) const {
+  if (name.name == kDefaultDatabase) fail(ErrorKind::kFailed, "Can not drop default database");
+  const DropOptions options{.delete_data = delete_data};
+  DatabaseRecord database;
+  const std::int64_t entry_id = retry([&] {
+    Disposal disposal(context_, caller);
+    disposal.inspect(context_.store.read([&](const Snapshot& snapshot) {
+      std::vector<std::string> locations;
+      for (const auto& table :
+           contents(snapshot, store::require_database(snapshot, name), cascade)) {
+        std::ranges::move(directories_to_discard(snapshot, table, options),
+                          std::back_inserter(locations));
+      }
+      return locations;
+    }));
+    const std::int64_t id = context_.store.write([&](Transaction& transaction) {
+      database = store::require_database(transaction, name);
+      for (const auto& table : contents(transaction, database, cascade)) {
+        drop_table(context_, transaction, disposal, table, options);
+      }
+      const auto entry = disposal.open_entry(transaction,
+                                             {.kind = std::string(store::trash_kind::kDatabase),
+                                              .database_id = database.id,
+                                              .catalog = name.catalog,
+                                              .database = name.name},
+                                             false);
+      store::set_database_trash_id(transaction, database.id, name, entry.id);
+      return entry.id;
+    });
+    disposal.finish();
+    return id;
+  });
+  if (!delete_data) return;
+  try {
+    retry([&] { discard_directories(caller, entry_id, database.locations()); });
+  } catch (const Error& error) {
+    log::warning(absl::StrCat("the directory of database ", name.name, " stays: ", error.what()));
+  }
+}
+
+void Databases::discard_directories(const Caller& caller, std::int64_t entry_id,
+                                    const std::vector<std::string>& locations) const {
+  std::vector<std::string> emptied;
+  std::ranges::copy_if(locations, std::back_inserter(emptied), [&](const std::string& location) {
+    return !location.empty() && !context_.warehouse.may_hold_files(location, /*visible_only=*/true);
+  });
+  if (emptied.empty()) return;
+  Disposal disposal(context_, caller);
+  disposal.inspect(emptied);
+  context_.store.write([&](Transaction& transaction) {
+    const auto entry = store::find_trash_entry(transaction, entry_id);
+    if (!entry) return;  // Undropped already.
+    for (const std::string& location : emptied) {
+      if (!other_user(context_, transaction, disposal.directory(location))) {
+        disposal.discard(transaction, entry_id, {location});
+      }
+    }
+  });
+  disposal.finish();
+}
+
+void Databases::create_defaults() const {
+  const auto is_set_up = [](const Snapshot& snapshot) {
+    return store::find_catalog(snapshot, kDefaultCatalog).has_value();
+  };
+  if (context_.store.read(is_set_up)) return;
+
+  hms::Database database;
+  database.name = kDefaultDatabase;
+  database.catalogName = kDefaultCatalog;
+  database.__set_description("Default Hive database");
+  database.__set_locationUri(context_.warehouse.root());
+  database.__set_ownerName(std::string(kPublicRole));
+  database.__set_ownerType(hms::PrincipalType::ROLE);
+  database.__set_createTime(now_seconds());
+  const Directory root = DirectoryResolver().resolve(database.locationUri);
+  context_.store.write([&](Transaction& transaction) {
+    if (is_set_up(transaction)) return;
+    const std::int64_t catalog_id =
+        store::insert_catalog(transaction, kDefaultCatalog, root.location);
+    claim_database(transaction, store::insert_database(transaction, catalog_id, database).id,
+                   {root});
+    create_built_in_roles(transaction);
+  });
+}
+
+}  // namespace skep::catalog

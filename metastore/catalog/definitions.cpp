@@ -1,0 +1,133 @@
+#include "catalog/definitions.h"
+
+#include <absl/strings/match.h>
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/text.h"
+#include "model/column_type.h"
+#include "model/location.h"
+
+namespace skep::catalog {
+namespace {
+
+constexpr size_t kShownBytes = 600;
+
+void lower_case_names(std::vector<hms::FieldSchema>& columns) {
+  for (hms::FieldSchema& column : columns) column.name = lower_case(column.name);
+}
+
+/// Returns the names.
+std::unordered_set<std::string_view> check_columns(const std::vector<hms::FieldSchema>& columns) {
+  std::unordered_set<std::string_view> names;
+  for (const hms::FieldSchema& column : columns) {
+    check_key_text("column name", column.name, kMaxColumnNameBytes);
+    if (!is_valid_type(column.type)) {
+      fail(ErrorKind::kInvalidObject,
+           "Invalid column type: ", utf8_prefix(column.type, kShownBytes));
+    }
+    if (!names.insert(column.name).second) {
+      fail(ErrorKind::kInvalidObject, "Duplicate column name: ", column.name);
+    }
+  }
+  return names;
+}
+
+void normalize_storage(const Warehouse& warehouse, hms::StorageDescriptor& storage) {
+  if (!storage.__isset.serdeInfo)
+    fail(ErrorKind::kFailed, "The storage descriptor has no SerDeInfo");
+  storage.__isset.location = !storage.location.empty();
+  if (storage.__isset.location) storage.location = warehouse.qualify(storage.location);
+}
+
+/// Hive always returns these, and its clients count on that.
+void fill_in_storage(hms::StorageDescriptor& storage) {
+  lower_case_names(storage.cols);
+  storage.__isset.skewedInfo = true;
+  storage.__isset.storedAsSubDirectories = true;
+}
+
+}  // namespace
+
+TableName name_of(const hms::Table& table) {
+  return {table.dbName, table.tableName, table.catName};
+}
+
+TableName table_of(const hms::Partition& partition) {
+  return {partition.dbName, partition.tableName, partition.catName};
+}
+
+void check_new_name(const Settings& settings, std::string_view name, std::string_view kind) {
+  if (is_valid_name(name, settings.special_characters_in_names)) return;
+  fail(ErrorKind::kInvalidObject, utf8_prefix(name, kShownBytes), " is not a valid ", kind, " name",
+       name.size() > kMaxNameBytes ? absl::StrCat(": it is longer than ", kMaxNameBytes, " bytes")
+                                   : "");
+}
+
+void normalize_table(const Warehouse& warehouse, hms::Table& table) {
+  settle_table_type(table.tableType, table.parameters);
+  if (table.tableType != table_type::kView) {
+    if (!table.__isset.sd) fail(ErrorKind::kFailed, "The table has no storage descriptor");
+    normalize_storage(warehouse, table.sd);
+  } else if (!table.sd.location.empty()) {
+    check_key_text("location", table.sd.location, Warehouse::kMaxLocationBytes);
+  }
+  fill_in_storage(table.sd);
+  lower_case_names(table.partitionKeys);
+  check_columns(table.partitionKeys);
+  const auto columns = check_columns(table.sd.cols);
+  for (const std::string& skewed : table.sd.skewedInfo.skewedColNames) {
+    if (!columns.contains(lower_case(skewed)))
+      fail(ErrorKind::kInvalidObject, "Invalid skew column ", skewed);
+  }
+  if (!table.__isset.ownerType) table.__set_ownerType(hms::PrincipalType::USER);
+  stamp_ddl_time(table.parameters);
+}
+
+void normalize_partition(const Warehouse& warehouse, const store::TableOutline& table,
+                         hms::Partition& partition) {
+  if (!table.is_view()) {
+    if (!partition.__isset.sd) fail(ErrorKind::kFailed, "The partition has no storage descriptor");
+    normalize_storage(warehouse, partition.sd);
+  } else if (!partition.sd.location.empty()) {
+    fail(ErrorKind::kFailed, "Cannot specify location for a view partition");
+  }
+  fill_in_storage(partition.sd);
+  stamp_ddl_time(partition.parameters);
+}
+
+std::string default_table_location(const store::DatabaseRecord& database, const TableName& name,
+                                   const Parameters& table) {
+  const hms::Database& definition = database.definition;
+  const bool is_managed_there = !definition.managedLocationUri.empty() && !is_external(table);
+  return child_location(is_managed_there ? definition.managedLocationUri : definition.locationUri,
+                        directory_name(name.name));
+}
+
+std::vector<std::string> outdated_columns(const std::vector<hms::FieldSchema>& before,
+                                          const std::vector<hms::FieldSchema>& after) {
+  std::vector<std::string> outdated;
+  if (before == after) return outdated;
+  std::unordered_map<std::string_view, std::string_view> types;
+  for (const hms::FieldSchema& column : after) types.emplace(column.name, column.type);
+  for (const hms::FieldSchema& column : before) {
+    const auto kept = types.find(column.name);
+    if (kept == types.end() || !absl::EqualsIgnoreCase(kept->second, column.type)) {
+      outdated.push_back(column.name);
+    }
+  }
+  return outdated;
+}
+
+store::TableOutline require_same_table(const Snapshot& snapshot, const store::TableOutline& read) {
+  auto table = store::find_table(snapshot, read.id);
+  if (!table || table->name != read.name || table->type != read.type ||
+      table->location != read.location || table->partition_base != read.partition_base ||
+      table->keys != read.keys) {
+    throw Interference("Table " + read.name.text());
+  }
+  return std::move(*table);
+}
+
+}  // namespace skep::catalog

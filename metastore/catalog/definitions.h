@@ -1,0 +1,39 @@
+#pragma once
+
+#include <skep/hms/objects_types.h>
+
+#include <string>
+#include <vector>
+
+#include "catalog/context.h"
+#include "store/databases.h"
+#include "store/tables.h"
+
+// Checks on what clients send, and the defaults that Hive fills in. Nothing here reads storage.
+namespace skep::catalog {
+
+/// The names that a definition gives itself.
+TableName name_of(const hms::Table& table);
+TableName table_of(const hms::Partition& partition);
+
+/// `kind` is the word in Hive's message: "database" or "object".
+void check_new_name(const Settings& settings, std::string_view name, std::string_view kind);
+
+/// For a create and an alter. It leaves a missing location missing.
+void normalize_table(const Warehouse& warehouse, hms::Table& table);
+
+/// Leaves a missing location missing.
+void normalize_partition(const Warehouse& warehouse, const store::TableOutline& table,
+                         hms::Partition& partition);
+
+std::string default_table_location(const store::DatabaseRecord& database, const TableName& name,
+                                   const Parameters& table);
+
+/// The columns of `before` that `after` lacks or gives another type: their statistics are void.
+std::vector<std::string> outdated_columns(const std::vector<hms::FieldSchema>& before,
+                                          const std::vector<hms::FieldSchema>& after);
+
+/// Throws `Interference` unless the table is still the one that was read, with its directories.
+store::TableOutline require_same_table(const Snapshot& snapshot, const store::TableOutline& read);
+
+}  // namespace skep::catalog

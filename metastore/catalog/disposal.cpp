@@ -1,0 +1,209 @@
+#include "catalog/disposal.h"
+
+#include <algorithm>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "model/location.h"
+
+namespace skep::catalog {
+namespace {
+
+using store::Claim;
+using store::claim_path;
+using store::ClaimKind;
+
+using ClaimSearch = decltype(&store::find_claim_within);
+
+std::vector<Claim> left_behind(const Snapshot& snapshot, ClaimSearch search,
+                               std::string_view path) {
+  std::vector<Claim> claims;
+  if (!has_claims(snapshot, ClaimKind::kLeftBehind)) return claims;
+  search(snapshot, ClaimKind::kLeftBehind, path, [&](const Claim& claim) {
+    claims.push_back(claim);
+    return false;
+  });
+  return claims;
+}
+
+/// A directory has a claim for each identity, and they all go together.
+void forget(Transaction& transaction, const std::vector<Claim>& claims) {
+  for (const Claim& claim : claims) {
+    for (const Claim& twin : store::claims_of(transaction, 0, claim.owner_id)) {
+      if (twin.location == claim.location) store::delete_claim(transaction, twin);
+    }
+  }
+}
+
+/// Trino will not drop a schema whose directory holds any file, so the trash keeps out of them.
+bool is_in_a_database(const Snapshot& snapshot, const std::string& location) {
+  const auto is_not_default = [&](const Claim& claim) {
+    const auto database = store::find_database(snapshot, claim.owner_id);
+    return database && database->definition.name != kDefaultDatabase;
+  };
+  return find_claim_above(snapshot, ClaimKind::kDatabase, claim_path(location), is_not_default)
+      .has_value();
+}
+
+std::string_view last_component(std::string_view location) {
+  constexpr size_t kMostBytes = 100;
+  return utf8_prefix(location.substr(location.rfind('/') + 1), kMostBytes);
+}
+
+}  // namespace
+
+void Disposal::inspect(const std::vector<std::string>& locations) {
+  for (const std::string& location : locations) {
+    if (location.empty() || facts_.contains(location)) continue;
+    Facts found{resolver_.resolve(location), context_.warehouse.exists(location),
+                Warehouse::is_removable(location)};
+    if (found.exists) found.trash = trash_for(found.directory);
+    facts_.emplace(location, std::move(found));
+  }
+}
+
+const std::string& Disposal::trash_for(const Directory& directory) {
+  const auto [known, is_new] =
+      trash_by_parent_.emplace(parent_location(directory.location).value_or(""), "");
+  if (!is_new) return known->second;
+  for (const std::string& candidate : context_.warehouse.trash_candidates(directory)) {
+    const auto is_ruled_out = [&](const Snapshot& snapshot) {
+      return is_in_a_database(snapshot, candidate);
+    };
+    if (!context_.store.read(is_ruled_out) && Warehouse::prepare_trash(candidate)) {
+      known->second = candidate;
+      break;
+    }
+  }
+  return known->second;
+}
+
+const Disposal::Facts& Disposal::facts(const std::string& location) const {
+  const auto found = facts_.find(location);
+  if (found == facts_.end()) throw Interference(location);
+  return found->second;
+}
+
+const Directory& Disposal::directory(const std::string& location) const {
+  return facts(location).directory;
+}
+
+store::TrashEntry Disposal::open_entry(Transaction& transaction, store::TrashEntry entry,
+                                       bool purge) const {
+  entry.id = transaction.next_id();
+  entry.dropped_by = caller_.user;
+  entry.dropped_at = now_millis();
+  entry.expires_at = purge ? 0 : entry.dropped_at + context_.settings.trash_retention.count();
+  store::insert_trash_entry(transaction, entry);
+  return entry;
+}
+
+bool Disposal::is_scheduled(const Directory& directory) const {
+  for (const std::string& identity : directory.identities) {
+    for (std::optional<std::string_view> at = identity; at; at = parent_location(*at)) {
+      if (scheduled_.contains(*at)) return true;
+    }
+  }
+  return false;
+}
+
+void Disposal::discard(Transaction& transaction, std::int64_t entry_id, const Item& item) {
+  const Directory& place = directory(item.location);
+  released_.push_back(&place);
+  if (is_scheduled(place)) return;
+  if (!item.other_user) {
+    schedule(transaction, entry_id, item);
+    return;
+  }
+  store::insert_trash_directory(transaction, {entry_id, transaction.next_id(), item.location, ""});
+  if (item.other_user->is_data) {
+    claim_directory(
+        transaction, place,
+        {.kind = ClaimKind::kLeftBehind, .owner_id = entry_id, .location = item.location});
+  }
+}
+
+void Disposal::schedule(Transaction& transaction, std::int64_t entry_id, const Item& item) {
+  const Facts& found = facts(item.location);
+  for (const std::string& identity : found.directory.identities) {
+    forget(transaction, left_behind(transaction, store::find_claim_within, claim_path(identity)));
+  }
+  if (!found.exists) {
+    moves_.wait_for_others(transaction, found.directory);  // A rename may have it for the moment.
+    return;
+  }
+  if (!found.is_removable) {
+    fail(ErrorKind::kFailed, "Nothing was dropped, because the directory that holds ",
+         item.location, " is not writable by Skep");
+  }
+  if (!item.purge && found.trash.empty()) {
+    log::warning(absl::StrCat("there is no place for a trash on the file system of ", item.location,
+                              "; the files stay where they are"));
+    return;
+  }
+  std::string target;
+  if (!item.purge) {
+    target =
+        absl::StrCat(found.trash, "/", last_component(item.location), ".", moves_.unique_suffix());
+    store::insert_trash_directory(transaction,
+                                  {entry_id, transaction.next_id(), item.location, target});
+  }
+  moves_.add_decided(transaction, found.directory, target, item.prune_below);
+  scheduled_.insert(found.directory.identities.begin(), found.directory.identities.end());
+}
+
+void Disposal::finish() {
+  moves_.finish();
+  std::vector<Claim> waiting;
+  context_.store.read([&](const Snapshot& snapshot) {
+    for (const Directory* place : released_) {
+      if (!is_scheduled(*place)) continue;
+      for (const std::string& identity : place->identities) {
+        std::ranges::move(left_behind(snapshot, store::find_claim_above, claim_path(identity)),
+                          std::back_inserter(waiting));
+      }
+    }
+  });
+  if (waiting.empty()) return;
+  try {
+    retry([&] { Disposal(context_, caller_).collect_left_behind(waiting); });
+  } catch (const Error& error) {
+    log::warning(absl::StrCat("files left by an earlier drop stay where they are: ", error.what()));
+  }
+}
+
+void Disposal::collect_left_behind(const std::vector<Claim>& claims) {
+  for (const Claim& claim : claims) inspect({claim.location});
+  context_.store.write([&](Transaction& transaction) {
+    for (const Claim& claim : claims) {
+      const auto current = store::claims_of(transaction, 0, claim.owner_id);
+      const Directory& place = directory(claim.location);
+      if (std::ranges::find(current, claim.path, &Claim::path) == current.end() ||
+          other_user(context_, transaction, place)) {
+        continue;
+      }
+      schedule(transaction, entry_for_left_behind(transaction, claim), {claim.location});
+    }
+  });
+  moves_.finish();
+}
+
+std::int64_t Disposal::entry_for_left_behind(Transaction& transaction, const Claim& claim) const {
+  const auto entry = store::find_trash_entry(transaction, claim.owner_id);
+  if (!entry || entry->expires_at <= now_millis()) {
+    return open_entry(transaction, {.kind = std::string(store::trash_kind::kFiles)}, false).id;
+  }
+  store::set_trash_expiry(transaction, entry->id,
+                          now_millis() + context_.settings.trash_retention.count());
+  for (const store::TrashDirectory& kept : store::trash_directories(transaction, entry->id)) {
+    if (kept.origin == claim.location) store::delete_trash_directory(transaction, kept);
+  }
+  return entry->id;
+}
+
+void forget_left_behind(Transaction& transaction, std::string_view claim_path) {
+  forget(transaction, left_behind(transaction, store::find_overlapping_claim, claim_path));
+}
+
+}  // namespace skep::catalog

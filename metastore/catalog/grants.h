@@ -1,0 +1,44 @@
+#pragma once
+
+#include <skep/hms/access_types.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "catalog/caller.h"
+#include "catalog/context.h"
+#include "store/grants.h"
+
+namespace skep::catalog {
+
+/// Privileges on objects. Skep keeps them for engines to enforce; it enforces none itself.
+class Grants {
+ public:
+  explicit Grants(const Context& context) : context_(context) {}
+
+  /// Without a principal, everyone's. An object without a type stands for every object.
+  [[nodiscard]] std::vector<hms::HiveObjectPrivilege> list(
+      const std::optional<store::Principal>& principal, const hms::HiveObjectRef& object) const;
+
+  /// What a user has on the object: in person, through groups and through roles.
+  [[nodiscard]] hms::PrincipalPrivilegeSet privileges_of(
+      const hms::HiveObjectRef& object, const std::string& user,
+      const std::vector<std::string>& groups) const;
+
+  void grant(const Caller& caller, const hms::PrivilegeBag& bag) const;
+  /// With `option_only`, the principal keeps each privilege and loses the right to grant it.
+  void revoke(const Caller& caller, const hms::PrivilegeBag& bag, bool option_only) const;
+
+ private:
+  const Context& context_;
+};
+
+/// The privileges that came with a new table's definition.
+void grant_initial_privileges(Transaction& transaction, const store::GrantTarget& target,
+                              const hms::PrincipalPrivilegeSet& privileges);
+
+void inherit_table_grants(Transaction& transaction, std::int64_t table_id,
+                          std::int64_t partition_id);
+
+}  // namespace skep::catalog

@@ -1,0 +1,73 @@
+#include "catalog/housekeeping.h"
+
+#include <condition_variable>
+#include <mutex>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "catalog/moves.h"
+#include "store/descriptors.h"
+#include "store/tables.h"
+
+namespace skep::catalog {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Far longer than any client goes on retrying a call.
+constexpr std::chrono::milliseconds kCommitMemory = 24h;
+
+void prune_change_log(store::Store& store) {
+  if (store.read([](const Snapshot& snapshot) { return store::has_old_changes(snapshot.sql); })) {
+    store.write([](Transaction& transaction) { store::prune_changes(transaction.sql); });
+  }
+}
+
+}  // namespace
+
+Housekeeping::Housekeeping(const Catalog& catalog) {
+  recover_moves(catalog.context);
+  every(1s, [&](const std::stop_token& /*stop*/) {
+    recover_moves(catalog.context);
+    catalog.locks.expire();
+    prune_change_log(catalog.context.store);
+  });
+  every(1s, [&](const std::stop_token& stop) {
+    // The pause lets the writes of other processes in between the rounds.
+    while (!stop.stop_requested() && catalog.trash.expire()) std::this_thread::sleep_for(5ms);
+  });
+  every(1h, [&](const std::stop_token& /*stop*/) { compact(catalog.context); });
+}
+
+void Housekeeping::every(std::chrono::seconds interval,
+                         std::function<void(const std::stop_token&)> chore) {
+  threads_.emplace_back([interval, chore = std::move(chore)](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any stopped;
+    while (!stopped.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); })) {
+      try {
+        chore(stop);
+      } catch (const std::exception& error) {
+        log::error(absl::StrCat("housekeeping failed, and will try again: ", error.what()));
+      }
+    }
+  });
+}
+
+void compact(const Context& context) {
+  context.store.write([](Transaction& transaction) {
+    store::forget_commits_before(transaction, now_millis() - kCommitMemory.count());
+  });
+  for (const std::int64_t table_id : context.store.read(store::tables_with_many_descriptors)) {
+    // The scan is repeated under the write lock only where it will find something.
+    const auto unused = [&](const Snapshot& snapshot) {
+      return store::unused_descriptors(snapshot, table_id);
+    };
+    if (context.store.read(unused).empty()) continue;
+    context.store.write(
+        [&](Transaction& transaction) { store::erase_unused_descriptors(transaction, table_id); });
+  }
+}
+
+}  // namespace skep::catalog

@@ -1,0 +1,193 @@
+#include "catalog/locks.h"
+
+#include <algorithm>
+
+#include "base/clock.h"
+#include "model/location.h"
+#include "model/names.h"
+#include "store/locks.h"
+
+namespace skep::catalog {
+namespace {
+
+using hms::LockType;
+using store::LockComponent;
+
+bool are_compatible(LockType::type one, LockType::type other) {
+  if (one == LockType::EXCLUSIVE || other == LockType::EXCLUSIVE) return false;
+  return one == LockType::SHARED_READ || other == LockType::SHARED_READ ||
+         (one == LockType::SHARED_WRITE && other == LockType::SHARED_WRITE);
+}
+
+/// For components on one table, or where one of them is on the table's database.
+bool conflict(const LockComponent& one, const LockComponent& other) {
+  if (are_compatible(one.type, other.type)) return false;
+  if (one.table.empty() != other.table.empty()) {
+    // Hive reads a database only to keep it from being dropped, which no table's lock does.
+    return (one.table.empty() ? one : other).type != LockType::SHARED_READ;
+  }
+  // A partial name, `a=1`, covers `a=1/b=2`.
+  return one.partition.empty() || other.partition.empty() ||
+         is_within(one.partition, other.partition) || is_within(other.partition, one.partition);
+}
+
+std::optional<LockComponent> find_blocker(const Snapshot& snapshot,
+                                          const LockComponent& component) {
+  const auto earlier = store::earlier_components_near(snapshot, component);
+  const auto found =
+      std::ranges::find_if(earlier, [&](const auto& other) { return conflict(component, other); });
+  return found == earlier.end() ? std::nullopt : std::optional(*found);
+}
+
+/// Counts as a heartbeat, and grants the lock if nothing earlier is in its way.
+hms::LockResponse advance(const Snapshot& snapshot, store::LockRecord& lock) {
+  lock.heartbeat_at = now_millis();
+  const auto is_blocked = [&](const auto& component) {
+    return find_blocker(snapshot, component).has_value();
+  };
+  if (!lock.acquired_at && std::ranges::none_of(lock.components, is_blocked))
+    lock.acquired_at = lock.heartbeat_at;
+  hms::LockResponse response;
+  response.lockid = lock.id;
+  response.state = lock.acquired_at ? hms::LockState::ACQUIRED : hms::LockState::WAITING;
+  return response;
+}
+
+LockComponent checked_component(const hms::LockComponent& sent) {
+  if (sent.type < LockType::SHARED_READ || sent.type > LockType::EXCL_WRITE) {
+    fail(ErrorKind::kInvalidInput, "The lock component has no valid type");
+  }
+  const TableName name(sent.dbname, sent.tablename, sent.catName);
+  check_key_text("catalog name", name.database.catalog, kMaxNameBytes);
+  check_key_text("database name", name.database.name, kMaxNameBytes);
+  if (!name.name.empty() || !sent.partitionname.empty())
+    check_key_text("table name", name.name, kMaxNameBytes);
+  if (!sent.partitionname.empty())
+    check_key_text("partition name", sent.partitionname, kMaxPartitionNameBytes);
+  return {.type = sent.type,
+          .catalog = name.database.catalog,
+          .database = name.database.name,
+          .table = name.name,
+          .partition = sent.partitionname};
+}
+
+void refuse_transaction(std::int64_t id) {
+  if (id > 0) fail(ErrorKind::kNoSuchTransaction, "No such transaction txnid:", id);
+}
+
+store::LockRecord require_lock(const Snapshot& snapshot, std::int64_t id) {
+  auto lock = store::find_lock(snapshot, id);
+  if (!lock) fail(ErrorKind::kNoSuchLock, "No such lock lockid:", id);
+  return std::move(*lock);
+}
+
+bool is_asked_for(const hms::ShowLocksRequest& request, const LockComponent& component) {
+  const auto matches = [](const std::string& asked, const std::string& name) {
+    return asked.empty() || asked == name;
+  };
+  return matches(normalize_name(request.catname), component.catalog) &&
+         matches(DatabaseName(request.dbname).name, component.database) &&
+         matches(normalize_name(request.tablename), component.table) &&
+         matches(request.partname, component.partition);
+}
+
+hms::ShowLocksResponseElement describe(const Snapshot& snapshot, const store::LockRecord& lock,
+                                       const LockComponent& component) {
+  hms::ShowLocksResponseElement shown;
+  shown.lockid = lock.id;
+  shown.__set_lockIdInternal(component.ordinal);
+  shown.catname = component.catalog;
+  shown.dbname = component.database;
+  if (!component.table.empty()) shown.__set_tablename(component.table);
+  if (!component.partition.empty()) shown.__set_partname(component.partition);
+  shown.type = component.type;
+  shown.state = lock.acquired_at ? hms::LockState::ACQUIRED : hms::LockState::WAITING;
+  shown.lastheartbeat = lock.heartbeat_at;
+  shown.user = lock.holder.user;
+  shown.hostname = lock.holder.hostname;
+  shown.__set_agentInfo(
+      lock.holder.agentInfo);  // Iceberg reads it without checking that it is set.
+  if (lock.acquired_at) {
+    shown.__set_acquiredat(*lock.acquired_at);
+  } else if (const auto blocker = find_blocker(snapshot, component)) {
+    shown.__set_blockedByExtId(blocker->lock_id);
+    shown.__set_blockedByIntId(blocker->ordinal);
+  }
+  return shown;
+}
+
+}  // namespace
+
+hms::LockResponse Locks::lock(const Caller& /*caller*/, const hms::LockRequest& request) const {
+  refuse_transaction(request.txnid);
+  store::LockRecord record{.holder = request};
+  for (const auto& component : request.component)
+    record.components.push_back(checked_component(component));
+  return context_.store.write([&](Transaction& transaction) {
+    expire(transaction);
+    record.id = transaction.next_id();
+    std::int64_t ordinal = 0;
+    for (LockComponent& component : record.components) {
+      component.lock_id = record.id;
+      component.ordinal = ++ordinal;
+    }
+    hms::LockResponse response = advance(transaction, record);
+    store::insert_lock(transaction, record);
+    return response;
+  });
+}
+
+hms::LockResponse Locks::check(const Caller& /*caller*/, std::int64_t id) const {
+  return context_.store.write([&](Transaction& transaction) {
+    expire(transaction);
+    store::LockRecord record = require_lock(transaction, id);
+    hms::LockResponse response = advance(transaction, record);
+    store::update_lock_times(transaction, record);
+    return response;
+  });
+}
+
+void Locks::heartbeat(const Caller& caller, const hms::HeartbeatRequest& request) const {
+  refuse_transaction(request.txnid);
+  if (request.lockid != 0) std::ignore = check(caller, request.lockid);
+}
+
+void Locks::unlock(const Caller& /*caller*/, std::int64_t id) const {
+  context_.store.write([&](Transaction& transaction) { store::delete_lock(transaction, id); });
+}
+
+std::vector<hms::ShowLocksResponseElement> Locks::show(const hms::ShowLocksRequest& request) const {
+  std::vector<hms::ShowLocksResponseElement> shown;
+  if (request.txnid > 0) return shown;
+  context_.store.read([&](const Snapshot& snapshot) {
+    for (const std::int64_t id : store::lock_ids(snapshot)) {
+      const store::LockRecord record = require_lock(snapshot, id);
+      if (record.heartbeat_at < oldest_live_heartbeat()) continue;
+      for (const LockComponent& component : record.components) {
+        if (is_asked_for(request, component))
+          shown.push_back(describe(snapshot, record, component));
+      }
+    }
+  });
+  return shown;
+}
+
+std::int64_t Locks::oldest_live_heartbeat() const {
+  return now_millis() - context_.settings.lock_timeout.count();
+}
+
+void Locks::expire(Transaction& transaction) const {
+  for (const std::int64_t id : store::locks_silent_since(transaction, oldest_live_heartbeat())) {
+    store::delete_lock(transaction, id);
+  }
+}
+
+void Locks::expire() const {
+  const auto has_expired = [&](const Snapshot& snapshot) {
+    return !store::locks_silent_since(snapshot, oldest_live_heartbeat()).empty();
+  };
+  if (context_.store.read(has_expired))
+    context_.store.write([&](Transaction& transaction) { expire(transaction); });
+}
+
+}  // namespace skep::catalog

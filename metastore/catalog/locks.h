@@ -1,0 +1,41 @@
+#pragma once
+
+#include <skep/hms/locks_types.h>
+
+#include <vector>
+
+#include "catalog/caller.h"
+#include "catalog/context.h"
+
+namespace skep::catalog {
+
+/// Advisory locks, granted in the order in which they were asked for. The objects need not exist.
+/// A lock that hears neither a heartbeat nor a check within the time-out is released.
+class Locks {
+ public:
+  explicit Locks(const Context& context) : context_(context) {}
+
+  [[nodiscard]] hms::LockResponse lock(const Caller& caller, const hms::LockRequest& request) const;
+
+  /// Grants a waiting lock if its turn has come. It counts as a heartbeat.
+  [[nodiscard]] hms::LockResponse check(const Caller& caller, std::int64_t id) const;
+
+  void heartbeat(const Caller& caller, const hms::HeartbeatRequest& request) const;
+
+  /// An unknown id is not an error: the first of two attempts may have succeeded.
+  void unlock(const Caller& caller, std::int64_t id) const;
+
+  [[nodiscard]] std::vector<hms::ShowLocksResponseElement> show(
+      const hms::ShowLocksRequest& request) const;
+
+  /// Deletes the locks that have timed out.
+  void expire() const;
+
+ private:
+  [[nodiscard]] std::int64_t oldest_live_heartbeat() const;
+  void expire(Transaction& transaction) const;
+
+  const Context& context_;
+};
+
+}  // namespace skep::catalog

@@ -1,0 +1,133 @@
+#include "catalog/partitions.h"
+
+#include <skep/partition_name.h>
+
+#include "catalog/definitions.h"
+#include "catalog/file_counts.h"
+#include "catalog/partition_rows.h"
+#include "catalog/sharing.h"
+#include "store/selection.h"
+
+namespace skep::catalog {
+namespace {
+
+store::PartitionRecord partition_to_alter(const Snapshot& snapshot,
+                                          const store::TableOutline& table,
+                                          const hms::Partition& partition) {
+  const std::string name = partition_name(table.keys, partition.values);
+  auto record = store::find_partition(snapshot, table.id, name);
+  if (!record) {
+    fail(ErrorKind::kInvalidOperation, "alter is not possible: ", table.name.text(),
+         " has no partition ", name);
+  }
+  return std::move(*record);
+}
+
+/// What an alter learns about one partition before it writes.
+struct Planned {
+  std::string old_location;
+  Parameters parameters;    ///< First the stored ones, then those to store.
+  Directory new_directory;  ///< Only if the location changes.
+};
+
+void plan_parameters(const Context& context, const hms::Partition& partition,
+                     const Parameters& call_context, Planned& planned) {
+  const Parameters stored = std::exchange(planned.parameters, partition.parameters);
+  const std::string& moved_to = planned.new_directory.location;
+  if (!wants_file_counts(context.settings, call_context, planned.parameters) ||
+      planned.old_location.empty())
+    return;
+  if (moved_to.empty() && has_file_counts(stored) &&
+      have_same_file_counts(stored, planned.parameters)) {
+    accept_client_counts(call_context, planned.parameters);
+  } else {
+    count_files(context.warehouse, moved_to.empty() ? planned.old_location : moved_to, call_context,
+                planned.parameters);
+  }
+}
+
+void write_alterations(Transaction& transaction, const store::TableOutline& table,
+                       const Directory& base, const std::vector<hms::Partition>& partitions,
+                       const std::vector<Planned>& plans) {
+  store::LayoutWriter layouts(transaction, table.id);
+  store::PartitionWriter writer(transaction, table);
+  for (size_t i = 0; i < partitions.size(); ++i) {
+    store::PartitionRecord record = partition_to_alter(transaction, table, partitions[i]);
+    record.parameters = plans[i].parameters;
+    redefine(transaction, partitions[i], layouts, record);
+    const Directory& directory = plans[i].new_directory;
+    if (directory.location.empty()) {
+      writer.update(record);
+      continue;
+    }
+    wait_for_moves(transaction, directory);
+    writer.remove(record);
+    record.set_location(table, directory.location);
+    writer.insert(record);
+    claim_partition(transaction, table, base, record, directory);
+  }
+  writer.finish();
+}
+
+}  // namespace
+
+std::vector<hms::Partition> Partitions::get(const TableName& table,
+                                            const Selector& selector) const {
+  return context_.store.read([&](const Snapshot& snapshot) {
+    const store::TableOutline outline = store::require_table(snapshot, table);
+    return store::assemble_partitions(snapshot, outline,
+                                      store::selected_partitions(snapshot, outline, selector));
+  });
+}
+
+std::vector<std::vector<std::string>> Partitions::values(
+    const TableName& table, const Selector& selector, const std::vector<std::string>& keys) const {
+  std::vector<std::vector<std::string>> rows;
+  context_.store.read([&](const Snapshot& snapshot) {
+    const store::TableOutline outline = store::require_table(snapshot, table);
+    std::vector<size_t> positions;
+    positions.reserve(keys.size());
+    for (const std::string& key : keys) positions.push_back(key_position(outline.keys, key));
+    store::select_partition_names(snapshot, outline, selector.resolve(outline.keys),
+                                  [&](std::string_view name) {
+                                    const auto parts = parse_partition_name(name);
+                                    std::vector<std::string>& row = rows.emplace_back();
+                                    for (const size_t position : positions)
+                                      row.push_back(parts.at(position).second);
+                                  });
+  });
+  return rows;
+}
+
+void Partitions::alter(const Caller& /*caller*/, const TableName& table,
+                       std::vector<hms::Partition> partitions,
+                       const Parameters& call_context) const {
+  retry([&] {
+    std::vector<Planned> plans;
+    const store::TableOutline outline = context_.store.read([&](const Snapshot& snapshot) {
+      store::TableOutline found = store::require_table(snapshot, table);
+      for (hms::Partition& partition : partitions) {
+        check_belongs_to(found, partition);
+        normalize_partition(context_.warehouse, found, partition);
+        store::PartitionRecord record = partition_to_alter(snapshot, found, partition);
+        plans.push_back({record.location(found), std::move(record.parameters)});
+      }
+      return found;
+    });
+    DirectoryResolver resolver;
+    Directory base;
+    for (size_t i = 0; i < partitions.size(); ++i) {
+      if (partitions[i].sd.__isset.location && partitions[i].sd.location != plans[i].old_location) {
+        plans[i].new_directory = resolver.resolve(partitions[i].sd.location);
+        base = resolver.resolve(base_location(outline));
+      }
+      plan_parameters(context_, partitions[i], call_context, plans[i]);
+    }
+    context_.store.write([&](Transaction& transaction) {
+      write_alterations(transaction, require_same_table(transaction, outline), base, partitions,
+                        plans);
+    });
+  });
+}
+
+}  // namespace skep::catalog

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <skep/hms/objects_types.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "catalog/caller.h"
+#include "catalog/context.h"
+#include "model/names.h"
+#include "model/parameters.h"
+#include "model/selector.h"
+
+namespace skep::catalog {
+
+/// The protocol's many calls on partitions come down to these. Each batch is all or nothing.
+class Partitions {
+ public:
+  explicit Partitions(const Context& context) : context_(context) {}
+
+  /// Builds every partition in memory. The usual reads go through `cache::PartitionReader` instead.
+  [[nodiscard]] std::vector<hms::Partition> get(const TableName& table,
+                                                const Selector& selector) const;
+
+  /// The values that the selected partitions have for some of the keys, in order of name.
+  [[nodiscard]] std::vector<std::vector<std::string>> values(
+      const TableName& table, const Selector& selector, const std::vector<std::string>& keys) const;
+
+  /// Returns those that were added, as stored.
+  std::vector<hms::Partition> add(const Caller& caller,
+                                  const TableName& table,  // NOLINT(modernize-use-nodiscard)
+                                  std::vector<hms::Partition> partitions, bool if_not_exists,
+                                  const Parameters& call_context) const;
+
+  /// Adds a partition with the table's storage, at its default place. `which` is values or a name.
+  [[nodiscard]] hms::Partition append(const Caller& caller, const TableName& table,
+                                      const Selector& which, const Parameters& call_context) const;
+
+  void alter(const Caller& caller, const TableName& table, std::vector<hms::Partition> partitions,
+             const Parameters& call_context) const;
+
+  struct Drop {
+    DropOptions options;
+    size_t at_least = 0;  ///< Nothing is dropped if fewer are selected.
+    bool returns_partitions = false;
+  };
+  std::vector<hms::Partition> drop(const Caller& caller,
+                                   const TableName& table,  // NOLINT(modernize-use-nodiscard)
+                                   const Selector& selector, const Drop& drop) const;
+
+  /// Moves the directory to the default place for the new values, unless the table is external.
+  void rename(const Caller& caller, const TableName& table, const std::vector<std::string>& values,
+              hms::Partition partition) const;
+
+  /// Moves the partitions that match `spec`, with their directories, to a table of the same shape.
+  [[nodiscard]] std::vector<hms::Partition> exchange(
+      const Caller& caller, const TableName& source, const TableName& target,
+      const std::map<std::string, std::string>& spec) const;
+
+ private:
+  const Context& context_;
+};
+
+/// Throws if a value does not match the caller's `partition.name.whitelist.pattern`.
+void check_partition_values(const Caller& caller, const std::vector<std::string>& values);
+
+}  // namespace skep::catalog

@@ -1,0 +1,165 @@
+#include <set>
+
+#include "base/clock.h"
+#include "catalog/definitions.h"
+#include "catalog/file_counts.h"
+#include "catalog/grants.h"
+#include "catalog/new_directories.h"
+#include "catalog/partition_rows.h"
+#include "catalog/partitions.h"
+#include "catalog/sharing.h"
+#include "model/location.h"
+
+namespace skep::catalog {
+namespace {
+
+store::TableOutline table_to_add_to(const Snapshot& snapshot, const TableName& name) {
+  auto table = store::find_table(snapshot, name);
+  if (!table) {
+    fail(ErrorKind::kInvalidObject,
+         "Unable to add partition because table or database do not exist");
+  }
+  return std::move(*table);
+}
+
+/// One attempt at adding a batch. The client's partitions are changed only in ways that a later
+/// attempt may keep, until the commit has succeeded.
+class Addition {
+ public:
+  Addition(const Context& context, const Caller& caller, store::TableOutline table,
+           bool if_not_exists)
+      : context_(context),
+        caller_(caller),
+        table_(std::move(table)),
+        if_not_exists_(if_not_exists) {}
+
+  void check(const Snapshot& snapshot, std::vector<hms::Partition>& partitions) {
+    std::set<std::string> names;
+    for (hms::Partition& partition : partitions) {
+      check_belongs_to(table_, partition);
+      std::string name = new_partition_name(caller_, table_, partition.values);
+      normalize_partition(context_.warehouse, table_, partition);
+      if (!names.insert(name).second)
+        fail(ErrorKind::kFailed, "Duplicate partitions in the list: ", name);
+      if (is_new(snapshot, name, partition))
+        items_.push_back({&partition, {.name = std::move(name)}});
+    }
+  }
+
+  void make_directories(NewDirectories& directories, const Parameters& call_context) {
+    base_ = directories.resolve(base_location(table_));
+    for (Item& item : items_) {
+      const hms::Partition& partition = *item.partition;
+      item.record.parameters = partition.parameters;
+      const bool counts =
+          wants_file_counts(context_.settings, call_context, item.record.parameters);
+      if (table_.is_view()) continue;
+      const auto made = directories.make(partition.sd.__isset.location
+                                             ? partition.sd.location
+                                             : child_location(table_.location, item.record.name));
+      item.directory = made.directory;
+      if (counts && !made.is_new && !has_file_counts(item.record.parameters)) {
+        count_files(context_.warehouse, item.directory.location, call_context,
+                    item.record.parameters);
+      }
+    }
+  }
+
+  void write(Transaction& transaction) {
+    table_ = require_same_table(transaction, table_);
+    std::erase_if(items_, [&](const Item& item) {
+      return !is_new(transaction, item.record.name, *item.partition);
+    });
+    store::LayoutWriter layouts(transaction, table_.id);
+    store::PartitionWriter writer(transaction, table_);
+    for (Item& item : items_) {
+      store::PartitionRecord& record = item.record;
+      record.id = transaction.next_id();
+      record.create_time = now_seconds();
+      copy_definition(*item.partition, layouts, record);
+      record.set_location(table_, item.directory.location);
+      writer.insert(record);
+      claim_partition(transaction, table_, base_, record, item.directory);
+      if (has_partition_grants(table_.parameters))
+        inherit_table_grants(transaction, table_.id, record.id);
+    }
+    writer.finish();
+  }
+
+  std::vector<hms::Partition> take_added() {
+    std::vector<hms::Partition> added;
+    added.reserve(items_.size());
+    for (Item& item : items_) {
+      hms::Partition& partition =
+          added.emplace_back(partition_without_storage(table_, item.record));
+      partition.sd = std::move(item.partition->sd);
+      partition.__isset.sd = item.partition->__isset.sd;
+      if (!table_.is_view()) partition.sd.__set_location(item.directory.location);
+    }
+    return added;
+  }
+
+ private:
+  struct Item {
+    hms::Partition* partition;
+    store::PartitionRecord record;
+    Directory directory;
+  };
+
+  [[nodiscard]] bool is_new(const Snapshot& snapshot, const std::string& name,
+                            const hms::Partition& partition) const {
+    if (!store::find_partition_id(snapshot, table_.id, name)) return true;
+    if (if_not_exists_) return false;
+    // Spark takes the values out of this text, to tell its user which partition of a batch exists.
+    fail(ErrorKind::kAlreadyExists,
+         "Partition already exists: Partition(values:", bracketed(partition.values),
+         ", dbName:", table_.name.database.name, ", tableName:", table_.name.name, ")");
+  }
+
+  const Context& context_;
+  const Caller& caller_;
+  store::TableOutline table_;
+  bool if_not_exists_;
+  Directory base_;
+  std::vector<Item> items_;
+};
+
+}  // namespace
+
+std::vector<hms::Partition> Partitions::add(const Caller& caller, const TableName& table,
+                                            std::vector<hms::Partition> partitions,
+                                            bool if_not_exists,
+                                            const Parameters& call_context) const {
+  return retry([&] {
+    auto [addition, directories] = context_.store.read([&](const Snapshot& snapshot) {
+      Addition checked(context_, caller, table_to_add_to(snapshot, table), if_not_exists);
+      checked.check(snapshot, partitions);
+      return std::pair(std::move(checked), NewDirectories(context_, snapshot));
+    });
+    addition.make_directories(directories, call_context);
+    directories.commit([&](Transaction& transaction) { addition.write(transaction); });
+    return addition.take_added();
+  });
+}
+
+hms::Partition Partitions::append(const Caller& caller, const TableName& table,
+                                  const Selector& which, const Parameters& call_context) const {
+  const hms::Table definition = context_.store.read([&](const Snapshot& snapshot) {
+    return store::read_definition(snapshot, table_to_add_to(snapshot, table));
+  });
+  hms::Partition partition;
+  partition.dbName = definition.dbName;
+  partition.tableName = definition.tableName;
+  if (const auto* named = std::get_if<Selector::Name>(&which.choice)) {
+    auto values = values_from_name(definition.partitionKeys, named->name);
+    if (!values) fail(ErrorKind::kInvalidObject, "incomplete partition name - ", named->name);
+    partition.values = std::move(*values);
+  } else {
+    partition.values = std::get<Selector::Values>(which.choice).values;
+  }
+  if (definition.tableType != table_type::kView) partition.__set_sd(definition.sd);
+  partition.sd.location.clear();
+  return add(caller, table, {partition}, false, call_context).front();
+}
+
+}  // namespace skep::catalog

@@ -1,0 +1,79 @@
+#include "catalog/disposal.h"
+#include "catalog/partitions.h"
+#include "catalog/tables_drop.h"
+#include "store/selection.h"
+
+namespace skep::catalog {
+namespace {
+
+bool discards_files(const store::TableOutline& table, const DropOptions& options) {
+  return options.delete_data && !table.is_view() && owns_files(table.parameters);
+}
+
+/// The files stay, and so must whatever earlier drops left around them.
+void keep_files(Transaction& transaction, const store::TableOutline& table,
+                const store::PartitionRecord& partition) {
+  if (table.is_view()) return;
+  forget_left_behind(transaction, store::claim_path(partition.location(table)));
+  for (const store::Claim& claim : store::claims_of(transaction, table.id, partition.id)) {
+    forget_left_behind(transaction, claim.path);
+  }
+}
+
+void drop_partitions(const Context& context, Transaction& transaction, Disposal& disposal,
+                     const store::TableOutline& table,
+                     const std::vector<store::PartitionRecord>& partitions,
+                     const DropOptions& options) {
+  const bool purge = options.purge || skips_trash(table.parameters);
+  const bool discards = discards_files(table, options);
+  store::PartitionWriter writer(transaction, table);
+  for (const store::PartitionRecord& partition : partitions) {
+    if (!discards) keep_files(transaction, table, partition);
+    store::TrashEntry entry = trash_entry_for(table);
+    entry.kind = store::trash_kind::kPartition;
+    entry.partition = partition.name;
+    entry = disposal.open_entry(transaction, entry, purge);
+    writer.remove(partition);
+    store::keep_dropped_partition(transaction, entry.id, partition);
+    if (!discards) continue;
+    const Directory& directory = disposal.directory(partition.location(table));
+    const Directory& base = disposal.directory(base_location(table));
+    disposal.discard(
+        transaction, entry.id,
+        {directory.location, other_user(context, transaction, directory, table, base, partition),
+         purge, table.location});
+  }
+  writer.finish();
+}
+
+}  // namespace
+
+std::vector<hms::Partition> Partitions::drop(const Caller& caller, const TableName& table,
+                                             const Selector& selector, const Drop& drop) const {
+  return retry([&] {
+    Disposal disposal(context_, caller);
+    disposal.inspect(context_.store.read([&](const Snapshot& snapshot) {
+      const store::TableOutline outline = store::require_table(snapshot, table);
+      std::vector<std::string> locations;
+      if (!discards_files(outline, drop.options)) return locations;
+      locations.push_back(base_location(outline));
+      store::select_partitions(
+          snapshot, outline, selector.resolve(outline.keys),
+          [&](const auto& partition) { locations.push_back(partition.location(outline)); });
+      return locations;
+    }));
+    auto dropped = context_.store.write([&](Transaction& transaction) {
+      const store::TableOutline outline = store::require_table(transaction, table);
+      auto partitions = store::selected_partitions(transaction, outline, selector);
+      if (partitions.size() < drop.at_least)
+        fail(ErrorKind::kNoSuchObject, "Some partitions to drop are missing");
+      drop_partitions(context_, transaction, disposal, outline, partitions, drop.options);
+      if (!drop.returns_partitions) partitions.clear();
+      return store::assemble_partitions(transaction, outline, std::move(partitions));
+    });
+    disposal.finish();
+    return dropped;
+  });
+}
+
+}  // namespace skep::catalog

@@ -1,0 +1,236 @@
+#include <skep/partition_name.h>
+
+#include <algorithm>
+
+#include "catalog/definitions.h"
+#include "catalog/moves.h"
+#include "catalog/partition_rows.h"
+#include "catalog/partitions.h"
+#include "catalog/sharing.h"
+#include "model/location.h"
+#include "store/grants.h"
+#include "store/selection.h"
+
+namespace skep::catalog {
+namespace {
+
+using store::PartitionRecord;
+using store::TableOutline;
+
+/// Takes partitions to another name or another table, and their directories to the default places
+/// there. Renaming and exchanging differ only in their checks and in what becomes of each row.
+class Relocation {
+ public:
+  struct Item {
+    PartitionRecord partition;
+    std::string new_name;
+    bool moves_files = true;
+    Directory from;
+    Directory to;
+  };
+
+  using Check = std::function<void(const Snapshot&)>;
+  using Change = std::function<void(Transaction&, PartitionRecord&)>;
+
+  Relocation(const Context& context, TableOutline source, TableOutline target,
+             std::vector<Item> items)
+      : context_(context),
+        source_(std::move(source)),
+        target_(std::move(target)),
+        items_(std::move(items)) {}
+
+  /// `check` throws if a new name is taken. Emptied parents go too if `prunes`.
+  void run(const Check& check, const Change& change, bool prunes) {
+    resolve();
+    refuse_existing_targets(check);
+    Moves moves(context_);
+    context_.store.write([&](Transaction& transaction) {
+      recheck(transaction, check);
+      for (const Item& item : items_) {
+        if (item.to.location == item.from.location) continue;
+        refuse_if_shared(item.from, other_user(context_, transaction, item.from, source_,
+                                               source_base_, item.partition));
+        refuse_if_shared(item.to, user_within(transaction, item.to));
+        moves.add_tentative(transaction, item.from, item.to, prunes ? source_.location : "");
+      }
+    });
+    moves.commit(
+        [&](Transaction& transaction) {
+          recheck(transaction, check);
+          apply(transaction, change);
+        },
+        [&] { resolve(); });
+  }
+
+ private:
+  void resolve() {
+    DirectoryResolver resolver;
+    source_base_ = resolver.resolve(base_location(source_));
+    target_base_ = resolver.resolve(base_location(target_));
+    for (Item& item : items_) {
+      item.from = resolver.resolve(item.partition.location(source_));
+      item.to = item.moves_files ? resolver.resolve(child_location(target_.location, item.new_name))
+                                 : item.from;
+    }
+  }
+
+  void refuse_existing_targets(const Check& check) {
+    for (const Item& item : items_) {
+      if (item.to.location == item.from.location) continue;
+      refuse_existing_target(context_, target_.name, item.to,
+                             [&](const Snapshot& snapshot) { recheck(snapshot, check); });
+    }
+  }
+
+  void recheck(const Snapshot& snapshot, const Check& check) {
+    require_same_table(snapshot, source_);
+    require_same_table(snapshot, target_);
+    for (Item& item : items_) {
+      auto current = store::find_partition(snapshot, source_.id, item.partition.name);
+      if (!current || current->id != item.partition.id || current->path != item.partition.path) {
+        throw Interference("Partition " + item.partition.name);
+      }
+      item.partition = std::move(*current);
+    }
+    check(snapshot);
+  }
+
+  void apply(Transaction& transaction, const Change& change) const {
+    store::PartitionWriter from(transaction, source_);
+    store::PartitionWriter to(transaction, target_);
+    for (const Item& item : items_) {
+      from.remove(item.partition);
+      PartitionRecord partition = item.partition;
+      partition.name = item.new_name;
+      partition.set_location(target_, item.to.location);
+      change(transaction, partition);
+      to.insert(partition);
+      claim_partition(transaction, target_, target_base_, partition, item.to);
+    }
+    from.finish();
+    to.finish();
+  }
+
+  const Context& context_;
+  TableOutline source_;
+  TableOutline target_;
+  std::vector<Item> items_;
+  Directory source_base_;
+  Directory target_base_;
+};
+
+TableOutline table_to_exchange(const Snapshot& snapshot, const TableName& name,
+                               std::string_view role) {
+  auto table = store::find_table(snapshot, name);
+  if (!table) fail(ErrorKind::kFailed, "The ", role, " table ", name.text(), " not found");
+  if (table->is_view()) fail(ErrorKind::kFailed, "The ", role, " ", name.text(), " is a view");
+  return std::move(*table);
+}
+
+bool have_same_shape(const std::vector<hms::FieldSchema>& left,
+                     const std::vector<hms::FieldSchema>& right) {
+  return std::ranges::equal(left, right, [](const auto& one, const auto& other) {
+    return one.name == other.name && one.type == other.type;
+  });
+}
+
+/// The spec must give values for the leading keys and for no others.
+Selector exchange_selector(const TableOutline& table,
+                           const std::map<std::string, std::string>& spec) {
+  std::vector<std::string> values(std::min(spec.size(), table.keys.size()));
+  for (const auto& [key, value] : spec) {
+    const size_t position = key_position(table.keys, key);
+    if (position < values.size()) values[position] = value;
+  }
+  if (values.empty() || std::ranges::any_of(values, &std::string::empty)) {
+    fail(ErrorKind::kFailed,
+         "The partitions to exchange must be given by values for the leading keys");
+  }
+  return {Selector::PartialValues{std::move(values)}};
+}
+
+}  // namespace
+
+void Partitions::rename(const Caller& caller, const TableName& table,
+                        const std::vector<std::string>& values, hms::Partition partition) const {
+  retry([&] {
+    Relocation::Item item;
+    const TableOutline outline = context_.store.read([&](const Snapshot& snapshot) {
+      TableOutline found = store::require_table(snapshot, table);
+      check_belongs_to(found, partition);
+      item.new_name = new_partition_name(caller, found, partition.values);
+      auto current = store::find_partition(snapshot, found.id, partition_name(found.keys, values));
+      if (!current) {
+        fail(ErrorKind::kInvalidOperation,
+             "Unable to rename partition because old partition does not exist");
+      }
+      item.partition = std::move(*current);
+      return found;
+    });
+    normalize_partition(context_.warehouse, outline, partition);
+    item.moves_files = !outline.is_view() && follows_its_name(outline.parameters);
+    const auto check = [&](const Snapshot& snapshot) {
+      if (!store::find_partition_id(snapshot, outline.id, item.new_name)) return;
+      fail(ErrorKind::kInvalidOperation, "Partition already exists:", table.text(), ".",
+           bracketed(partition.values));
+    };
+    const auto change = [&](Transaction& transaction, PartitionRecord& record) {
+      store::LayoutWriter layouts(transaction, outline.id);
+      record.parameters = partition.parameters;
+      redefine(transaction, partition, layouts, record);
+    };
+    Relocation(context_, outline, outline, {item}).run(check, change, /*prunes=*/false);
+  });
+}
+
+std::vector<hms::Partition> Partitions::exchange(
+    const Caller& /*caller*/, const TableName& source, const TableName& target,
+    const std::map<std::string, std::string>& spec) const {
+  if (source.database.catalog != target.database.catalog) {
+    fail(ErrorKind::kFailed, "You cannot move a partition across catalogs");
+  }
+  return retry([&] {
+    std::vector<Relocation::Item> items;
+    const auto [from, to] = context_.store.read([&](const Snapshot& snapshot) {
+      std::pair tables(table_to_exchange(snapshot, source, "source"),
+                       table_to_exchange(snapshot, target, "destination"));
+      for (PartitionRecord& partition : store::selected_partitions(
+               snapshot, tables.first, exchange_selector(tables.first, spec))) {
+        if (partition.location(tables.first) !=
+            child_location(tables.first.location, partition.name)) {
+          fail(ErrorKind::kFailed, "The partition ", partition.name,
+               " has a location of its own, so it cannot be exchanged");
+        }
+        items.push_back({.partition = partition, .new_name = partition.name});
+      }
+      return tables;
+    });
+    if (items.empty())
+      fail(ErrorKind::kFailed, "No partition is found with the given values for the table ",
+           source.name);
+
+    const auto check = [&](const Snapshot& snapshot) {
+      if (!have_same_shape(from.keys, to.keys) ||
+          !have_same_shape(store::read_columns(snapshot, from.id),
+                           store::read_columns(snapshot, to.id))) {
+        fail(ErrorKind::kFailed,
+             "The tables have different schemas. Their partitions cannot be exchanged.");
+      }
+      for (const Relocation::Item& item : items) {
+        if (!store::find_partition_id(snapshot, to.id, item.new_name)) continue;
+        fail(ErrorKind::kFailed, "The partition ", item.new_name, " already exists in the table ",
+             target.name);
+      }
+    };
+    std::vector<hms::Partition> exchanged;
+    const auto change = [&](Transaction& transaction, PartitionRecord& record) {
+      exchanged.push_back(std::move(store::assemble_partitions(transaction, to, {record}).front()));
+      record.layout = store::LayoutWriter(transaction, to.id).store(exchanged.back().sd);
+      store::delete_partition_grants(transaction, from.id, record.id);
+    };
+    Relocation(context_, from, to, items).run(check, change, /*prunes=*/true);
+    return exchanged;
+  });
+}
+
+}  // namespace skep::catalog

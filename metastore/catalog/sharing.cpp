@@ -1,0 +1,174 @@
+#include "catalog/sharing.h"
+
+#include "model/location.h"
+
+namespace skep::catalog {
+namespace {
+
+using store::Claim;
+using store::claim_path;
+using store::ClaimKind;
+
+bool any_claim(const Claim& /*claim*/) { return true; }
+
+/// A partition under its table's base is claimed by a path relative to the table, so that renaming
+/// the table rewrites no claim.
+std::string relative_claim_path(std::int64_t table_id, std::string_view relative) {
+  return claim_path(absl::StrCat("table:", table_id, "/", relative));
+}
+
+std::optional<std::string_view> relative_to(const Directory& base, std::string_view identity) {
+  for (const std::string& base_identity : base.identities) {
+    if (auto relative = relative_location(base_identity, identity)) return relative;
+  }
+  return std::nullopt;
+}
+
+OtherUser partition_user(const store::TableOutline& table, std::string_view name) {
+  return {absl::StrCat("partition ", name, " of table ", table.name.text()), true};
+}
+
+OtherUser describe(const Snapshot& snapshot, const Claim& claim) {
+  if (claim.kind == ClaimKind::kDatabase) {
+    const auto database = store::find_database(snapshot, claim.owner_id);
+    return {"database " + (database ? database->definition.name : "")};
+  }
+  // Naming the partition would take a scan of the table, and a drop may ask a million times.
+  const auto table = store::find_table(snapshot, claim.table_id);
+  return {absl::StrCat(claim.owner_id == claim.table_id ? "" : "a partition of ", "table ",
+                       table ? table->name.text() : ""),
+          true};
+}
+
+std::optional<OtherUser> find_user(const Context& context, const Snapshot& snapshot,
+                                   const Directory& directory,
+                                   const store::ClaimTest& counts_within,
+                                   const store::ClaimTest& counts_above) {
+  for (const std::string& identity : directory.identities) {
+    for (const auto& [description, place] : context.reserved_places) {
+      for (const std::string& reserved : place.identities) {
+        if (is_within(identity, reserved)) return OtherUser{description};
+      }
+    }
+    const auto claim =
+        find_claim_within(snapshot, ClaimKind::kDatabase, claim_path(identity), any_claim);
+    if (claim) return describe(snapshot, *claim);
+  }
+  for (const std::string& identity : directory.identities) {
+    const std::string path = claim_path(identity);
+    auto claim = find_claim_within(snapshot, ClaimKind::kData, path, counts_within);
+    if (!claim) claim = find_claim_above(snapshot, ClaimKind::kData, path, counts_above);
+    if (claim) return describe(snapshot, *claim);
+  }
+  return std::nullopt;
+}
+
+/// A partition at its default place that is, holds or lies in `relative`. Its name is its path.
+std::optional<std::string> sibling_at_default_place(const Snapshot& snapshot,
+                                                    const store::TableOutline& table,
+                                                    std::string_view relative,
+                                                    std::int64_t own_id) {
+  const auto counts = [&](const store::PartitionRecord& sibling) {
+    return !sibling.path && sibling.id != own_id;
+  };
+  const std::string inside = absl::StrCat(relative, "/");
+  for (size_t end = inside.find('/'); end != std::string::npos; end = inside.find('/', end + 1)) {
+    const auto sibling = store::find_partition(snapshot, table.id, relative.substr(0, end));
+    if (sibling && counts(*sibling)) return sibling->name;
+  }
+  std::optional<std::string> found;
+  store::scan_partitions(snapshot, table.id, inside, [&](const store::PartitionRecord& sibling) {
+    if (!sibling.name.starts_with(inside)) return false;
+    if (counts(sibling)) found = sibling.name;
+    return !found;
+  });
+  return found;
+}
+
+}  // namespace
+
+std::string data_location(const store::TableOutline& table) {
+  return table.is_view() ? "" : table.location;
+}
+
+std::string base_location(const store::TableOutline& table) {
+  if (table.is_view() || table.keys.empty()) return "";
+  return table.partition_base.ends_with(':') ? table.partition_base + "/" : table.partition_base;
+}
+
+void claim_directory(Transaction& transaction, const Directory& directory, Claim claim) {
+  for (const std::string& identity : directory.identities) {
+    claim.path = claim_path(identity);
+    store::insert_claim(transaction, claim);
+  }
+}
+
+void claim_partition(Transaction& transaction, const store::TableOutline& table,
+                     const Directory& base, const store::PartitionRecord& partition,
+                     const Directory& directory) {
+  const bool follows_base = is_within(base.location, directory.location);
+  for (const std::string& identity : directory.identities) {
+    const auto relative = follows_base ? relative_to(base, identity) : std::nullopt;
+    if (relative == partition.name) continue;
+    store::insert_claim(transaction, {.path = relative ? relative_claim_path(table.id, *relative)
+                                                       : claim_path(identity),
+                                      .owner_id = partition.id,
+                                      .table_id = table.id});
+  }
+}
+
+std::optional<OtherUser> other_user(const Context& context, const Snapshot& snapshot,
+                                    const Directory& directory, std::int64_t table_id) {
+  const auto of_another = [&](const Claim& claim) { return claim.table_id != table_id; };
+  return find_user(context, snapshot, directory, of_another, of_another);
+}
+
+std::optional<OtherUser> other_user(const Context& context, const Snapshot& snapshot,
+                                    const Directory& directory, const store::TableOutline& table,
+                                    const Directory& base,
+                                    const store::PartitionRecord& partition) {
+  const auto of_another = [&](const Claim& claim) { return claim.owner_id != partition.id; };
+  const auto nor_its_table = [&](const Claim& claim) {
+    return of_another(claim) && claim.owner_id != table.id;
+  };
+  if (auto user = find_user(context, snapshot, directory, of_another, nor_its_table)) return user;
+
+  for (const std::string& identity : directory.identities) {
+    const auto relative = relative_to(base, identity);
+    if (!relative) continue;
+    const auto claim = find_overlapping_claim(snapshot, ClaimKind::kData,
+                                              relative_claim_path(table.id, *relative), of_another);
+    if (claim) return describe(snapshot, *claim);
+    if (*relative == partition.name) continue;
+    const auto sibling = sibling_at_default_place(snapshot, table, *relative, partition.id);
+    if (sibling) return partition_user(table, *sibling);
+  }
+  return std::nullopt;
+}
+
+std::optional<OtherUser> user_within(const Snapshot& snapshot, const Directory& directory) {
+  for (const std::string& identity : directory.identities) {
+    const auto claim =
+        find_claim_within(snapshot, ClaimKind::kData, claim_path(identity), any_claim);
+    if (claim) return describe(snapshot, *claim);
+  }
+  return std::nullopt;
+}
+
+void refuse_if_shared(const Directory& directory, const std::optional<OtherUser>& user) {
+  if (!user) return;
+  fail(ErrorKind::kInvalidOperation, "The directory ", directory.location, " is shared with ",
+       user->description, ", so its files cannot be moved");
+}
+
+void wait_for_moves(const Snapshot& snapshot, const Directory& directory, std::int64_t lease) {
+  if (!has_claims(snapshot, ClaimKind::kMove)) return;
+  const auto of_another = [&](const Claim& claim) { return claim.owner_id != lease; };
+  for (const std::string& identity : directory.identities) {
+    if (find_overlapping_claim(snapshot, ClaimKind::kMove, claim_path(identity), of_another)) {
+      throw Interference(directory.location);
+    }
+  }
+}
+
+}  // namespace skep::catalog

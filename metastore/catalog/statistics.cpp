@@ -1,0 +1,212 @@
+#include "catalog/statistics.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "model/accuracy.h"
+#include "model/column_statistics.h"
+#include "store/selection.h"
+#include "store/statistics.h"
+
+namespace skep::catalog {
+namespace {
+
+constexpr size_t kMaxEngineBytes = 128;
+
+std::string engine_or_hive(const std::string& engine) { return engine.empty() ? "hive" : engine; }
+
+std::vector<std::string> sorted_names(const std::vector<std::string>& columns) {
+  std::set<std::string> names;
+  for (const std::string& column : columns) names.insert(lower_case(column));
+  return {names.begin(), names.end()};
+}
+
+/// The table or partition that statistics belong to.
+class Owner {
+ public:
+  Owner(const Snapshot& snapshot, const TableName& table,
+        const std::optional<std::string>& partition)
+      : table_(store::require_table(snapshot, table)) {
+    if (partition)
+      partition_ =
+          store::selected_partitions(snapshot, table_, {Selector::Name{*partition}}).front();
+  }
+
+  [[nodiscard]] std::int64_t id() const { return partition_ ? partition_->id : table_.id; }
+
+  /// A partition may still have columns that its table has lost, and lack new ones.
+  [[nodiscard]] std::set<std::string> column_names(const Snapshot& snapshot) const {
+    std::set<std::string> names;
+    for (const auto& column : store::read_columns(snapshot, table_.id)) names.insert(column.name);
+    if (partition_ && partition_->layout) {
+      for (const auto& column :
+           store::read_column_list(snapshot, partition_->layout->column_list_id)) {
+        names.insert(column.name);
+      }
+    }
+    return names;
+  }
+
+  /// Records that the statistics of these columns have changed.
+  void mark(Transaction& transaction, const std::vector<std::string>& columns, bool accurate) {
+    set_columns_accurate(partition_ ? partition_->parameters : table_.parameters, columns,
+                         accurate);
+    if (!partition_) {
+      store::update_table_parameters(transaction, table_);
+      return;
+    }
+    store::PartitionWriter writer(transaction, table_);
+    writer.update(*partition_);
+    writer.finish();
+  }
+
+ private:
+  store::TableOutline table_;
+  std::optional<store::PartitionRecord> partition_;
+};
+
+void update_one(Transaction& transaction, const hms::ColumnStatistics& statistics, bool merge,
+                const std::string& engine) {
+  const hms::ColumnStatisticsDesc& about = statistics.statsDesc;
+  check_key_text("engine", engine, kMaxEngineBytes);
+  Owner owner(transaction, {about.dbName, about.tableName, about.catName},
+              about.isTblLevel ? std::nullopt : std::optional(about.partName));
+  const std::set<std::string> known = owner.column_names(transaction);
+  std::vector<std::string> columns;
+  for (const hms::ColumnStatisticsObj& column : statistics.statsObj) {
+    store::StatisticsRecord record{column, now_seconds()};
+    const std::string& name =
+        columns.emplace_back(record.column.colName = lower_case(column.colName));
+    // A table whose SerDe supplies the columns stores none.
+    if (!known.empty() && !known.contains(name)) {
+      fail(ErrorKind::kInvalidInput, "Column ", name, " doesn't exist in table ", about.tableName,
+           " in database ", about.dbName);
+    }
+    check_key_text("column name", name, kMaxColumnNameBytes);
+    if (!is_well_formed(column.statsData)) {
+      fail(ErrorKind::kInvalidObject, "The statistics of column ", name,
+           " are not of exactly one valid kind");
+    }
+    if (merge) {
+      for (const auto& earlier : store::find_statistics(transaction, owner.id(), {name}, engine)) {
+        merge_statistics(record.column.statsData, earlier.column.statsData);
+      }
+    }
+    store::put_statistics(transaction, owner.id(), engine, record);
+  }
+  // A merge is as accurate as what it was merged into.
+  owner.mark(transaction, merge ? std::vector<std::string>() : columns, true);
+}
+
+using PartitionVisitor =
+    std::function<void(const std::string&, std::vector<store::StatisticsRecord>&)>;
+
+void for_each_partition(store::Store& store, const Statistics::Query& query,
+                        const std::vector<std::string>& partitions, const PartitionVisitor& visit) {
+  const std::vector<std::string> columns = sorted_names(query.columns);
+  const std::string engine = engine_or_hive(query.engine);
+  store.read([&](const Snapshot& snapshot) {
+    const store::TableOutline table = store::require_table(snapshot, query.table);
+    const Selection selection = Selector{Selector::Names{partitions}}.resolve(table.keys);
+    for (const std::string& name : selection.names.value_or(std::vector<std::string>())) {
+      const auto id = store::find_partition_id(snapshot, table.id, name);
+      if (!id) continue;
+      auto records = store::find_statistics(snapshot, *id, columns, engine);
+      if (!records.empty()) visit(name, records);
+    }
+  });
+}
+
+}  // namespace
+
+hms::ColumnStatistics Statistics::get(const Query& query,
+                                      const std::optional<std::string>& partition) const {
+  hms::ColumnStatistics statistics;
+  statistics.engine = engine_or_hive(query.engine);
+  hms::ColumnStatisticsDesc& about = statistics.statsDesc;
+  about.isTblLevel = !partition;
+  about.__set_catName(query.table.database.catalog);
+  about.dbName = query.table.database.name;
+  about.tableName = query.table.name;
+  if (partition) about.__set_partName(*partition);
+  context_.store.read([&](const Snapshot& snapshot) {
+    const Owner owner(snapshot, query.table, partition);
+    for (auto& record : store::find_statistics(snapshot, owner.id(), sorted_names(query.columns),
+                                               statistics.engine)) {
+      about.__set_lastAnalyzed(std::max(about.lastAnalyzed, record.analyzed_time));
+      statistics.statsObj.push_back(std::move(record.column));
+    }
+  });
+  return statistics;
+}
+
+std::map<std::string, std::vector<hms::ColumnStatisticsObj>> Statistics::get_by_partition(
+    const Query& query, const std::vector<std::string>& partitions) const {
+  std::map<std::string, std::vector<hms::ColumnStatisticsObj>> found;
+  for_each_partition(context_.store, query, partitions,
+                     [&](const std::string& name, auto& records) {
+                       auto& columns = found[name];
+                       for (auto& record : records) columns.push_back(std::move(record.column));
+                     });
+  return found;
+}
+
+hms::AggrStats Statistics::aggregate(const Query& query,
+                                     const std::vector<std::string>& partitions) const {
+  const size_t column_count = sorted_names(query.columns).size();
+  hms::AggrStats aggregate;
+  std::map<std::string, hms::ColumnStatisticsObj> totals;
+  for_each_partition(
+      context_.store, query, partitions, [&](const std::string& /*name*/, auto& records) {
+        size_t counted = 0;
+        for (const store::StatisticsRecord& record : records) {
+          const auto [total, is_first] = totals.try_emplace(record.column.colName, record.column);
+          if (is_first || merge_statistics(total->second.statsData, record.column.statsData))
+            ++counted;
+        }
+        if (counted == column_count) ++aggregate.partsFound;
+      });
+  for (auto& [name, total] : totals) aggregate.colStats.push_back(std::move(total));
+  return aggregate;
+}
+
+void Statistics::update(const Caller& /*caller*/, const std::vector<hms::ColumnStatistics>& batch,
+                        bool merge, const std::string& engine) const {
+  context_.store.write([&](Transaction& transaction) {
+    for (const hms::ColumnStatistics& statistics : batch) {
+      // Both have a default, so the one that differs from it was meant.
+      const std::string own = engine_or_hive(statistics.engine);
+      update_one(transaction, statistics, merge, own == "hive" ? engine_or_hive(engine) : own);
+    }
+  });
+}
+
+void Statistics::remove(const Caller& /*caller*/, const TableName& table,
+                        const std::optional<std::string>& partition, const std::string& column,
+                        const std::string& engine) const {
+  context_.store.write([&](Transaction& transaction) {
+    Owner owner(transaction, table, partition);
+    const auto columns = store::delete_statistics(transaction, owner.id(), lower_case(column),
+                                                  engine_or_hive(engine));
+    if (columns.empty()) {
+      fail(ErrorKind::kNoSuchObject, "Column stats doesn't exist for db=", table.database.name,
+           " table=", table.name, partition ? " partition=" + *partition : "", " col=", column);
+    }
+    owner.mark(transaction, columns, false);
+  });
+}
+
+bool discard_statistics(Transaction& transaction, std::int64_t owner_id,
+                        const std::vector<std::string>& columns, Parameters& parameters) {
+  if (columns.empty()) return false;
+  for (const std::string& column : columns) {
+    if (!column.empty()) store::delete_statistics(transaction, owner_id, column, "");
+  }
+  const std::string before(parameter(parameters, kAccuracy));
+  set_columns_accurate(parameters, columns, false);
+  return parameter(parameters, kAccuracy) != before;
+}
+
+}  // namespace skep::catalog

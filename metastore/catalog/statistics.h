@@ -1,0 +1,58 @@
+#pragma once
+
+#include <skep/hms/statistics_types.h>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "catalog/caller.h"
+#include "catalog/context.h"
+#include "model/names.h"
+#include "model/parameters.h"
+
+namespace skep::catalog {
+
+/// Column statistics, kept apart for each engine. An empty engine is `hive`.
+class Statistics {
+ public:
+  explicit Statistics(const Context& context) : context_(context) {}
+
+  struct Query {
+    TableName table;
+    std::vector<std::string> columns;
+    std::string engine;
+  };
+
+  /// Of the table, or of one partition. Columns without statistics are passed over.
+  [[nodiscard]] hms::ColumnStatistics get(const Query& query,
+                                          const std::optional<std::string>& partition = {}) const;
+
+  /// By partition name. Partitions without any are passed over.
+  [[nodiscard]] std::map<std::string, std::vector<hms::ColumnStatisticsObj>> get_by_partition(
+      const Query& query, const std::vector<std::string>& partitions) const;
+
+  /// `partsFound` counts the partitions that have statistics for every column.
+  [[nodiscard]] hms::AggrStats aggregate(const Query& query,
+                                         const std::vector<std::string>& partitions) const;
+
+  /// Each replaces what its columns had, or with `merge` adds to it.
+  void update(const Caller& caller, const std::vector<hms::ColumnStatistics>& batch, bool merge,
+              const std::string& engine = "") const;
+
+  /// An empty column is every column. Throws if there was nothing to delete.
+  void remove(const Caller& caller, const TableName& table,
+              const std::optional<std::string>& partition, const std::string& column,
+              const std::string& engine) const;
+
+ private:
+  const Context& context_;
+};
+
+/// Deletes the statistics of these columns of a table or partition, and takes them off its list of
+/// accurate ones. Returns whether that changed `parameters`.
+bool discard_statistics(Transaction& transaction, std::int64_t owner_id,
+                        const std::vector<std::string>& columns, Parameters& parameters);
+
+}  // namespace skep::catalog

@@ -1,0 +1,70 @@
+#include "catalog/tables_drop.h"
+
+#include <set>
+
+#include "catalog/tables.h"
+#include "model/location.h"
+
+namespace skep::catalog {
+
+std::vector<std::string> directories_to_discard(const Snapshot& snapshot,
+                                                const store::TableOutline& table,
+                                                const DropOptions& options) {
+  if (!options.delete_data || table.is_view() || !owns_files(table.parameters)) return {};
+  std::set<std::string> locations = {table.location};
+  const auto add = [&](const store::PartitionRecord& partition) {
+    std::string location = partition.location(table);
+    if (!location.empty() && !is_within(table.location, location))
+      locations.insert(std::move(location));
+    return true;
+  };
+  if (is_within(table.location, base_location(table))) {
+    for (const auto& partition : store::partitions_with_own_path(snapshot, table.id))
+      add(partition);
+  } else {
+    store::scan_partitions(snapshot, table.id, "", add);
+  }
+  return {locations.begin(), locations.end()};
+}
+
+store::TrashEntry trash_entry_for(const store::TableOutline& table) {
+  return {.kind = std::string(store::trash_kind::kTable),
+          .database_id = table.database_id,
+          .table_id = table.id,
+          .catalog = table.name.database.catalog,
+          .database = table.name.database.name,
+          .table = table.name.name};
+}
+
+void drop_table(const Context& context, Transaction& transaction, Disposal& disposal,
+                const store::TableOutline& table, const DropOptions& options) {
+  const std::vector<std::string> locations = directories_to_discard(transaction, table, options);
+  if (locations.empty() && has_claims(transaction, store::ClaimKind::kLeftBehind)) {
+    for (const store::Claim& claim : store::claims_of(transaction, table.id)) {
+      forget_left_behind(transaction, claim.path);
+    }
+  }
+  const bool purge = options.purge || skips_trash(table.parameters);
+  const store::TrashEntry entry = disposal.open_entry(transaction, trash_entry_for(table), purge);
+  store::move_table_to_trash(transaction, table, entry.id);
+  for (const std::string& location : locations) {
+    disposal.discard(
+        transaction, entry.id,
+        {location, other_user(context, transaction, disposal.directory(location)), purge});
+  }
+}
+
+void Tables::drop(const Caller& caller, const TableName& name, const DropOptions& options) const {
+  retry([&] {
+    Disposal disposal(context_, caller);
+    disposal.inspect(context_.store.read([&](const Snapshot& snapshot) {
+      return directories_to_discard(snapshot, store::require_table(snapshot, name), options);
+    }));
+    context_.store.write([&](Transaction& transaction) {
+      drop_table(context_, transaction, disposal, store::require_table(transaction, name), options);
+    });
+    disposal.finish();
+  });
+}
+
+}  // namespace skep::catalog

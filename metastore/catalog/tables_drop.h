@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "catalog/disposal.h"
+
+// The steps of dropping a table, which dropping a database repeats for each of its tables.
+namespace skep::catalog {
+
+/// The table's directory and those of its partitions that lie elsewhere; none if its files stay.
+/// One that holds another comes before it.
+std::vector<std::string> directories_to_discard(const Snapshot& snapshot,
+                                                const store::TableOutline& table,
+                                                const DropOptions& options);
+
+/// `disposal` must have inspected those directories.
+void drop_table(const Context& context, Transaction& transaction, Disposal& disposal,
+                const store::TableOutline& table, const DropOptions& options);
+
+/// The trash entry for a table, still to be opened.
+store::TrashEntry trash_entry_for(const store::TableOutline& table);
+
+}  // namespace skep::catalog

@@ -1,0 +1,267 @@
+#include "catalog/trash.h"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+#include "base/clock.h"
+#include "catalog/definitions.h"
+#include "catalog/moves.h"
+#include "catalog/sharing.h"
+#include "model/location.h"
+#include "model/selector.h"
+
+namespace skep::catalog {
+namespace {
+
+using store::TrashDirectory;
+using store::TrashEntry;
+namespace kind = store::trash_kind;
+
+/// One attempt at bringing back an entry's directories and then its object.
+class Restoration {
+ public:
+  /// A partition's directory goes to `place`, which follows its table; others go to their origins.
+  Restoration(const Context& context, TrashEntry entry, std::string place = "")
+      : context_(context), entry_(std::move(entry)), place_(std::move(place)) {}
+
+  using Check = std::function<void(const Snapshot&)>;
+
+  /// `check` throws if the object cannot come back; `restore` brings it back.
+  Trash::Outcome run(const Check& check, const std::function<void(Transaction&)>& restore) {
+    for (const TrashDirectory& directory : context_.store.read([&](const Snapshot& snapshot) {
+           check(snapshot);
+           return store::trash_directories(snapshot, entry_.id);
+         })) {
+      plan(directory);
+    }
+    Moves moves(context_);
+    context_.store.write([&](Transaction& transaction) {
+      recheck(transaction, check);
+      for (const auto& [kept, target] : returns_) {
+        refuse_if_shared(target, user_within(transaction, target));
+        moves.add_tentative(transaction, {kept.location, {kept.location}}, target);
+      }
+    });
+    moves.commit([&](Transaction& transaction) {
+      recheck(transaction, check);
+      restore(transaction);
+      for (const auto& [kept, target] : returns_) {
+        store::delete_trash_directory(transaction, kept);
+        store::insert_trash_directory(transaction, {kept.trash_id, kept.id, kept.origin, ""});
+      }
+      store::delete_claims_of(transaction, 0, entry_.id);
+      store::delete_trash_entry(transaction, entry_.id);
+    });
+    return {absl::StrCat(entry_.kind, " ", entry_.label()), problem_};
+  }
+
+ private:
+  void plan(const TrashDirectory& directory) {
+    const std::string& place = place_.empty() ? directory.origin : place_;
+    context_.store.read(
+        [&](const Snapshot& snapshot) { wait_for_moves(snapshot, {place, {place}}); });
+    if (!directory.location.empty() && context_.warehouse.exists(directory.location)) {
+      plan_return(directory, place);
+    } else if (!context_.warehouse.exists(place)) {
+      plan_return_with_last_user(directory);
+    }
+  }
+
+  /// The files stayed for another user, and went to the trash with it.
+  void plan_return_with_last_user(const TrashDirectory& directory) {
+    const auto later = context_.store.read([&](const Snapshot& snapshot) {
+      return store::directories_trashed_after(snapshot, directory.id);
+    });
+    const auto holder = std::ranges::find_if(later, [&](const TrashDirectory& other) {
+      return is_within(other.origin, directory.origin);
+    });
+    if (holder == later.end()) {
+      problem_ = absl::StrCat("is back, but its files at ", directory.origin, " are gone");
+    } else {
+      plan_return(*holder, holder->origin);
+    }
+  }
+
+  void plan_return(const TrashDirectory& kept, const std::string& place) {
+    if (std::ranges::any_of(returns_,
+                            [&](const auto& planned) { return planned.first.id == kept.id; }))
+      return;
+    const Directory target = DirectoryResolver().resolve(place);
+    context_.store.read(
+        [&](const Snapshot& snapshot) { refuse_if_shared(target, user_within(snapshot, target)); });
+    if (!context_.warehouse.may_hold_files(place, /*visible_only=*/false))
+      context_.warehouse.remove_if_no_files(place);
+    if (context_.warehouse.exists(place)) {
+      fail(ErrorKind::kInvalidOperation, place,
+           " holds other files now; move them away, then undrop ", entry_.label());
+    }
+    returns_.emplace_back(kept, target);
+  }
+
+  void recheck(const Snapshot& snapshot, const Check& check) const {
+    const auto is_kept = [&](std::int64_t id) {
+      const auto entry = store::find_trash_entry(snapshot, id);
+      return entry && entry->expires_at > now_millis();
+    };
+    if (!is_kept(entry_.id)) throw Interference(entry_.label());
+    for (const auto& [kept, target] : returns_) {
+      if (!is_kept(kept.trash_id))
+        fail(ErrorKind::kNoSuchObject, "The files of ", entry_.label(), " have expired");
+    }
+    check(snapshot);
+  }
+
+  const Context& context_;
+  TrashEntry entry_;
+  std::string place_;
+  std::vector<std::pair<TrashDirectory, Directory>> returns_;
+  std::string problem_;
+};
+
+std::vector<TrashEntry> kept_entries(const Context& context) {
+  return context.store.read(
+      [](const Snapshot& snapshot) { return store::trash_entries(snapshot, now_millis()); });
+}
+
+TrashEntry latest(const Context& context, std::string_view entry_kind, std::string_view label,
+                  const std::function<bool(const TrashEntry&)>& matches) {
+  const std::vector<TrashEntry> entries = kept_entries(context);
+  for (const TrashEntry& entry : std::views::reverse(entries)) {
+    if (entry.kind == entry_kind && matches(entry)) return entry;
+  }
+  fail(ErrorKind::kNoSuchObject, "the trash holds no ", entry_kind, " ", label,
+       "; `skep trash` lists what it holds");
+}
+
+[[noreturn]] void name_is_taken(const TrashEntry& entry) {
+  fail(ErrorKind::kAlreadyExists, "there is a ", entry.kind, " ", entry.label(),
+       " again; rename or drop it first");
+}
+
+bool is_in(const TrashEntry& entry, const DatabaseName& database) {
+  return entry.catalog == database.catalog && entry.database == database.name;
+}
+
+Trash::Outcome restore_table(const Context& context, const TrashEntry& entry) {
+  const TableName name(entry.database, entry.table, entry.catalog);
+  const auto database_id = [&](const Snapshot& snapshot) {
+    const auto database = store::find_database(snapshot, name.database);
+    if (!database)
+      fail(ErrorKind::kNoSuchObject, "there is no database ", entry.database,
+           "; undrop or create it first");
+    if (store::find_table(snapshot, name)) name_is_taken(entry);
+    return database->id;
+  };
+  return Restoration(context, entry).run(database_id, [&](Transaction& transaction) {
+    store::restore_table(transaction, entry.table_id, database_id(transaction), name);
+  });
+}
+
+/// The latest of each name, with a directory that holds another before it.
+std::vector<TrashEntry> tables_dropped_with(const Context& context, const TrashEntry& database) {
+  constexpr std::int64_t kLongestPauseMillis = 60'000;
+  std::multimap<std::string, TrashEntry> by_origin;
+  std::set<std::string> names;
+  std::int64_t next_drop = database.dropped_at;
+  const std::vector<TrashEntry> entries = kept_entries(context);
+  for (const TrashEntry& entry : std::views::reverse(entries)) {
+    if (entry.kind != kind::kTable || entry.database_id != database.database_id) continue;
+    if (next_drop - entry.dropped_at > kLongestPauseMillis) break;
+    next_drop = entry.dropped_at;
+    if (!names.insert(entry.table).second) continue;
+    const auto directories = context.store.read(
+        [&](const Snapshot& snapshot) { return store::trash_directories(snapshot, entry.id); });
+    by_origin.emplace(directories.empty() ? "" : directories.front().origin, entry);
+  }
+  const auto tables = std::views::values(by_origin);
+  return {tables.begin(), tables.end()};
+}
+
+}  // namespace
+
+std::vector<Trash::Item> Trash::list() const {
+  return context_.store.read([](const Snapshot& snapshot) {
+    std::vector<Item> items;
+    for (const TrashEntry& entry : store::trash_entries(snapshot, now_millis())) {
+      items.push_back({entry, store::trash_directories(snapshot, entry.id)});
+    }
+    return items;
+  });
+}
+
+std::vector<Trash::Outcome> Trash::undrop_database(const Caller& /*caller*/,
+                                                   const DatabaseName& name) const {
+  TrashEntry entry;
+  std::vector<Outcome> outcomes = {retry([&] {
+    entry = latest(context_, kind::kDatabase, name.name,
+                   [&](const auto& kept) { return is_in(kept, name); });
+    return Restoration(context_, entry)
+        .run(
+            [&](const Snapshot& snapshot) {
+              if (store::find_database(snapshot, name)) name_is_taken(entry);
+            },
+            [&](Transaction& transaction) {
+              store::set_database_trash_id(transaction, entry.database_id, name, 0);
+            });
+  })};
+  for (const TrashEntry& table : tables_dropped_with(context_, entry)) {
+    try {
+      outcomes.push_back(retry([&] { return restore_table(context_, table); }));
+    } catch (const Error& error) {
+      outcomes.push_back(
+          {"table " + table.label(), absl::StrCat("is still in the trash: ", error.what())});
+    }
+  }
+  return outcomes;
+}
+
+Trash::Outcome Trash::undrop_table(const Caller& /*caller*/, const TableName& name) const {
+  return retry([&] {
+    return restore_table(context_,
+                         latest(context_, kind::kTable, name.text(), [&](const TrashEntry& kept) {
+                           return is_in(kept, name.database) && kept.table == name.name;
+                         }));
+  });
+}
+
+Trash::Outcome Trash::undrop_partition(const Caller& /*caller*/, const TableName& table,
+                                       const std::string& partition) const {
+  return retry([&] {
+    const auto outline = context_.store.read(
+        [&](const Snapshot& snapshot) { return store::require_table(snapshot, table); });
+    const std::string name = canonical_partition_name(outline.keys, partition);
+    TrashEntry entry =
+        latest(context_, kind::kPartition, table.text() + "/" + name, [&](const TrashEntry& kept) {
+          return kept.table_id == outline.id && kept.partition == name;
+        });
+    entry.database = table.database.name;  // The table may have been renamed since.
+    entry.table = table.name;
+    const auto record = context_.store.read(
+        [&](const Snapshot& snapshot) { return store::find_partition(snapshot, entry.id, name); });
+    if (!record) throw Interference(entry.label());
+    if (!values_from_name(outline.keys, name)) {
+      fail(ErrorKind::kInvalidOperation, "the partition keys of ", table.text(),
+           " have changed since the drop");
+    }
+    DirectoryResolver resolver;
+    const Directory base = resolver.resolve(base_location(outline));
+    const Directory directory =
+        resolver.resolve(outline.is_view() ? "" : record->location(outline));
+    return Restoration(context_, entry, directory.location)
+        .run(
+            [&](const Snapshot& snapshot) {
+              require_same_table(snapshot, outline);
+              if (store::find_partition_id(snapshot, outline.id, name)) name_is_taken(entry);
+            },
+            [&](Transaction& transaction) {
+              store::release_dropped_partition(transaction, entry.id);
+              store::PartitionWriter writer(transaction, outline);
+              writer.insert(*record);
+              writer.finish();
+              claim_partition(transaction, outline, base, *record, directory);
+            });
+  });
+}
+
+}  // namespace skep::catalog
