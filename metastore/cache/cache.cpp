@@ -1,0 +1,154 @@
+#include "cache/cache.h"
+
+#include <absl/strings/str_cat.h>
+
+#include "cache/partition_index.h"
+
+namespace skep::cache {
+namespace {
+
+// Roughly what the allocator and the containers add.
+constexpr size_t kEntryOverhead = 512;
+constexpr size_t kReplyOverhead = 192;
+// So that one client trying many patterns cannot push out everything else.
+constexpr size_t kMostRepliesPerScope = 256;
+
+/// Stored names hold no line break, so no two scopes that exist have one key.
+std::string key_of(const store::Scope& scope) {
+  return absl::StrCat(static_cast<int>(scope.kind), scope.catalog, "\n", scope.database, "\n",
+                      scope.table);
+}
+
+}  // namespace
+
+struct Cache::Entry {
+  std::string key;
+  std::uint64_t generation = 0;
+  bool is_evicted = false;
+  size_t bytes = 0;
+
+  std::unordered_map<std::string, std::shared_ptr<const std::string>> replies;
+  size_t reply_bytes = 0;
+
+  std::shared_ptr<const PartitionIndex> index;
+  std::uint64_t index_generation = 0;
+  IndexDemand demand;
+};
+
+Cache::Cache(store::Store& store, size_t budget) : budget_(budget) {
+  if (!is_on()) return;
+  log_ = store.driver().connect();
+  applied_change_id_ = store::last_change_id(*log_);
+}
+
+size_t Cache::bytes_used() {
+  const std::scoped_lock lock(mutex_);
+  return bytes_used_;
+}
+
+void Cache::catch_up() {
+  const std::scoped_lock log_lock(log_mutex_);
+  // The store reports a change once, so remember it in case reading the log fails.
+  is_behind_ = log_->may_have_changed() || is_behind_;
+  if (!is_behind_) return;
+  const auto changes = store::read_changes(*log_, applied_change_id_);
+  is_behind_ = false;
+
+  const std::scoped_lock lock(mutex_);
+  if (!changes) {
+    evict_down_to(0);
+    return;
+  }
+  for (const store::Change& change : *changes) {
+    const auto found = entries_.find(key_of(change.scope));
+    if (found == entries_.end()) continue;
+    Entry& entry = **found->second;
+    if (!change.partitions) entry.index.reset();
+    invalidate(entry);
+  }
+}
+
+Cache::ReplyLookup Cache::find_reply(const store::Scope& scope, const std::string& key) {
+  catch_up();
+  const std::string scope_key = key_of(scope);
+  const std::scoped_lock lock(mutex_);
+  ReplyLookup lookup{.ticket = ticket_for(scope_key)};
+  const auto& replies = lookup.ticket.entry_->replies;
+  if (const auto found = replies.find(key); found != replies.end()) lookup.reply = found->second;
+  return lookup;
+}
+
+void Cache::fill_reply(const Ticket& ticket, const std::string& key, std::string_view reply) {
+  const size_t bytes = key.size() + reply.size() + kReplyOverhead;
+  if (bytes > budget_ / 8) return;
+  auto copy = std::make_shared<const std::string>(reply);
+  const std::scoped_lock lock(mutex_);
+  Entry& entry = *ticket.entry_;
+  if (entry.is_evicted || entry.generation != ticket.generation_) return;
+  if (entry.replies.size() == kMostRepliesPerScope) invalidate(entry);
+  if (entry.replies.emplace(key, std::move(copy)).second) entry.reply_bytes += bytes;
+  resize(entry);
+  evict_down_to(budget_);
+}
+
+Cache::IndexLookup Cache::find_index(const store::Scope& scope) {
+  catch_up();
+  const std::string scope_key = key_of(scope);
+  const std::scoped_lock lock(mutex_);
+  Ticket ticket = ticket_for(scope_key);
+  Entry& entry = *ticket.entry_;
+  return {entry.index, entry.index && entry.index_generation == entry.generation, std::move(ticket),
+          &entry.demand};
+}
+
+void Cache::fill_index(const Ticket& ticket, std::shared_ptr<const PartitionIndex> index) {
+  const std::scoped_lock lock(mutex_);
+  Entry& entry = *ticket.entry_;
+  if (entry.is_evicted) return;
+  entry.index.swap(index);
+  entry.index_generation = ticket.generation_;
+  resize(entry);
+  evict_down_to(budget_);
+}
+
+Cache::Ticket Cache::ticket_for(const std::string& scope_key) {
+  Ticket ticket;
+  if (const auto found = entries_.find(scope_key); found != entries_.end()) {
+    recency_.splice(recency_.begin(), recency_, found->second);
+    ticket.entry_ = recency_.front();
+  } else {
+    ticket.entry_ = recency_.emplace_front(std::make_shared<Entry>());
+    ticket.entry_->key = scope_key;
+    entries_.emplace(ticket.entry_->key, recency_.begin());
+    resize(*ticket.entry_);
+    evict_down_to(budget_);
+  }
+  ticket.generation_ = ticket.entry_->generation;
+  return ticket;
+}
+
+void Cache::invalidate(Entry& entry) {
+  ++entry.generation;
+  entry.replies.clear();
+  entry.reply_bytes = 0;
+  resize(entry);
+}
+
+void Cache::resize(Entry& entry) {
+  bytes_used_ -= entry.bytes;
+  entry.bytes = kEntryOverhead + entry.key.size() + entry.reply_bytes +
+                (entry.index ? entry.index->bytes() : 0);
+  bytes_used_ += entry.bytes;
+}
+
+void Cache::evict_down_to(size_t bytes) {
+  while (bytes_used_ > bytes) {
+    Entry& oldest = *recency_.back();
+    oldest.is_evicted = true;
+    bytes_used_ -= oldest.bytes;
+    entries_.erase(oldest.key);
+    recency_.pop_back();
+  }
+}
+
+}  // namespace skep::cache

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include "cache/cache.h"
+#include "cache/partition_list.h"
+#include "model/selector.h"
+
+namespace skep::cache {
+
+/// Reads partitions as encoded bytes: from the table's index where there is one or one would pay,
+/// else from the store. The bytes are the same either way. Thread-safe.
+class PartitionReader {
+ public:
+  PartitionReader(store::Store& store, Cache& cache) : store_(store), cache_(cache) {}
+
+  [[nodiscard]] std::unique_ptr<PartitionList> read(const TableName& name, const Selector& selector,
+                                                    Projection projection) const;
+
+ private:
+  [[nodiscard]] std::shared_ptr<const PartitionIndex> index_if_it_pays(
+      const store::Snapshot& snapshot, const store::TableOutline& table, const Selection& selection,
+      const Cache::IndexLookup& lookup) const;
+
+  store::Store& store_;
+  Cache& cache_;
+};
+
+}  // namespace skep::cache

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/file_descriptor.h"
+#include "cache/partition_encoder.h"
+#include "cache/partition_list.h"
+
+namespace skep::cache {
+
+/// A list read straight from the store, in bounded memory: what does not fit goes to a temporary
+/// file. It is filled before any of it is sent, so that a slow client pins no snapshot.
+class Spool final : public PartitionList {
+ public:
+  explicit Spool(store::TableOutline table) : table_(std::move(table)) {}
+
+  /// A spool holds names or partitions, not both.
+  void add(std::string_view name);
+  void add(const PartitionEncoder::Pieces& pieces);
+
+  [[nodiscard]] const store::TableOutline& table() const override { return table_; }
+  [[nodiscard]] size_t size() const override { return size_; }
+  void write_to(Output& output) override;
+
+ private:
+  void count_element();
+  void replay(std::string_view chunk, Output& output) const;
+
+  store::TableOutline table_;
+  size_t size_ = 0;
+  std::string chunk_;
+  FileDescriptor file_{-1};
+  std::vector<size_t> spilled_sizes_;
+
+  bool holds_partitions_ = false;
+  std::vector<SharedBytes> tails_;
+  std::map<const std::string*, std::uint32_t> tail_numbers_;
+  size_t tail_bytes_ = 0;
+};
+
+}  // namespace skep::cache

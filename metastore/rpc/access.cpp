@@ -1,0 +1,126 @@
+// Roles and grants.
+
+#include "rpc/handlers.h"
+
+namespace skep::rpc {
+namespace {
+
+using catalog::Principal;
+
+Principal principal_in(const auto& args) { return {args.principal_type, args.principal_name}; }
+
+bool is_grant(hms::GrantRevokeType::type type) {
+  if (type != hms::GrantRevokeType::GRANT && type != hms::GrantRevokeType::REVOKE) {
+    fail(ErrorKind::kFailed, "The request is neither a grant nor a revocation");
+  }
+  return type == hms::GrantRevokeType::GRANT;
+}
+
+void grant_role(Call& call, const std::string& role, const Principal& principal,
+                const std::string& grantor, hms::PrincipalType::type grantor_type,
+                bool with_option) {
+  hms::RolePrincipalGrant membership;
+  membership.roleName = role;
+  membership.principalName = principal.name;
+  membership.principalType = principal.type;
+  membership.grantOption = with_option;
+  if (!grantor.empty()) {
+    membership.__set_grantorName(grantor);
+    membership.__set_grantorPrincipalType(grantor_type);
+  }
+  call.catalog.roles.grant(call.caller, std::move(membership));
+}
+
+hms::GrantRevokeRoleResponse change_role(Call& call,
+                                         const hms::Metastore_grant_revoke_role_args& args) {
+  const hms::GrantRevokeRoleRequest& request = args.request;
+  const Principal principal{request.principalType, request.principalName};
+  if (is_grant(request.requestType)) {
+    grant_role(call, request.roleName, principal, request.grantor, request.grantorType,
+               request.grantOption);
+  } else {
+    call.catalog.roles.revoke(call.caller, request.roleName, principal, request.grantOption);
+  }
+  hms::GrantRevokeRoleResponse response;
+  response.__set_success(true);
+  return response;
+}
+
+hms::GrantRevokePrivilegeResponse change_privileges(
+    Call& call, const hms::Metastore_grant_revoke_privileges_args& args) {
+  const hms::GrantRevokePrivilegeRequest& request = args.request;
+  if (is_grant(request.requestType)) {
+    call.catalog.grants.grant(call.caller, request.privileges);
+  } else {
+    call.catalog.grants.revoke(call.caller, request.privileges, request.revokeGrantOption);
+  }
+  hms::GrantRevokePrivilegeResponse response;
+  response.__set_success(true);
+  return response;
+}
+
+/// For the calls that return true or throw.
+auto succeeds(auto action) {
+  return [action](Call& call, auto& args) {
+    action(call, args);
+    return true;
+  };
+}
+
+}  // namespace
+
+void add_access_methods(MethodTable& table) {
+  table.insert({
+      reads(SKEP_RPC(get_role_names),
+            [](Call& call, auto& /*args*/) { return call.catalog.roles.names(); }),
+      reads(SKEP_RPC(list_roles),
+            [](Call& call, auto& args) { return call.catalog.roles.held_by(principal_in(args)); }),
+      reads(SKEP_RPC(get_principals_in_role),
+            [](Call& call, auto& args) {
+              hms::GetPrincipalsInRoleResponse response;
+              response.principalGrants = call.catalog.roles.members(args.request.roleName);
+              return response;
+            }),
+      reads(SKEP_RPC(get_role_grants_for_principal),
+            [](Call& call, auto& args) {
+              hms::GetRoleGrantsForPrincipalResponse response;
+              response.principalGrants = call.catalog.roles.memberships(principal_in(args.request));
+              return response;
+            }),
+      writes(SKEP_RPC(create_role), succeeds([](Call& call, auto& args) {
+               call.catalog.roles.create(call.caller, args.role);
+             })),
+      writes(SKEP_RPC(drop_role), succeeds([](Call& call, auto& args) {
+               call.catalog.roles.drop(call.caller, args.role_name);
+             })),
+      writes(SKEP_RPC(grant_role), succeeds([](Call& call, auto& args) {
+               grant_role(call, args.role_name, principal_in(args), args.grantor, args.grantor_type,
+                          args.grant_option);
+             })),
+      writes(SKEP_RPC(revoke_role), succeeds([](Call& call, auto& args) {
+               call.catalog.roles.revoke(call.caller, args.role_name, principal_in(args),
+                                         /*option_only=*/false);
+             })),
+      writes(SKEP_RPC(grant_revoke_role), change_role),
+
+      reads(SKEP_RPC(list_privileges),
+            [](Call& call, auto& args) {
+              return call.catalog.grants.list(
+                  args.principal_name.empty() ? std::nullopt : std::optional(principal_in(args)),
+                  args.object);
+            }),
+      reads(SKEP_RPC(get_privilege_set),
+            [](Call& call, auto& args) {
+              return call.catalog.grants.privileges_of(args.object, args.user, args.groups);
+            }),
+      writes(SKEP_RPC(grant_privileges), succeeds([](Call& call, auto& args) {
+               call.catalog.grants.grant(call.caller, args.privileges);
+             })),
+      writes(SKEP_RPC(revoke_privileges), succeeds([](Call& call, auto& args) {
+               call.catalog.grants.revoke(call.caller, args.privileges, /*option_only=*/false);
+             })),
+      writes(SKEP_RPC(grant_revoke_privileges), change_privileges),
+  });
+}
+
+}  // namespace skep::rpc

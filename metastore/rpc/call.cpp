@@ -1,0 +1,93 @@
+#include "rpc/call.h"
+
+#include <limits>
+
+#include "base/log.h"
+
+namespace skep::rpc {
+namespace {
+
+namespace thrift = apache::thrift;
+namespace protocol = thrift::protocol;
+
+constexpr std::int16_t kSuccessField = 0;
+constexpr std::int32_t kLargest = std::numeric_limits<std::int32_t>::max();
+
+}  // namespace
+
+Codec::Codec(std::shared_ptr<cache::Output> output)
+    : input_(std::make_shared<Encoder::Buffer>(std::make_shared<thrift::TConfiguration>(kLargest))),
+      reader_(input_),
+      output_(std::move(output)),
+      writer_(output_) {}
+
+protocol::TProtocol& Codec::arguments(const Message& message) {
+  const auto size = static_cast<std::uint32_t>(message.body.size());
+  // The buffer only observes the bytes, but has no constructor that says so.
+  input_->resetBuffer(reinterpret_cast<std::uint8_t*>(const_cast<char*>(message.body.data())),
+                      size);
+  input_->readEnd();
+  // Generated readers do not check a list's element type, so they can meet lengths that the walk
+  // over the message took for data. Zero would mean no limit.
+  reader_.setStringSizeLimit(static_cast<std::int32_t>(size));
+  reader_.setContainerSizeLimit(static_cast<std::int32_t>(message.largest_container + 1));
+  return reader_;
+}
+
+void Call::begin_reply(protocol::TMessageType type) {
+  has_replied_ = true;
+  codec_.writer().writeMessageBegin(std::string(message_.name), type, message_.sequence_id);
+}
+
+void Call::reply_cached(const store::Scope& scope,
+                        const std::function<std::string()>& encode_result) {
+  const std::string key = absl::StrCat(message_.name, " ", message_.body);
+  const auto [cached, ticket] = cache.find_reply(scope, key);
+  std::string fresh;
+  if (!cached) {
+    fresh = encode_result();
+    cache.fill_reply(ticket, key, fresh);
+  }
+  begin_reply(protocol::T_REPLY);
+  cache::put(codec_.output(), cached ? *cached : fresh);
+}
+
+void Call::reply_list(cache::PartitionList& list, cache::Projection projection) {
+  begin_reply(protocol::T_REPLY);
+  protocol::TProtocol& writer = codec_.writer();
+  writer.writeFieldBegin("success", protocol::T_LIST, kSuccessField);
+  writer.writeListBegin(
+      projection == cache::Projection::kNames ? protocol::T_STRING : protocol::T_STRUCT,
+      static_cast<std::uint32_t>(list.size()));
+  list.write_to(codec_.output());
+  writer.writeFieldStop();
+}
+
+void Call::reply_element(cache::PartitionList& list) {
+  begin_reply(protocol::T_REPLY);
+  codec_.writer().writeFieldBegin("success", protocol::T_STRUCT, kSuccessField);
+  list.write_to(codec_.output());
+  codec_.writer().writeFieldStop();
+}
+
+void Call::reply_failure(thrift::TApplicationException::TApplicationExceptionType type,
+                         const std::string& text) {
+  begin_reply(protocol::T_EXCEPTION);
+  thrift::TApplicationException(type, text).write(&codec_.writer());
+}
+
+Error Call::current_error() const {
+  if (has_replied_) throw;
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::exception& error) {
+    const std::string text =
+        absl::StrCat("Internal error processing ", message_.name, ": ", error.what());
+    log::error(text);
+    return {ErrorKind::kFailed, text};
+  }
+}
+
+}  // namespace skep::rpc

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <thrift/TApplicationException.h>
+
+#include <functional>
+#include <string>
+
+#include "cache/partition_reader.h"
+#include "catalog/catalog.h"
+#include "model/encoding.h"
+#include "rpc/message.h"
+
+namespace skep::rpc {
+
+/// What calls are served from.
+struct Services {
+  const catalog::Catalog& catalog;
+  cache::Cache& cache;
+  const cache::PartitionReader& partition_reader;
+};
+
+/// Turns a connection's messages into generated structs and its results into bytes. It keeps its
+/// buffers from call to call.
+class Codec {
+ public:
+  explicit Codec(std::shared_ptr<cache::Output> output);
+
+  /// Ready to read the message's arguments, and to allocate no more than the message holds.
+  apache::thrift::protocol::TProtocol& arguments(const Message& message);
+
+  cache::Output& output() { return *output_; }
+  apache::thrift::protocol::TProtocol& writer() { return writer_; }
+
+ private:
+  std::shared_ptr<Encoder::Buffer> input_;
+  Encoder::Protocol reader_;
+  std::shared_ptr<cache::Output> output_;
+  apache::thrift::protocol::TBinaryProtocolT<cache::Output> writer_;
+};
+
+/// One call in progress. Once a reply has begun, a failure can only close the connection.
+class Call : public Services {
+ public:
+  Call(const Services& services, Caller& who, const Message& message, Codec& codec)
+      : Services(services), caller(who), message_(message), codec_(codec) {}
+
+  template <class Args>
+  Args decode() {
+    Args args;
+    args.read(&codec_.arguments(message_));
+    return args;
+  }
+
+  template <class Result>
+  void reply(const Result& result) {
+    begin_reply(apache::thrift::protocol::T_REPLY);
+    result.write(&codec_.writer());
+  }
+
+  /// Replies with the cached answer to this very request, or else with what `encode_result`
+  /// returns, which is then cached until something in `scope` changes.
+  void reply_cached(const store::Scope& scope, const std::function<std::string()>& encode_result);
+
+  /// The result is the list, or its only element.
+  void reply_list(cache::PartitionList& list, cache::Projection projection);
+  void reply_element(cache::PartitionList& list);
+
+  /// For a failure that the method declares no exception for.
+  void reply_failure(apache::thrift::TApplicationException::TApplicationExceptionType type,
+                     const std::string& text);
+
+  /// The exception being handled, as an `Error`. Rethrows it if it is too late to reply.
+  [[nodiscard]] Error current_error() const;
+
+  Caller& caller;
+
+ private:
+  void begin_reply(apache::thrift::protocol::TMessageType type);
+
+  const Message& message_;
+  Codec& codec_;
+  bool has_replied_ = false;
+};
+
+}  // namespace skep::rpc

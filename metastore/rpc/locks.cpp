@@ -1,0 +1,31 @@
+#include "rpc/handlers.h"
+
+namespace skep::rpc {
+
+void add_lock_methods(MethodTable& table) {
+  table.insert({
+      writes(SKEP_RPC(lock),
+             [](Call& call, auto& args) {
+               return call.catalog.locks.lock(call.caller, args.request);
+             }),
+      writes(SKEP_RPC(check_lock),
+             [](Call& call, auto& args) {
+               return call.catalog.locks.check(call.caller, args.request.lockid);
+             }),
+      writes(
+          SKEP_RPC(heartbeat),
+          [](Call& call, auto& args) { call.catalog.locks.heartbeat(call.caller, args.request); }),
+      writes(SKEP_RPC(unlock),
+             [](Call& call, auto& args) {
+               call.catalog.locks.unlock(call.caller, args.request.lockid);
+             }),
+      reads(SKEP_RPC(show_locks),
+            [](Call& call, auto& args) {
+              hms::ShowLocksResponse response;
+              response.locks = call.catalog.locks.show(args.request);
+              return response;
+            }),
+  });
+}
+
+}  // namespace skep::rpc

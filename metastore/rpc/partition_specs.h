@@ -1,0 +1,17 @@
+#pragma once
+
+#include <skep/hms/requests_types.h>
+
+#include <vector>
+
+// PartitionSpec: the form of a partition list that HCatalog uses, with shared descriptors sent
+// once.
+namespace skep::rpc {
+
+/// One spec for each descriptor shared under the table's location, then one for all others.
+std::vector<hms::PartitionSpec> to_specs(const hms::Table& table,
+                                         std::vector<hms::Partition> partitions);
+
+std::vector<hms::Partition> from_specs(std::vector<hms::PartitionSpec> specs);
+
+}  // namespace skep::rpc

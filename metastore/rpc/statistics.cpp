@@ -1,0 +1,82 @@
+#include "rpc/handlers.h"
+
+namespace skep::rpc {
+namespace {
+
+catalog::Statistics::Query query_in(const auto& args) {
+  if constexpr (requires { args.request; }) {
+    return {table_in(args), args.request.colNames, args.request.engine};
+  } else {
+    return {table_in(args), {args.column}};
+  }
+}
+
+std::optional<std::string> partition_in(const auto& args) {
+  if constexpr (requires { args.partition_name; }) {
+    return args.partition_name;
+  } else {
+    return std::nullopt;
+  }
+}
+
+constexpr auto kGetOne = [](Call& call, auto& args) {
+  hms::ColumnStatistics statistics =
+      call.catalog.statistics.get(query_in(args), partition_in(args));
+  if (statistics.statsObj.empty())
+    fail(ErrorKind::kNoSuchObject, "Column ", args.column, " has no statistics");
+  return statistics;
+};
+
+/// The method says which level is meant, whatever the descriptor does.
+auto update(bool is_table_level) {
+  return [is_table_level](Call& call, auto& args) {
+    args.statistics.statsDesc.isTblLevel = is_table_level;
+    call.catalog.statistics.update(call.caller, {std::move(args.statistics)}, /*merge=*/false);
+    return true;
+  };
+}
+
+constexpr auto kDelete = [](Call& call, auto& args) {
+  call.catalog.statistics.remove(call.caller, table_in(args), partition_in(args), args.column,
+                                 args.engine);
+  return true;
+};
+
+}  // namespace
+
+void add_statistics_methods(MethodTable& table) {
+  table.insert({
+      reads(SKEP_RPC(get_table_column_statistics), kGetOne),
+      reads(SKEP_RPC(get_partition_column_statistics), kGetOne),
+      cached(SKEP_RPC(get_table_statistics_req), kTableScope,
+             [](Call& call, auto& args) {
+               hms::TableStatsResult result;
+               result.tableStats = call.catalog.statistics.get(query_in(args)).statsObj;
+               return result;
+             }),
+      reads(SKEP_RPC(get_partitions_statistics_req),
+            [](Call& call, auto& args) {
+              hms::PartitionsStatsResult result;
+              result.partStats =
+                  call.catalog.statistics.get_by_partition(query_in(args), args.request.partNames);
+              return result;
+            }),
+      reads(SKEP_RPC(get_aggr_stats_for),
+            [](Call& call, auto& args) {
+              return call.catalog.statistics.aggregate(query_in(args), args.request.partNames);
+            }),
+      writes(SKEP_RPC(update_table_column_statistics), update(/*is_table_level=*/true)),
+      writes(SKEP_RPC(update_partition_column_statistics), update(/*is_table_level=*/false)),
+      writes(SKEP_RPC(set_aggr_stats_for),
+             [](Call& call, auto& args) {
+               const hms::SetPartitionsStatsRequest& request = args.request;
+               call.catalog.statistics.update(call.caller, request.colStats, request.needMerge,
+                                              request.engine);
+               return true;
+             }),
+      writes(SKEP_RPC(delete_table_column_statistics), kDelete),
+      writes(SKEP_RPC(delete_partition_column_statistics), kDelete),
+  });
+}
+
+}  // namespace skep::rpc

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <thrift/transport/TServerSocket.h>
+#include <thrift/transport/TSocket.h>
+
+#include <condition_variable>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "server/metastore.h"
+
+namespace skep::server {
+
+/// Serves a metastore on a TCP port, with a thread for each connection on blocking sockets.
+class Listener {
+ public:
+  /// Takes the port, or throws. Clients that connect wait until `start`.
+  Listener(const std::string& host, int port);
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  ~Listener() { stop(); }
+
+  /// `thrift://HOST:PORT`, with the port that was taken.
+  [[nodiscard]] std::string uri() const;
+
+  /// Accepts connections on a thread of its own. The metastore must live until `stop` returns.
+  void start(Metastore& metastore);
+
+  /// Closes idle connections, lets running calls finish, and returns when all have.
+  void stop();
+
+ private:
+  using Socket = apache::thrift::transport::TSocket;
+
+  struct Connection {
+    std::shared_ptr<Socket> socket;
+    std::jthread thread;
+  };
+
+  void accept_all(Metastore& metastore, const std::stop_token& stopping);
+  void admit(Metastore& metastore, std::shared_ptr<Socket> socket);
+  void retire(std::list<Connection>::iterator connection);
+  void shut_down_all(int directions);
+
+  std::string host_;
+  apache::thrift::transport::TServerSocket socket_;
+  std::jthread acceptor_;
+
+  std::mutex mutex_;
+  std::condition_variable connection_ended_;
+  std::list<Connection> connections_;
+  std::list<Connection> ended_;  ///< Joined by the next one to end, as no thread can join itself.
+};
+
+}  // namespace skep::server

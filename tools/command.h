@@ -1,0 +1,63 @@
+#pragma once
+
+#include <skep/client.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/settings.h"
+#include "model/names.h"
+
+namespace skep::server {
+class Metastore;
+}
+
+namespace skep::tools {
+
+/// The command line, parsed. Each subcommand reads what applies to it.
+struct Arguments {
+  std::vector<Property> flags;  ///< Those that stand for settings.
+  bool names_store = false;     ///< `--store` was given, so a site file's server is not meant.
+  std::string object;           ///< `DB` or `DB.TABLE`.
+  std::string partition;
+  bool json = false;
+  bool markdown = false;
+};
+
+// The subcommands. Each returns the exit status, or throws.
+int serve(const Arguments& arguments);
+int ls(const Arguments& arguments);
+int show(const Arguments& arguments);
+int trash(const Arguments& arguments);
+int undrop(const Arguments& arguments);
+int settings(const Arguments& arguments);
+
+/// `DB` or `DB.TABLE`. A name that holds a dot goes in backquotes, as in SQL.
+struct ObjectName {
+  explicit ObjectName(const Arguments& arguments);
+
+  std::string database;
+  std::optional<std::string> table;
+};
+
+/// A client of the server that the settings name, or else of the store, opened in this process.
+class Connection {
+ public:
+  explicit Connection(const Arguments& arguments);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection();
+
+  Client* operator->() { return client_.get(); }
+
+  /// With a plainer error than the protocol's, which is the bare name.
+  hms::Database get_database(const std::string& name);
+
+ private:
+  std::unique_ptr<server::Metastore> metastore_;
+  std::unique_ptr<Client> client_;
+};
+
+}  // namespace skep::tools

@@ -1,0 +1,131 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "base/error.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "command.h"
+
+namespace skep::tools {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kBadUsage = 2;
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "skep " SKEP_VERSION);
+    app_.require_subcommand(0, 1);
+
+    CLI::App& serving = add_command("serve", "Run the metastore", serve);
+    add_setting(serving, "-p,--port", "PORT", "hive.metastore.port", "The port; 9083 by default");
+    add_setting(serving, "--host", "ADDRESS", "hive.metastore.thrift.bind.host",
+                "The address to listen on; 127.0.0.1 by default");
+
+    CLI::App& listing = add_client_command("ls", "List databases, tables or partitions", ls);
+    listing.add_option("name", arguments_.object, "DB for its tables, DB.TABLE for its partitions");
+
+    add_object(add_client_command("show", "Describe a database, table or partition", show));
+    add_json(add_command("trash", "List what was dropped and can be brought back", trash));
+    add_object(add_command("undrop", "Bring back a dropped database, table or partition", undrop));
+    add_command("settings", "Print the settings in force", settings)
+        .add_flag("--markdown", arguments_.markdown, "Print the reference table instead");
+  }
+
+  int run(int count, char** words) {
+    try {
+      // Hive's scripts spell it with one dash.
+      std::vector<std::string> reversed(std::reverse_iterator(words + count),
+                                        std::reverse_iterator(words + 1));
+      std::ranges::replace(reversed, std::string("-hiveconf"), std::string("--hiveconf"));
+      app_.parse(reversed);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : kBadUsage;
+    }
+    if (chosen_ == nullptr) {
+      std::cerr << app_.help();
+      return kBadUsage;
+    }
+    return chosen_(arguments_);
+  }
+
+ private:
+  using Command = int (*)(const Arguments&);
+
+  CLI::App& add_command(const std::string& name, const std::string& summary, Command command) {
+    CLI::App& added = *app_.add_subcommand(name, summary);
+    added.callback([this, command] { chosen_ = command; });
+    // Added first, so that a flag of its own overrides it.
+    added
+        .add_option_function<std::vector<std::string>>(
+            "--hiveconf", [this](const auto& pairs) { add_properties(pairs); },
+            "A setting; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    add_setting(added, "--store", "URL", "skep.store", "The catalog's database: sqlite:PATH")
+        ->each([this](const std::string&) { arguments_.names_store = true; });
+    add_setting(added, "--warehouse", "DIRECTORY", "hive.metastore.warehouse.dir",
+                "Where databases go unless they name a location");
+    return added;
+  }
+
+  CLI::App& add_client_command(const std::string& name, const std::string& summary,
+                               Command command) {
+    CLI::App& added = add_command(name, summary, command);
+    add_setting(added, "--uri", "URI", "hive.metastore.uris",
+                "Ask the server at thrift://HOST:PORT[,...], not the store")
+        ->excludes("--store");
+    add_json(added);
+    return added;
+  }
+
+  CLI::Option* add_setting(CLI::App& command, const std::string& flag, const std::string& type,
+                           const std::string& key, const std::string& help) {
+    const std::string source = flag.substr(flag.rfind("--"));
+    const auto set = [this, key, source](const std::string& value) {
+      // Most often a shell variable that is not set. The default would be the wrong catalog.
+      if (value.empty()) throw CLI::ValidationError(source, "the value is empty");
+      arguments_.flags.push_back({key, value, source});
+    };
+    return command.add_option_function<std::string>(flag, set, help)->type_name(type);
+  }
+
+  void add_json(CLI::App& command) { command.add_flag("--json", arguments_.json, "Print JSON"); }
+
+  void add_object(CLI::App& command) {
+    command.add_option("name", arguments_.object, "DB or DB.TABLE")->required();
+    command
+        .add_option("--partition", arguments_.partition,
+                    "A partition, such as day=2024-01-01/hour=3")
+        ->type_name("NAME");
+  }
+
+  void add_properties(const std::vector<std::string>& pairs) {
+    for (const std::string& pair : pairs) {
+      const size_t equals = pair.find('=');
+      if (equals == std::string::npos)
+        throw CLI::ValidationError("--hiveconf", "expected KEY=VALUE");
+      arguments_.flags.push_back({pair.substr(0, equals), pair.substr(equals + 1), "--hiveconf"});
+    }
+  }
+
+  CLI::App app_{"Skep, a metastore for Spark, Trino, Hive and Iceberg", "skep"};
+  Arguments arguments_;
+  Command chosen_ = nullptr;
+};
+
+}  // namespace
+}  // namespace skep::tools
+
+int main(int count, char** words) {
+  try {
+    skep::log::silence_thrift();
+    const int status = skep::tools::CommandLine().run(count, words);
+    if (!std::cout.flush()) skep::fail(skep::ErrorKind::kFailed, "cannot write to standard output");
+    return status;
+  } catch (const std::exception& error) {
+    std::cerr << "skep: " << skep::printable(error.what()) << '\n';
+    return skep::tools::kFailure;
+  }
+}

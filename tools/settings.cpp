@@ -1,0 +1,45 @@
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include <iostream>
+
+#include "command.h"
+#include "print.h"
+
+namespace skep::tools {
+namespace {
+
+void print_reference() {
+  std::cout << "| Key | Type | Default | Meaning |\n|---|---|---|---|\n";
+  for (const Setting& setting : setting_table()) {
+    std::cout << "| `" << absl::StrJoin(setting.keys, "`, `") << "` | " << setting.type_name()
+              << " | "
+              << (setting.default_value.empty() ? ""
+                                                : absl::StrCat("`", setting.default_value, "`"))
+              << " | " << setting.meaning
+              << (setting.exposure == Exposure::kConnection ? " Per connection." : "") << " |\n";
+  }
+}
+
+/// Any other kind of URL may hold a password.
+std::string without_secrets(const std::string& store) {
+  if (store.starts_with("sqlite:") || store.starts_with("jdbc:sqlite:")) return store;
+  return store.substr(0, store.find_first_of("/;?@")) + "...";
+}
+
+}  // namespace
+
+int settings(const Arguments& arguments) {
+  if (arguments.markdown) {
+    print_reference();
+    return 0;
+  }
+  Settings loaded = Settings::load(arguments.flags);
+  loaded.store = without_secrets(loaded.store);
+  for (const Setting& setting : setting_table()) {
+    print_rows({{absl::StrCat(setting.keys.front(), "=", setting.text(loaded))}});
+  }
+  return 0;
+}
+
+}  // namespace skep::tools

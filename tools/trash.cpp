@@ -1,0 +1,67 @@
+#include <iostream>
+
+#include "command.h"
+#include "json.h"
+#include "print.h"
+#include "server/metastore.h"
+
+namespace skep::tools {
+namespace {
+
+using Item = catalog::Trash::Item;
+
+std::string time_of(std::int64_t millis) { return format_time(millis / 1000); }
+
+Json as_json(const Item& item) {
+  const store::TrashEntry& entry = item.entry;
+  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  Json directories = Json::array();
+  for (const store::TrashDirectory& directory : item.directories) {
+    directories.push_back({{"origin", directory.origin}, {"trash", or_null(directory.location)}});
+  }
+  return {{"kind", entry.kind},
+          {"database", or_null(entry.database)},
+          {"table", or_null(entry.table)},
+          {"partition", or_null(entry.partition)},
+          {"droppedAt", time_of(entry.dropped_at)},
+          {"droppedBy", or_null(entry.dropped_by)},
+          {"expiresAt", time_of(entry.expires_at)},
+          {"directories", directories}};
+}
+
+Row as_row(const Item& item) {
+  std::vector<std::string_view> kept;
+  for (const store::TrashDirectory& directory : item.directories) {
+    if (!directory.location.empty()) kept.emplace_back(directory.location);
+  }
+  std::string files(kept.empty() ? "-" : kept.front());
+  if (kept.size() > 1) absl::StrAppend(&files, " and ", kept.size() - 1, " more");
+  const store::TrashEntry& entry = item.entry;
+  return {entry.kind,
+          entry.database.empty() ? "-" : entry.label(),
+          time_of(entry.dropped_at),
+          entry.dropped_by.empty() ? "-" : entry.dropped_by,
+          time_of(entry.expires_at),
+          files};
+}
+
+}  // namespace
+
+int trash(const Arguments& arguments) {
+  const server::Metastore metastore(Settings::load(arguments.flags), sql::IfMissing::kFail);
+  const std::vector<Item> items = metastore.catalog().trash.list();
+  if (arguments.json) {
+    Json listed = Json::array();
+    for (const Item& item : items) listed.push_back(as_json(item));
+    print_json(listed);
+  } else if (items.empty()) {
+    std::cerr << "The trash is empty.\n";
+  } else {
+    std::vector<Row> rows = {{"KIND", "NAME", "DROPPED", "BY", "EXPIRES", "FILES"}};
+    for (const Item& item : items) rows.push_back(as_row(item));
+    print_rows(rows);
+  }
+  return 0;
+}
+
+}  // namespace skep::tools
