@@ -55,7 +55,7 @@ Listener::Listener(const std::string& host, int port) : host_(host), socket_(hos
 
 std::string Listener::uri() const {
   const bool is_ipv6 = absl::StrContains(host_, ':');
-  return absl::StrCat("thrift://", is_ipv6 ? "[" + host_ + "]" : host_, ":", socket_.getPort());
+  return absl::StrCat("thrift://", is_ipv6 ? "[" + host_ + "]" : host_, ":", port());
 }
 
 void Listener::start(Metastore& metastore) {

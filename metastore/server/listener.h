@@ -23,6 +23,7 @@ class Listener {
   Listener& operator=(const Listener&) = delete;
   ~Listener() { stop(); }
 
+  [[nodiscard]] int port() const { return socket_.getPort(); }
   /// `thrift://HOST:PORT`, with the port that was taken.
   [[nodiscard]] std::string uri() const;
 

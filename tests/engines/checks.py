@@ -1,0 +1,23 @@
+"""A tally for scripts that check a few things each."""
+
+import argparse
+
+
+class Checks:
+    def __init__(self, description):
+        parser = argparse.ArgumentParser(description=description)
+        parser.add_argument("--uri", required=True, help="thrift://127.0.0.1:PORT")
+        self.uri = parser.parse_args().uri
+        self.passed = self.failed = 0
+
+    def equal(self, what, actual, expected):
+        if actual == expected:
+            self.passed += 1
+        else:
+            self.failed += 1
+            print(f"FAIL {what}\n  expected: {expected!r}\n  actual: {actual!r}")
+
+    def finish(self):
+        """Returns the exit status."""
+        print(f"{self.passed} passed, {self.failed} failed")
+        return 1 if self.failed else 0

@@ -1,0 +1,1 @@
+"""Starts the servers that the engine tests and the benchmark talk to."""

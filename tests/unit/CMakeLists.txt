@@ -1,0 +1,1 @@
+skep_tests(unit-tests cache_test.cpp filter_test.cpp model_test.cpp settings_test.cpp store_test.cpp)
