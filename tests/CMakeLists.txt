@@ -1,4 +1,3 @@
-find_package(Arrow REQUIRED)
 find_package(Catch2 3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include(Catch)

@@ -21,7 +21,9 @@ std::optional<utf8proc_int32_t> take_character(std::string_view& text) {
   return character;
 }
 
-bool is_ascii(std::string_view text) { return std::ranges::all_of(text, absl::ascii_isascii); }
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char byte) { return absl::ascii_isascii(byte); });
+}
 
 }  // namespace
 
@@ -34,6 +36,13 @@ std::string lower_case(std::string_view text) {
     lower.append(bytes.begin(), bytes.begin() + length);
   }
   return lower.append(text);
+}
+
+void make_lower_case(std::string& text) {
+  const auto stays = [](unsigned char byte) {
+    return absl::ascii_isascii(byte) && !absl::ascii_isupper(byte);
+  };
+  if (!std::ranges::all_of(text, stays)) text = lower_case(text);
 }
 
 bool is_utf8(std::string_view text) {

@@ -9,6 +9,7 @@ namespace skep {
 
 /// Lower case for all of Unicode, as Hive makes column names. Invalid UTF-8 stays as it is.
 std::string lower_case(std::string_view text);
+void make_lower_case(std::string& text);
 
 bool is_utf8(std::string_view text);
 

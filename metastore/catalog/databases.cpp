@@ -95,12 +95,11 @@ void Databases::create(const Caller& /*caller*/, hms::Database definition) const
       check_can_create(snapshot, name);
       return NewDirectories(context_, snapshot);
     });
-    const std::vector<Directory> made = {directories.make(definition.locationUri).directory,
-                                         directories.make(definition.managedLocationUri).directory};
+    directories.make({definition.locationUri, definition.managedLocationUri});
     directories.commit([&](Transaction& transaction) {
       const std::int64_t catalog_id = check_can_create(transaction, name);
       claim_database(transaction, store::insert_database(transaction, catalog_id, definition).id,
-                     made);
+                     directories.directories());
     });
   });
 }

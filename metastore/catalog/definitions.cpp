@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kShownBytes = 600;
 
 void lower_case_names(std::vector<hms::FieldSchema>& columns) {
-  for (hms::FieldSchema& column : columns) column.name = lower_case(column.name);
+  for (hms::FieldSchema& column : columns) make_lower_case(column.name);
 }
 
 /// Returns the names.

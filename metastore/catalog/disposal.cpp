@@ -153,7 +153,7 @@ void Disposal::schedule(Transaction& transaction, std::int64_t entry_id, const I
   scheduled_.insert(found.directory.identities.begin(), found.directory.identities.end());
 }
 
-void Disposal::finish() {
+void Disposal::finish(const UserSearch& remaining_user) {
   moves_.finish();
   std::vector<Claim> waiting;
   context_.store.read([&](const Snapshot& snapshot) {
@@ -167,20 +167,22 @@ void Disposal::finish() {
   });
   if (waiting.empty()) return;
   try {
-    retry([&] { Disposal(context_, caller_).collect_left_behind(waiting); });
+    retry([&] { Disposal(context_, caller_).collect_left_behind(waiting, remaining_user); });
   } catch (const Error& error) {
     log::warning(absl::StrCat("files left by an earlier drop stay where they are: ", error.what()));
   }
 }
 
-void Disposal::collect_left_behind(const std::vector<Claim>& claims) {
+void Disposal::collect_left_behind(const std::vector<Claim>& claims,
+                                   const UserSearch& remaining_user) {
   for (const Claim& claim : claims) inspect({claim.location});
   context_.store.write([&](Transaction& transaction) {
     for (const Claim& claim : claims) {
       const auto current = store::claims_of(transaction, 0, claim.owner_id);
       const Directory& place = directory(claim.location);
       if (std::ranges::find(current, claim.path, &Claim::path) == current.end() ||
-          other_user(context_, transaction, place)) {
+          (remaining_user ? remaining_user(transaction, place)
+                          : other_user(context_, transaction, place))) {
         continue;
       }
       schedule(transaction, entry_for_left_behind(transaction, claim), {claim.location});

@@ -39,8 +39,11 @@ class Disposal {
   };
   void discard(Transaction& transaction, std::int64_t entry_id, const Item& item);
 
+  using UserSearch = std::function<std::optional<OtherUser>(const Snapshot&, const Directory&)>;
+
   /// Moves the files, then those that earlier drops had left for the objects now dropped.
-  void finish();
+  /// `remaining_user` says who still uses such a directory; by default, any table around it does.
+  void finish(const UserSearch& remaining_user = {});
 
  private:
   struct Facts {
@@ -54,7 +57,8 @@ class Disposal {
   const std::string& trash_for(const Directory& directory);
   [[nodiscard]] bool is_scheduled(const Directory& directory) const;
   void schedule(Transaction& transaction, std::int64_t entry_id, const Item& item);
-  void collect_left_behind(const std::vector<store::Claim>& claims);
+  void collect_left_behind(const std::vector<store::Claim>& claims,
+                           const UserSearch& remaining_user);
   std::int64_t entry_for_left_behind(Transaction& transaction, const store::Claim& claim) const;
 
   const Context& context_;

@@ -15,25 +15,25 @@ class NewDirectories {
   /// `snapshot` is the one in which the operation was checked.
   NewDirectories(const Context& context, const Snapshot& snapshot);
 
-  struct Made {
-    Directory directory;
-    bool is_new = false;
-  };
+  /// Makes those that are not empty or there already. For one that is there it calls `if_existing`
+  /// with its position, perhaps on another thread. If any fails, the new ones are removed again.
+  void make(const std::vector<std::string>& locations,
+            const std::function<void(size_t)>& if_existing = {});
 
-  /// Makes it, unless the location is empty. If that fails, those made before are removed again.
-  Made make(const std::string& location);
-
-  Directory resolve(const std::string& location) { return resolver_.resolve(location); }
+  /// In the order of the locations.
+  [[nodiscard]] const std::vector<Directory>& directories() const { return directories_; }
 
   /// Commits `write`, unless a move is taking one of the directories away.
   void commit(const std::function<void(Transaction&)>& write);
 
  private:
+  void remove_new_ones() const;
+
   const Context& context_;
   std::int64_t finished_moves_;
   bool saw_moves_;
-  DirectoryResolver resolver_;
-  std::vector<Made> made_;
+  std::vector<Directory> directories_;
+  std::vector<char> is_new_;  ///< Not bits, as threads write them side by side.
 };
 
 }  // namespace skep::catalog

@@ -27,11 +27,9 @@ class Partitions {
   [[nodiscard]] std::vector<std::vector<std::string>> values(
       const TableName& table, const Selector& selector, const std::vector<std::string>& keys) const;
 
-  /// Returns those that were added, as stored.
-  std::vector<hms::Partition> add(const Caller& caller,
-                                  const TableName& table,  // NOLINT(modernize-use-nodiscard)
-                                  std::vector<hms::Partition> partitions, bool if_not_exists,
-                                  const Parameters& call_context) const;
+  /// Leaves in `partitions` those that were added, as stored.
+  void add(const Caller& caller, const TableName& table, std::vector<hms::Partition>& partitions,
+           bool if_not_exists, const Parameters& call_context) const;
 
   /// Adds a partition with the table's storage, at its default place. `which` is values or a name.
   [[nodiscard]] hms::Partition append(const Caller& caller, const TableName& table,

@@ -47,22 +47,23 @@ class Addition {
   }
 
   void make_directories(NewDirectories& directories, const Parameters& call_context) {
-    base_ = directories.resolve(base_location(table_));
+    base_ = DirectoryResolver().resolve(base_location(table_));
+    std::vector<std::string> locations;
+    std::vector<bool> wants_counts;
     for (Item& item : items_) {
       const hms::Partition& partition = *item.partition;
-      item.record.parameters = partition.parameters;
-      const bool counts =
-          wants_file_counts(context_.settings, call_context, item.record.parameters);
-      if (table_.is_view()) continue;
-      const auto made = directories.make(partition.sd.__isset.location
-                                             ? partition.sd.location
-                                             : child_location(table_.location, item.record.name));
-      item.directory = made.directory;
-      if (counts && !made.is_new && !has_file_counts(item.record.parameters)) {
-        count_files(context_.warehouse, item.directory.location, call_context,
-                    item.record.parameters);
-      }
+      Parameters& parameters = item.record.parameters = partition.parameters;
+      wants_counts.push_back(wants_file_counts(context_.settings, call_context, parameters) &&
+                             !has_file_counts(parameters));
+      const bool is_at_default_place = !table_.is_view() && !partition.sd.__isset.location;
+      locations.push_back(is_at_default_place ? child_location(table_.location, item.record.name)
+                                              : partition.sd.location);
     }
+    directories.make(locations, [&](size_t i) {
+      if (std::as_const(wants_counts)[i])
+        count_files(context_.warehouse, locations[i], call_context, items_[i].record.parameters);
+    });
+    for (size_t i = 0; i < items_.size(); ++i) items_[i].directory = &directories.directories()[i];
   }
 
   void write(Transaction& transaction) {
@@ -77,9 +78,9 @@ class Addition {
       record.id = transaction.next_id();
       record.create_time = now_seconds();
       copy_definition(*item.partition, layouts, record);
-      record.set_location(table_, item.directory.location);
+      record.set_location(table_, item.directory->location);
       writer.insert(record);
-      claim_partition(transaction, table_, base_, record, item.directory);
+      claim_partition(transaction, table_, base_, record, *item.directory);
       if (has_partition_grants(table_.parameters))
         inherit_table_grants(transaction, table_.id, record.id);
     }
@@ -94,7 +95,7 @@ class Addition {
           added.emplace_back(partition_without_storage(table_, item.record));
       partition.sd = std::move(item.partition->sd);
       partition.__isset.sd = item.partition->__isset.sd;
-      if (!table_.is_view()) partition.sd.__set_location(item.directory.location);
+      if (!table_.is_view()) partition.sd.__set_location(item.directory->location);
     }
     return added;
   }
@@ -103,7 +104,7 @@ class Addition {
   struct Item {
     hms::Partition* partition;
     store::PartitionRecord record;
-    Directory directory;
+    const Directory* directory = nullptr;
   };
 
   [[nodiscard]] bool is_new(const Snapshot& snapshot, const std::string& name,
@@ -126,16 +127,17 @@ class Addition {
 
 }  // namespace
 
-std::vector<hms::Partition> Partitions::add(const Caller& caller, const TableName& table,
-                                            std::vector<hms::Partition> partitions,
-                                            bool if_not_exists,
-                                            const Parameters& call_context) const {
-  return retry([&] {
-    auto [addition, directories] = context_.store.read([&](const Snapshot& snapshot) {
+void Partitions::add(const Caller& caller, const TableName& table,
+                     std::vector<hms::Partition>& partitions, bool if_not_exists,
+                     const Parameters& call_context) const {
+  partitions = retry([&] {
+    const auto check = [&](const Snapshot& snapshot) {
       Addition checked(context_, caller, table_to_add_to(snapshot, table), if_not_exists);
       checked.check(snapshot, partitions);
       return std::pair(std::move(checked), NewDirectories(context_, snapshot));
-    });
+    };
+    auto [addition, directories] = partitions.size() == 1 ? context_.store.read_before_write(check)
+                                                          : context_.store.read(check);
     addition.make_directories(directories, call_context);
     directories.commit([&](Transaction& transaction) { addition.write(transaction); });
     return addition.take_added();
@@ -159,7 +161,9 @@ hms::Partition Partitions::append(const Caller& caller, const TableName& table,
   }
   if (definition.tableType != table_type::kView) partition.__set_sd(definition.sd);
   partition.sd.location.clear();
-  return add(caller, table, {partition}, false, call_context).front();
+  std::vector added = {partition};
+  add(caller, table, added, false, call_context);
+  return added.front();
 }
 
 }  // namespace skep::catalog

@@ -52,8 +52,9 @@ std::vector<hms::Partition> Partitions::drop(const Caller& caller, const TableNa
                                              const Selector& selector, const Drop& drop) const {
   return retry([&] {
     Disposal disposal(context_, caller);
+    store::TableOutline outline{.name = table};
     disposal.inspect(context_.store.read([&](const Snapshot& snapshot) {
-      const store::TableOutline outline = store::require_table(snapshot, table);
+      outline = store::require_table(snapshot, table);
       std::vector<std::string> locations;
       if (!discards_files(outline, drop.options)) return locations;
       locations.push_back(base_location(outline));
@@ -63,7 +64,7 @@ std::vector<hms::Partition> Partitions::drop(const Caller& caller, const TableNa
       return locations;
     }));
     auto dropped = context_.store.write([&](Transaction& transaction) {
-      const store::TableOutline outline = store::require_table(transaction, table);
+      outline = store::require_table(transaction, table);
       auto partitions = store::selected_partitions(transaction, outline, selector);
       if (partitions.size() < drop.at_least)
         fail(ErrorKind::kNoSuchObject, "Some partitions to drop are missing");
@@ -71,7 +72,10 @@ std::vector<hms::Partition> Partitions::drop(const Caller& caller, const TableNa
       if (!drop.returns_partitions) partitions.clear();
       return store::assemble_partitions(transaction, outline, std::move(partitions));
     });
-    disposal.finish();
+    disposal.finish([&](const Snapshot& snapshot, const Directory& left) {
+      return other_user(context_, snapshot, left, outline,
+                        disposal.directory(base_location(outline)), {});
+    });
     return dropped;
   });
 }

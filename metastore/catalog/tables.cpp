@@ -72,24 +72,26 @@ void Tables::create(const Caller& /*caller*/, hms::Table definition,
 
   retry([&] {
     store::DatabaseRecord database;
-    NewDirectories directories = context_.store.read([&](const Snapshot& snapshot) {
+    NewDirectories directories = context_.store.read_before_write([&](const Snapshot& snapshot) {
       database = check_can_create(snapshot, name);
       return NewDirectories(context_, snapshot);
     });
     if (is_at_default_place) {
       definition.sd.__set_location(default_table_location(database, name, definition.parameters));
     }
-    const auto made = directories.make(has_directory ? definition.sd.location : "");
     definition.parameters = as_sent;
-    if (counts_files && !made.is_new) {
-      count_files(context_.warehouse, definition.sd.location, call_context, definition.parameters);
-    }
+    directories.make({has_directory ? definition.sd.location : ""}, [&](size_t /*position*/) {
+      if (counts_files)
+        count_files(context_.warehouse, definition.sd.location, call_context,
+                    definition.parameters);
+    });
     directories.commit([&](Transaction& transaction) {
       if (check_can_create(transaction, name).id != database.id) {
         throw Interference("Database " + name.database.name);
       }
       const std::int64_t id = store::insert_table(transaction, database.id, name, definition);
-      claim_directory(transaction, made.directory, {.owner_id = id, .table_id = id});
+      claim_directory(transaction, directories.directories().front(),
+                      {.owner_id = id, .table_id = id});
       grant_initial_privileges(transaction, {.table_id = id}, definition.privileges);
     });
   });

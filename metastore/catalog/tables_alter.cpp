@@ -62,7 +62,8 @@ class Alteration {
         altered_{.name = request.new_name} {}
 
   void run() {
-    if (!context_.store.read([&](const Snapshot& snapshot) { return plan(snapshot); })) return;
+    if (!context_.store.read_before_write([&](const Snapshot& snapshot) { return plan(snapshot); }))
+      return;
     if (request_.counts_files && !altered_.is_view() && altered_.keys.empty()) update_file_counts();
     if (moves_directory_) {
       move_and_apply();

@@ -1,7 +1,5 @@
 #include "rpc/call.h"
 
-#include <limits>
-
 #include "base/log.h"
 
 namespace skep::rpc {
@@ -11,28 +9,8 @@ namespace thrift = apache::thrift;
 namespace protocol = thrift::protocol;
 
 constexpr std::int16_t kSuccessField = 0;
-constexpr std::int32_t kLargest = std::numeric_limits<std::int32_t>::max();
 
 }  // namespace
-
-Codec::Codec(std::shared_ptr<cache::Output> output)
-    : input_(std::make_shared<Encoder::Buffer>(std::make_shared<thrift::TConfiguration>(kLargest))),
-      reader_(input_),
-      output_(std::move(output)),
-      writer_(output_) {}
-
-protocol::TProtocol& Codec::arguments(const Message& message) {
-  const auto size = static_cast<std::uint32_t>(message.body.size());
-  // The buffer only observes the bytes, but has no constructor that says so.
-  input_->resetBuffer(reinterpret_cast<std::uint8_t*>(const_cast<char*>(message.body.data())),
-                      size);
-  input_->readEnd();
-  // Generated readers do not check a list's element type, so they can meet lengths that the walk
-  // over the message took for data. Zero would mean no limit.
-  reader_.setStringSizeLimit(static_cast<std::int32_t>(size));
-  reader_.setContainerSizeLimit(static_cast<std::int32_t>(message.largest_container + 1));
-  return reader_;
-}
 
 void Call::begin_reply(protocol::TMessageType type) {
   has_replied_ = true;

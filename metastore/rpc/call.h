@@ -8,7 +8,7 @@
 #include "cache/partition_reader.h"
 #include "catalog/catalog.h"
 #include "model/encoding.h"
-#include "rpc/message.h"
+#include "rpc/argument_reader.h"
 
 namespace skep::rpc {
 
@@ -23,17 +23,15 @@ struct Services {
 /// buffers from call to call.
 class Codec {
  public:
-  explicit Codec(std::shared_ptr<cache::Output> output);
+  explicit Codec(std::shared_ptr<cache::Output> output)
+      : output_(std::move(output)), writer_(output_) {}
 
-  /// Ready to read the message's arguments, and to allocate no more than the message holds.
-  apache::thrift::protocol::TProtocol& arguments(const Message& message);
-
+  ArgumentReader& reader() { return reader_; }
   cache::Output& output() { return *output_; }
   apache::thrift::protocol::TProtocol& writer() { return writer_; }
 
  private:
-  std::shared_ptr<Encoder::Buffer> input_;
-  Encoder::Protocol reader_;
+  ArgumentReader reader_;
   std::shared_ptr<cache::Output> output_;
   apache::thrift::protocol::TBinaryProtocolT<cache::Output> writer_;
 };
@@ -46,15 +44,15 @@ class Call : public Services {
 
   template <class Args>
   Args decode() {
-    Args args;
-    args.read(&codec_.arguments(message_));
-    return args;
+    return codec_.reader().read<Args>(message_);
   }
 
   template <class Result>
   void reply(const Result& result) {
     begin_reply(apache::thrift::protocol::T_REPLY);
     result.write(&codec_.writer());
+    codec_.output()
+        .flush();  // Now, so that the client need not wait while a large request is freed.
   }
 
   /// Replies with the cached answer to this very request, or else with what `encode_result`

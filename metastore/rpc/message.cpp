@@ -31,7 +31,7 @@ constexpr size_t kFreeStructs = 1000;
 std::optional<Message> MessageReader::next() {
   if (position_ > 0) std::memmove(buffer_.get(), buffer_.get() + position_, filled_ - position_);
   filled_ -= position_;
-  position_ = structs_ = largest_container_ = 0;
+  position_ = structs_ = largest_plain_list_ = 0;
   if (filled_ == 0 && !fill(1)) return std::nullopt;
 
   if (read_byte() != kBinaryProtocolMarker || read_byte() != kBinaryProtocolVersion) {
@@ -52,7 +52,8 @@ std::optional<Message> MessageReader::next() {
                  static_cast<protocol::TMessageType>(type),
                  sequence_id,
                  {buffer_.get() + body_start, position_ - body_start},
-                 largest_container_};
+                 structs_,
+                 largest_plain_list_};
 }
 
 void MessageReader::shrink() {
@@ -158,7 +159,7 @@ void MessageReader::skip_container(bool is_map, int depth) {
   if (size > kMaxContainerSize) {
     refuse("a message has a list of more than " + std::to_string(kMaxContainerSize) + " elements");
   }
-  largest_container_ = std::max(largest_container_, size);
+  if (type != protocol::T_STRUCT) largest_plain_list_ = std::max<size_t>(largest_plain_list_, size);
   for (std::uint32_t element = 0; element < size; ++element) {
     if (is_map) skip(key_type, depth);
     skip(type, depth);

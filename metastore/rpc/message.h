@@ -16,7 +16,8 @@ struct Message {
   apache::thrift::protocol::TMessageType type = apache::thrift::protocol::T_CALL;
   std::int32_t sequence_id = 0;
   std::string_view body;  ///< The struct of arguments or of results.
-  std::uint32_t largest_container = 0;
+  size_t structs = 0;
+  size_t largest_plain_list = 0;  ///< Of elements that are not structs.
 };
 
 /// Takes whole messages off a transport, walking each to its end without building anything.
@@ -60,7 +61,7 @@ class MessageReader {
   size_t filled_ = 0;
   size_t position_ = 0;
   size_t structs_ = 0;
-  std::uint32_t largest_container_ = 0;
+  size_t largest_plain_list_ = 0;
 };
 
 }  // namespace skep::rpc

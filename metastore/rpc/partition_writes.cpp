@@ -8,31 +8,37 @@
 namespace skep::rpc {
 namespace {
 
-/// The call's one partition or its several.
-std::vector<hms::Partition> partitions_in(auto& args) {
-  std::vector<hms::Partition> partitions;
+/// The call's one partition or its several. A list stays in the arguments, which are freed only
+/// after the reply is sent.
+decltype(auto) partitions_in(auto& args) {
   if constexpr (requires { args.partition; }) {
-    partitions.push_back(std::move(args.partition));
+    std::vector<hms::Partition> one;
+    one.push_back(std::move(args.partition));
+    return one;
   } else if constexpr (std::is_same_v<decltype(args.partitions), std::vector<hms::PartitionSpec>>) {
-    partitions = from_specs(std::move(args.partitions));
+    return from_specs(std::move(args.partitions));
   } else {
-    partitions = std::move(args.partitions);
+    return (args.partitions);
   }
-  return partitions;
 }
 
 /// For the calls whose partitions name their own table.
-std::vector<hms::Partition> add(Call& call, auto& args) {
-  std::vector<hms::Partition> partitions = partitions_in(args);
-  if (partitions.empty()) return {};
-  const TableName table = catalog::table_of(partitions.front());
-  return call.catalog.partitions.add(call.caller, table, std::move(partitions),
-                                     /*if_not_exists=*/false, context_in(args));
+void add(Call& call, std::vector<hms::Partition>& partitions, const Parameters& call_context) {
+  if (partitions.empty()) return;
+  call.catalog.partitions.add(call.caller, catalog::table_of(partitions.front()), partitions,
+                              /*if_not_exists=*/false, call_context);
 }
 
-constexpr auto kAddOne = [](Call& call, auto& args) { return std::move(add(call, args).front()); };
+constexpr auto kAddOne = [](Call& call, auto& args) {
+  std::vector<hms::Partition> one = partitions_in(args);
+  add(call, one, context_in(args));
+  return std::move(one.front());
+};
+
 constexpr auto kAddSeveral = [](Call& call, auto& args) {
-  return static_cast<std::int32_t>(add(call, args).size());
+  auto&& partitions = partitions_in(args);
+  add(call, partitions, context_in(args));
+  return static_cast<std::int32_t>(partitions.size());
 };
 
 hms::AddPartitionsResult add_by_request(Call& call, hms::Metastore_add_partitions_req_args& args) {
@@ -42,9 +48,9 @@ hms::AddPartitionsResult add_by_request(Call& call, hms::Metastore_add_partition
   if (request.skipColumnSchemaForPartition && request.__isset.partitionColSchema) {
     for (hms::Partition& partition : request.parts) partition.sd.cols = request.partitionColSchema;
   }
-  result.partitions =
-      call.catalog.partitions.add(call.caller, table_in(args), std::move(request.parts),
-                                  request.ifNotExists, request.environmentContext.properties);
+  call.catalog.partitions.add(call.caller, table_in(args), request.parts, request.ifNotExists,
+                              request.environmentContext.properties);
+  result.partitions = std::move(request.parts);
   result.__isset.partitions = request.needResult;
   return result;
 }
@@ -55,7 +61,9 @@ constexpr auto kAppend = [](Call& call, auto& args) {
 };
 
 constexpr auto kAlter = [](Call& call, auto& args) {
-  call.catalog.partitions.alter(call.caller, table_in(args), partitions_in(args), context_in(args));
+  auto&& partitions = partitions_in(args);
+  call.catalog.partitions.alter(call.caller, table_in(args), std::move(partitions),
+                                context_in(args));
 };
 
 constexpr auto kDrop = [](Call& call, auto& args) {

@@ -5,7 +5,7 @@ namespace {
 
 /// Before the store is made, so that a wrong warehouse is not recorded as the place of `default`.
 Warehouse open_warehouse(const Settings& settings, sql::IfMissing if_missing,
-                         std::shared_ptr<arrow::fs::FileSystem> files) {
+                         std::shared_ptr<FileSystem> files) {
   Warehouse warehouse(settings, std::move(files));
   if (if_missing == sql::IfMissing::kCreate) warehouse.create_root();
   return warehouse;
@@ -19,7 +19,7 @@ std::shared_ptr<const Settings> with_warehouse(Settings settings, const Warehous
 }  // namespace
 
 Metastore::Metastore(const Settings& settings, sql::IfMissing if_missing,
-                     std::shared_ptr<arrow::fs::FileSystem> files)
+                     std::shared_ptr<FileSystem> files)
     : warehouse_(open_warehouse(settings, if_missing, std::move(files))),
       settings_(with_warehouse(settings, warehouse_)),
       store_(sql::open_driver(settings.store, if_missing)),

@@ -15,7 +15,7 @@ class Metastore {
  public:
   /// With `IfMissing::kCreate` it also makes the warehouse. `files` replaces the local file system.
   Metastore(const Settings& settings, sql::IfMissing if_missing,
-            std::shared_ptr<arrow::fs::FileSystem> files = nullptr);
+            std::shared_ptr<FileSystem> files = nullptr);
 
   [[nodiscard]] const catalog::Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const Settings& settings() const { return *settings_; }

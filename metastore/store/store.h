@@ -28,6 +28,16 @@ class Store {
     return std::forward<Work>(work)(Snapshot{*reader.sql});
   }
 
+  /// The same, for a few look-ups that prepare a write. They borrow the writer's connection if it
+  /// is idle: a commit empties the page cache of every other.
+  template <class Work>
+  auto read_before_write(Work&& work) {
+    std::optional<std::invoke_result_t<Work&, const Snapshot&>> result;
+    if (!writer_.try_read([&](const Snapshot& snapshot) { result.emplace(work(snapshot)); }))
+      return read(work);
+    return std::move(*result);
+  }
+
   /// Returns `work(transaction)` once it is on disk. The work may run on another thread while
   /// this one waits. It holds up all other writes, so it must not touch storage.
   template <class Work>

@@ -28,7 +28,22 @@ void Writer::run(const Work& work) {
   if (self.failure) std::rethrow_exception(self.failure);
 }
 
+bool Writer::try_read(const std::function<void(const Snapshot&)>& work) {
+  const std::unique_lock lock(sql_mutex_, std::try_to_lock);
+  if (!lock) return false;
+  sql_->begin_read();
+  try {
+    work({*sql_});
+  } catch (...) {
+    sql_->rollback();
+    throw;
+  }
+  sql_->rollback();
+  return true;
+}
+
 void Writer::commit_group(const std::vector<Member*>& group) {
+  const std::scoped_lock lock(sql_mutex_);
   try {
     sql_->begin_write();
     const Counters before = read_counters({*sql_});

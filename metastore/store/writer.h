@@ -25,6 +25,10 @@ class Writer {
   /// Returns once the work is on disk. If it throws, none of it is.
   void run(const Work& work);
 
+  /// Runs a brief read on the writer's connection. False, without running it, if a write is under
+  /// way.
+  bool try_read(const std::function<void(const Snapshot&)>& work);
+
  private:
   struct Member {
     const Work& work;
@@ -35,7 +39,8 @@ class Writer {
   void commit_group(const std::vector<Member*>& group);
   void run_under_savepoint(Member& member, Transaction& transaction);
 
-  std::unique_ptr<sql::Connection> sql_;  ///< The leader's.
+  std::mutex sql_mutex_;
+  std::unique_ptr<sql::Connection> sql_;
   std::mutex mutex_;
   std::condition_variable group_done_;
   std::vector<Member*> waiting_;

@@ -1,5 +1,6 @@
 #include "warehouse/local_paths.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -51,14 +52,24 @@ bool make_private_directory(const std::string& path) {
 
 bool remove_if_empty(const std::string& directory) { return ::rmdir(directory.c_str()) == 0; }
 
-size_t count_entries(const std::string& directory, size_t most) {
-  size_t count = 0;
+void make_directories(const std::string& path) {
   std::error_code error;
-  for (fs::directory_iterator entry(directory, error), end; !error && entry != end && count < most;
-       entry.increment(error)) {
-    ++count;
+  fs::create_directories(path, error);
+  if (error) throw std::runtime_error(error.message());
+}
+
+size_t count_entries(const std::string& directory, size_t most) {
+  DIR* listing = ::opendir(directory.c_str());
+  if (listing == nullptr) return errno == ENOENT ? 0 : most;
+  size_t count = 0;
+  while (count < most) {
+    const dirent* entry = ::readdir(listing);
+    if (entry == nullptr) break;
+    const std::string_view name = static_cast<const char*>(entry->d_name);
+    if (name != "." && name != "..") ++count;
   }
-  return error ? most : count;
+  ::closedir(listing);
+  return count;
 }
 
 void sync_directory(const std::string& directory) {

@@ -32,8 +32,11 @@ bool make_private_directory(const std::string& path);
 /// Atomic, so that a file being written there at that moment is never lost.
 bool remove_if_empty(const std::string& directory);
 
-/// Counts the entries of a directory, and stops at `most`. One that cannot be read counts as
-/// `most`.
+/// Throws `std::runtime_error` if it cannot.
+void make_directories(const std::string& path);
+
+/// Counts the entries of a directory, and stops at `most`. One that is there but cannot be read
+/// counts as `most`.
 size_t count_entries(const std::string& directory, size_t most);
 
 /// Puts a directory's entries on disk, so that a rename survives a power cut.

@@ -1,8 +1,6 @@
 #include "warehouse/warehouse.h"
 
 #include <absl/strings/match.h>
-#include <arrow/filesystem/localfs.h>
-#include <arrow/util/io_util.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -15,9 +13,7 @@
 namespace skep {
 namespace {
 
-using arrow::fs::FileInfo;
-using arrow::fs::FileSystem;
-using arrow::fs::FileType;
+using Type = FileSystem::Type;
 
 constexpr std::string_view kLocalScheme = "file:";
 constexpr std::string_view kTrashName = ".skep-trash";
@@ -33,55 +29,53 @@ std::string parent_path(std::string_view location) {
   return path_of(parent_location(location).value_or(location));
 }
 
-void check(const arrow::Status& status, std::string_view action, std::string_view location) {
-  if (status.ok()) return;
-  const int error = arrow::internal::ErrnoFromStatus(status);
-  fail(ErrorKind::kFailed, "cannot ", action, " ", location, ": ",
-       error != 0 ? std::generic_category().message(error) : status.message());
+/// Returns `access()`, and says in a failure what was being done.
+auto attempt(std::string_view action, std::string_view location, const auto& access) {
+  try {
+    return access();
+  } catch (const std::runtime_error& error) {
+    fail(ErrorKind::kFailed, "cannot ", action, " ", location, ": ", error.what());
+  }
 }
 
-FileType type_of(FileSystem& files, const std::string& location) {
-  const auto info = files.GetFileInfo(path_of(location));
-  check(info.status(), "look at", location);
-  return info->type();
+Type type_of(FileSystem& files, const std::string& location) {
+  return attempt("look at", location, [&] { return files.type_of(path_of(location)); });
 }
 
-arrow::Result<std::vector<FileInfo>> list(FileSystem& files, const std::string& path) {
-  arrow::fs::FileSelector selector;
-  selector.base_dir = path;
-  return files.GetFileInfo(selector);
+std::vector<FileSystem::Entry> list(FileSystem& files, const std::string& location) {
+  return attempt("list", location, [&] { return files.list(path_of(location)); });
+}
+
+/// Adds the files under a directory to `total`, and takes its entries off `room`. Returns false if
+/// there is not room for them.
+bool count(FileSystem& files, const std::string& location, bool visible_only, FileCount& total,
+           size_t& room) {
+  // Arrow cannot be told to stop, so the names are counted first.
+  const size_t entries = local::count_entries(path_of(location), room + 1);
+  if (entries > room) return false;
+  if (entries == 0) return true;
+  room -= entries;
+  for (const FileSystem::Entry& entry : list(files, location)) {
+    if (visible_only && (entry.name.starts_with('.') || entry.name.starts_with('_'))) continue;
+    if (entry.type != Type::kDirectory) {
+      ++total.files;
+      total.bytes += entry.size;
+    } else if (!count(files, child_location(location, entry.name), visible_only, total, room)) {
+      return false;
+    }
+  }
+  return true;
 }
 
 /// Nothing if the listing fails or would be long.
 std::optional<FileCount> count(FileSystem& files, const std::string& location, bool visible_only) {
-  const FileType type = files.GetFileInfo(path_of(location)).ValueOr(FileInfo()).type();
-  if (type == FileType::NotFound) return FileCount();
-  if (type != FileType::Directory) return std::nullopt;
-
   FileCount total;
   size_t room = Warehouse::kMaxListedEntries;
-  for (std::vector<std::string> unread = {path_of(location)}; !unread.empty();) {
-    const std::string directory = std::move(unread.back());
-    unread.pop_back();
-    // Arrow cannot be told to stop, so the names are counted first.
-    const size_t entries = local::count_entries(directory, room + 1);
-    if (entries > room) return std::nullopt;
-    if (entries == 0) continue;
-    room -= entries;
-    const auto listed = list(files, directory);
-    if (!listed.ok()) return std::nullopt;
-    for (const FileInfo& entry : *listed) {
-      const char initial = entry.base_name().front();
-      if (visible_only && (initial == '.' || initial == '_')) continue;
-      if (entry.IsDirectory()) {
-        unread.push_back(entry.path());
-      } else {
-        ++total.files;
-        total.bytes += std::max<std::int64_t>(entry.size(), 0);
-      }
-    }
+  try {
+    return count(files, location, visible_only, total, room) ? std::optional(total) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
   }
-  return total;
 }
 
 /// A warehouse given as a relative path is under the working directory, as a shell user expects.
@@ -101,13 +95,15 @@ Directory DirectoryResolver::resolve(const std::string& location) {
   return directory;
 }
 
-Warehouse::Warehouse(const Settings& settings, std::shared_ptr<FileSystem> files)
-    : files_(files ? std::move(files) : std::make_shared<arrow::fs::LocalFileSystem>()),
+Warehouse::Warehouse(const Settings& settings, std::shared_ptr<FileSystem> stand_in)
+    : stand_in_(std::move(stand_in)),
       default_file_system_(settings.default_file_system),
       root_(qualify(absolute_warehouse(settings.warehouse))) {}
 
+FileSystem& Warehouse::files() const { return stand_in_ ? *stand_in_ : arrow_file_system(); }
+
 void Warehouse::create_root() const {
-  create_directory(root_);
+  attempt("create", root_, [&] { local::make_directories(path_of(root_)); });
   if (!local::is_writable(path_of(root_)))
     fail(ErrorKind::kFailed, "the warehouse ", root_, " is not writable");
 }
@@ -136,25 +132,25 @@ std::string Warehouse::qualify(std::string_view text) const {
 }
 
 bool Warehouse::exists(const std::string& location) const {
-  return type_of(*files_, location) != FileType::NotFound || local::is_link(path_of(location));
+  return type_of(files(), location) != Type::kMissing || local::is_link(path_of(location));
 }
 
 bool Warehouse::create_directory(const std::string& location) const {
-  const FileType type = type_of(*files_, location);
-  if (type == FileType::Directory) return false;
-  if (type != FileType::NotFound) {
+  const Type type = type_of(files(), location);
+  if (type == Type::kDirectory) return false;
+  if (type != Type::kMissing) {
     fail(ErrorKind::kFailed, location, " is not a directory or unable to create one");
   }
-  check(files_->CreateDir(path_of(location), /*recursive=*/true), "create", location);
+  attempt("create", location, [&] { files().create_directory(path_of(location)); });
   return true;
 }
 
 std::optional<FileCount> Warehouse::count_files(const std::string& location) const {
-  return count(*files_, location, /*visible_only=*/true);
+  return count(files(), location, /*visible_only=*/true);
 }
 
 bool Warehouse::may_hold_files(const std::string& location, bool visible_only) const {
-  const auto total = count(*files_, location, visible_only);
+  const auto total = count(files(), location, visible_only);
   return !total || total->files > 0;
 }
 
@@ -166,29 +162,29 @@ void Warehouse::move(const std::string& source, const std::string& target) const
   if (!exists(source)) return;
   if (!exists(target)) {
     create_directory(location_of(parent_path(target)));
-    check(files_->Move(path_of(source), path_of(target)), "move", source + " to " + target);
+    attempt("move", source + " to " + target,
+            [&] { files().move(path_of(source), path_of(target)); });
     return;
   }
-  if (local::is_link(path_of(source)) || type_of(*files_, source) != FileType::Directory ||
-      type_of(*files_, target) != FileType::Directory) {
+  if (local::is_link(path_of(source)) || type_of(files(), source) != Type::kDirectory ||
+      type_of(files(), target) != Type::kDirectory) {
     fail(ErrorKind::kFailed, "cannot move ", source, " to ", target, ", which exists");
   }
-  const auto entries = list(*files_, path_of(source));
-  check(entries.status(), "list", source);
-  for (const FileInfo& entry : *entries) {
-    move(location_of(entry.path()), child_location(target, entry.base_name()));
+  for (const FileSystem::Entry& entry : list(files(), source)) {
+    move(child_location(source, entry.name), child_location(target, entry.name));
   }
   local::remove_if_empty(path_of(source));
 }
 
 void Warehouse::remove(const std::string& location) const {
-  if (exists(location)) check(files_->DeleteDir(path_of(location)), "remove", location);
+  if (exists(location))
+    attempt("remove", location, [&] { files().remove_directory(path_of(location)); });
 }
 
 void Warehouse::remove_if_no_files(const std::string& location) const {
-  if (local::is_link(path_of(location))) return;
-  for (const FileInfo& entry : list(*files_, path_of(location)).ValueOr(std::vector<FileInfo>())) {
-    if (entry.IsDirectory()) remove_if_no_files(location_of(entry.path()));
+  if (local::is_link(path_of(location)) || type_of(files(), location) != Type::kDirectory) return;
+  for (const FileSystem::Entry& entry : list(files(), location)) {
+    if (entry.type == Type::kDirectory) remove_if_no_files(child_location(location, entry.name));
   }
   local::remove_if_empty(path_of(location));
 }

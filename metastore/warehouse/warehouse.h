@@ -8,11 +8,8 @@
 #include <vector>
 
 #include "base/settings.h"
+#include "warehouse/file_system.h"
 #include "warehouse/local_paths.h"
-
-namespace arrow::fs {
-class FileSystem;
-}
 
 namespace skep {
 
@@ -48,9 +45,8 @@ class Warehouse {
   static constexpr size_t kMaxListedEntries = 10'000;
   static constexpr size_t kMaxLocationBytes = 16'000;
 
-  /// `files` stands in for the local file system; null for the real one.
-  explicit Warehouse(const Settings& settings,
-                     std::shared_ptr<arrow::fs::FileSystem> files = nullptr);
+  /// `stand_in` replaces the real file system, unless it is null.
+  explicit Warehouse(const Settings& settings, std::shared_ptr<FileSystem> stand_in = nullptr);
 
   [[nodiscard]] const std::string& root() const { return root_; }
 
@@ -97,7 +93,9 @@ class Warehouse {
   static bool prepare_trash(const std::string& trash);
 
  private:
-  std::shared_ptr<arrow::fs::FileSystem> files_;
+  [[nodiscard]] FileSystem& files() const;
+
+  std::shared_ptr<FileSystem> stand_in_;
   std::string default_file_system_;
   std::string root_;
 };

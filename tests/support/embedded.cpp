@@ -1,39 +1,31 @@
 #include "support/embedded.h"
 
-#include <arrow/filesystem/localfs.h>
-
 namespace skep::test {
 namespace {
 
-using arrow::fs::FileInfo;
-
-class HookedFileSystem final : public arrow::fs::LocalFileSystem {
+class HookedFileSystem final : public FileSystem {
  public:
   explicit HookedFileSystem(StorageHook hook) : hook_(std::move(hook)) {}
 
-  using LocalFileSystem::GetFileInfo;
-
-  arrow::Result<FileInfo> GetFileInfo(const std::string& path) override {
-    if (!hook_("look", path)) return broken();
-    return LocalFileSystem::GetFileInfo(path);
+  Type type_of(const std::string& path) override { return real("look", path).type_of(path); }
+  std::vector<Entry> list(const std::string& path) override {
+    return real("list", path).list(path);
   }
-  arrow::Result<std::vector<FileInfo>> GetFileInfo(
-      const arrow::fs::FileSelector& selector) override {
-    if (!hook_("list", selector.base_dir)) return broken();
-    return LocalFileSystem::GetFileInfo(selector);
+  void create_directory(const std::string& path) override {
+    real("create", path).create_directory(path);
   }
-  arrow::Status CreateDir(const std::string& path, bool recursive) override {
-    return hook_("create", path) ? LocalFileSystem::CreateDir(path, recursive) : broken();
+  void move(const std::string& source, const std::string& target) override {
+    real("move", source).move(source, target);
   }
-  arrow::Status Move(const std::string& source, const std::string& target) override {
-    return hook_("move", source) ? LocalFileSystem::Move(source, target) : broken();
-  }
-  arrow::Status DeleteDir(const std::string& path) override {
-    return hook_("remove", path) ? LocalFileSystem::DeleteDir(path) : broken();
+  void remove_directory(const std::string& path) override {
+    real("remove", path).remove_directory(path);
   }
 
  private:
-  static arrow::Status broken() { return arrow::Status::IOError("the storage is broken"); }
+  FileSystem& real(std::string_view action, const std::string& path) {
+    if (!hook_(action, path)) throw std::runtime_error("the storage is broken");
+    return arrow_file_system();
+  }
 
   StorageHook hook_;
 };

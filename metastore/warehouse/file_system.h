@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace skep {
+
+/// What the warehouse needs of storage. Thread-safe. A failure throws `std::runtime_error`, with
+/// the cause alone as its text.
+class FileSystem {
+ public:
+  enum class Type : std::uint8_t { kMissing, kFile, kDirectory };
+
+  struct Entry {
+    std::string name;
+    Type type = Type::kMissing;
+    std::int64_t size = 0;
+  };
+
+  virtual ~FileSystem() = default;
+
+  virtual Type type_of(const std::string& path) = 0;
+  virtual std::vector<Entry> list(const std::string& directory) = 0;
+  /// With its parents.
+  virtual void create_directory(const std::string& path) = 0;
+  virtual void move(const std::string& source, const std::string& target) = 0;
+  /// With its contents.
+  virtual void remove_directory(const std::string& path) = 0;
+};
+
+/// Arrow's. It is in a module that the first call loads: Arrow brings over a hundred libraries,
+/// which most commands, and a server until its first change, have no use for.
+FileSystem& arrow_file_system();
+
+}  // namespace skep
+
+/// The module's entry point.
+extern "C" skep::FileSystem* skep_arrow_file_system();
