@@ -106,7 +106,11 @@ class CommandLine {
       const size_t equals = pair.find('=');
       if (equals == std::string::npos)
         throw CLI::ValidationError("--hiveconf", "expected KEY=VALUE");
-      arguments_.flags.push_back({pair.substr(0, equals), pair.substr(equals + 1), "--hiveconf"});
+      const Property& added = arguments_.flags.emplace_back(pair.substr(0, equals),
+                                                            pair.substr(equals + 1), "--hiveconf");
+      // A site file is shared with other programs, but a flag was meant for this one.
+      if (is_ignored(added.key))
+        log::warning(added.key + " is not a setting of Skep, and has no effect");
     }
   }
 

@@ -38,7 +38,8 @@ Row as_row(const Item& item) {
   if (kept.size() > 1) absl::StrAppend(&files, " and ", kept.size() - 1, " more");
   const store::TrashEntry& entry = item.entry;
   return {entry.kind,
-          entry.database.empty() ? "-" : entry.label(),
+          entry.database.empty() && !item.directories.empty() ? item.directories.front().origin
+                                                              : entry.label(),
           time_of(entry.dropped_at),
           entry.dropped_by.empty() ? "-" : entry.dropped_by,
           time_of(entry.expires_at),

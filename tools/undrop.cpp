@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "catalog/moves.h"
 #include "command.h"
+#include "print.h"
 #include "server/metastore.h"
 
 namespace skep::tools {
@@ -25,9 +26,11 @@ int undrop(const Arguments& arguments) {
         dropped.undrop_partition(caller, {name.database, *name.table}, arguments.partition)};
   }
   int status = 0;
-  for (const auto& [object, problem] : outcomes) {
+  for (const auto& [entry, problem] : outcomes) {
+    const std::string object = entry.kind + " " + entry.label();
     if (problem.empty()) {
-      std::cout << "Restored " << printable(object) << '\n';
+      std::cout << "Restored " << printable(object) << ", dropped "
+                << format_time(entry.dropped_at / 1000) << '\n';
     } else {
       std::cerr << "skep: " << printable(absl::StrCat(object, " ", problem)) << '\n';
       status = 1;

@@ -10,4 +10,6 @@ namespace skep {
 /// key would leave open a catalog that its operator believes to be protected.
 void refuse_missing_protection(const std::vector<Property>& properties);
 
+bool is_protection_key(std::string_view key);
+
 }  // namespace skep

@@ -132,18 +132,23 @@ struct Type<RegularExpression> {
   static std::string print(const RegularExpression& pattern) { return pattern.text; }
 };
 
+std::string home_directory() {
+  if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0') return home;
+  const passwd* user = getpwuid(getuid());
+  if (user == nullptr) fail(ErrorKind::kFailed, "no home directory: give --store and --warehouse");
+  return user->pw_dir;
+}
+
 std::filesystem::path data_directory() {
   // The XDG specification says to ignore a relative path.
   const char* data_home = std::getenv("XDG_DATA_HOME");
   if (data_home != nullptr && *data_home == '/') return std::filesystem::path(data_home) / "skep";
-  const char* home = std::getenv("HOME");
-  if (home == nullptr || *home == '\0') {
-    const passwd* user = getpwuid(getuid());
-    if (user == nullptr)
-      fail(ErrorKind::kFailed, "no home directory: give --store and --warehouse");
-    home = user->pw_dir;
-  }
-  return std::filesystem::path(home) / ".local/share/skep";
+  return home_directory() + "/.local/share/skep";
+}
+
+/// A shell leaves `~` alone in `sqlite:~/catalog.db` and `--warehouse=~/data`.
+void expand_home(std::string& text, const std::string& prefix) {
+  if (text.starts_with(prefix + "~/")) text.replace(prefix.size(), 1, home_directory());
 }
 
 }  // namespace
@@ -265,6 +270,10 @@ const Setting* find_setting(std::string_view key) {
   return nullptr;
 }
 
+bool is_ignored(std::string_view key) {
+  return find_setting(key) == nullptr && !key.starts_with("skep.") && !is_protection_key(key);
+}
+
 void Setting::assign(Settings& settings, std::string_view text) const {
   std::visit([&]<class Value>(Value Settings::* at) { settings.*at = Type<Value>::parse(text); },
              field);
@@ -308,6 +317,8 @@ Settings Settings::from(const std::vector<Property>& properties) {
   if (settings.warehouse.empty()) {
     settings.warehouse = "file:" + (data_directory() / "warehouse").string();
   }
+  expand_home(settings.store, "sqlite:");
+  expand_home(settings.warehouse, "");
   return settings;
 }
 

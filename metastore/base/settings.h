@@ -84,6 +84,9 @@ std::span<const Setting> setting_table();
 /// Null for a key that is not ours.
 const Setting* find_setting(std::string_view key);
 
+/// Whether the key neither sets anything nor can stop a start.
+bool is_ignored(std::string_view key);
+
 /// `metastore.x` as `hive.metastore.x`; any other key as it is.
 std::string long_spelling(std::string_view key);
 

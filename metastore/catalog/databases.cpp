@@ -184,7 +184,7 @@ void Databases::discard_directories(const Caller& caller, std::int64_t entry_id,
                                     const std::vector<std::string>& locations) const {
   std::vector<std::string> emptied;
   std::ranges::copy_if(locations, std::back_inserter(emptied), [&](const std::string& location) {
-    return !location.empty() && !context_.warehouse.may_hold_files(location, /*visible_only=*/true);
+    return !location.empty() && !context_.warehouse.may_hold_data(location);
   });
   if (emptied.empty()) return;
   Disposal disposal(context_, caller);

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "catalog/left_behind.h"
 #include "model/location.h"
 
 namespace skep::catalog {
@@ -13,28 +14,6 @@ namespace {
 using store::Claim;
 using store::claim_path;
 using store::ClaimKind;
-
-using ClaimSearch = decltype(&store::find_claim_within);
-
-std::vector<Claim> left_behind(const Snapshot& snapshot, ClaimSearch search,
-                               std::string_view path) {
-  std::vector<Claim> claims;
-  if (!has_claims(snapshot, ClaimKind::kLeftBehind)) return claims;
-  search(snapshot, ClaimKind::kLeftBehind, path, [&](const Claim& claim) {
-    claims.push_back(claim);
-    return false;
-  });
-  return claims;
-}
-
-/// A directory has a claim for each identity, and they all go together.
-void forget(Transaction& transaction, const std::vector<Claim>& claims) {
-  for (const Claim& claim : claims) {
-    for (const Claim& twin : store::claims_of(transaction, 0, claim.owner_id)) {
-      if (twin.location == claim.location) store::delete_claim(transaction, twin);
-    }
-  }
-}
 
 /// Trino will not drop a schema whose directory holds any file, so the trash keeps out of them.
 bool is_in_a_database(const Snapshot& snapshot, const std::string& location) {
@@ -116,34 +95,44 @@ void Disposal::discard(Transaction& transaction, std::int64_t entry_id, const It
     schedule(transaction, entry_id, item);
     return;
   }
-  store::insert_trash_directory(transaction, {entry_id, transaction.next_id(), item.location, ""});
-  if (item.other_user->is_data) {
-    claim_directory(
-        transaction, place,
-        {.kind = ClaimKind::kLeftBehind, .owner_id = entry_id, .location = item.location});
+  const std::int64_t id = note_staying_files(transaction, entry_id, item.location);
+  if (item.other_user->id != 0) {
+    claim_directory(transaction, place,
+                    {.kind = ClaimKind::kLeftBehind,
+                     .owner_id = id,
+                     .table_id = entry_id,
+                     .location = item.location});
   }
 }
 
 void Disposal::schedule(Transaction& transaction, std::int64_t entry_id, const Item& item) {
   const Facts& found = facts(item.location);
+  bool is_wanted_back = false;
   for (const std::string& identity : found.directory.identities) {
-    forget(transaction, left_behind(transaction, store::find_claim_within, claim_path(identity)));
+    for (const Claim& left :
+         left_behind(transaction, store::find_claim_within, claim_path(identity))) {
+      is_wanted_back = is_wanted_back || is_restorable(transaction, left);
+      forget(transaction, left);
+    }
   }
+  // One object's PURGE must not take the files that another was dropped with, to be kept.
+  const bool purge = item.purge && !is_wanted_back;
   if (!found.exists) {
     moves_.wait_for_others(transaction, found.directory);  // A rename may have it for the moment.
     return;
   }
   if (!found.is_removable) {
-    fail(ErrorKind::kFailed, "Nothing was dropped, because the directory that holds ",
-         item.location, " is not writable by Skep");
+    fail(ErrorKind::kFailed, "Nothing was dropped, because Skep may not write to ", item.location,
+         " or to its parent");
   }
-  if (!item.purge && found.trash.empty()) {
+  if (!purge && found.trash.empty()) {
     log::warning(absl::StrCat("there is no place for a trash on the file system of ", item.location,
                               "; the files stay where they are"));
     return;
   }
   std::string target;
-  if (!item.purge) {
+  if (!purge) {
+    if (item.purge) entry_id = open_entry_for_files(transaction);
     target =
         absl::StrCat(found.trash, "/", last_component(item.location), ".", moves_.unique_suffix());
     store::insert_trash_directory(transaction,
@@ -178,9 +167,8 @@ void Disposal::collect_left_behind(const std::vector<Claim>& claims,
   for (const Claim& claim : claims) inspect({claim.location});
   context_.store.write([&](Transaction& transaction) {
     for (const Claim& claim : claims) {
-      const auto current = store::claims_of(transaction, 0, claim.owner_id);
       const Directory& place = directory(claim.location);
-      if (std::ranges::find(current, claim.path, &Claim::path) == current.end() ||
+      if (store::claims_of(transaction, claim.table_id, claim.owner_id).empty() ||
           (remaining_user ? remaining_user(transaction, place)
                           : other_user(context_, transaction, place))) {
         continue;
@@ -192,20 +180,23 @@ void Disposal::collect_left_behind(const std::vector<Claim>& claims,
 }
 
 std::int64_t Disposal::entry_for_left_behind(Transaction& transaction, const Claim& claim) const {
-  const auto entry = store::find_trash_entry(transaction, claim.owner_id);
-  if (!entry || entry->expires_at <= now_millis()) {
-    return open_entry(transaction, {.kind = std::string(store::trash_kind::kFiles)}, false).id;
-  }
-  store::set_trash_expiry(transaction, entry->id,
+  if (!is_restorable(transaction, claim)) return open_entry_for_files(transaction);
+  store::set_trash_expiry(transaction, claim.table_id,
                           now_millis() + context_.settings.trash_retention.count());
-  for (const store::TrashDirectory& kept : store::trash_directories(transaction, entry->id)) {
-    if (kept.origin == claim.location) store::delete_trash_directory(transaction, kept);
-  }
-  return entry->id;
+  store::delete_trash_directory(transaction, {.trash_id = claim.table_id, .id = claim.owner_id});
+  return claim.table_id;
 }
 
-void forget_left_behind(Transaction& transaction, std::string_view claim_path) {
-  forget(transaction, left_behind(transaction, store::find_overlapping_claim, claim_path));
+std::int64_t Disposal::open_entry_for_files(Transaction& transaction) const {
+  return open_entry(transaction, {.kind = std::string(store::trash_kind::kFiles)}, /*purge=*/false)
+      .id;
+}
+
+std::int64_t note_staying_files(Transaction& transaction, std::int64_t entry_id,
+                                const std::string& location) {
+  const std::int64_t id = transaction.next_id();
+  store::insert_trash_directory(transaction, {entry_id, id, location, ""});
+  return id;
 }
 
 }  // namespace skep::catalog

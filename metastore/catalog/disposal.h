@@ -39,8 +39,6 @@ class Disposal {
   };
   void discard(Transaction& transaction, std::int64_t entry_id, const Item& item);
 
-  using UserSearch = std::function<std::optional<OtherUser>(const Snapshot&, const Directory&)>;
-
   /// Moves the files, then those that earlier drops had left for the objects now dropped.
   /// `remaining_user` says who still uses such a directory; by default, any table around it does.
   void finish(const UserSearch& remaining_user = {});
@@ -60,6 +58,7 @@ class Disposal {
   void collect_left_behind(const std::vector<store::Claim>& claims,
                            const UserSearch& remaining_user);
   std::int64_t entry_for_left_behind(Transaction& transaction, const store::Claim& claim) const;
+  std::int64_t open_entry_for_files(Transaction& transaction) const;
 
   const Context& context_;
   const Caller& caller_;
@@ -71,7 +70,9 @@ class Disposal {
   std::vector<const Directory*> released_;
 };
 
-/// For an object that is dropped while its files stay: what earlier drops left there stays too.
-void forget_left_behind(Transaction& transaction, std::string_view claim_path);
+/// Records where a dropped object's files stay, so that an undrop can tell if they have gone since.
+/// Returns the record's id.
+std::int64_t note_staying_files(Transaction& transaction, std::int64_t entry_id,
+                                const std::string& location);
 
 }  // namespace skep::catalog

@@ -1,9 +1,10 @@
 #include "catalog/locks.h"
 
 #include <algorithm>
+#include <array>
+#include <map>
 
 #include "base/clock.h"
-#include "model/location.h"
 #include "model/names.h"
 #include "store/locks.h"
 
@@ -19,31 +20,64 @@ bool are_compatible(LockType::type one, LockType::type other) {
          (one == LockType::SHARED_WRITE && other == LockType::SHARED_WRITE);
 }
 
-/// For components on one table, or where one of them is on the table's database.
-bool conflict(const LockComponent& one, const LockComponent& other) {
-  if (are_compatible(one.type, other.type)) return false;
-  if (one.table.empty() != other.table.empty()) {
-    // Hive reads a database only to keep it from being dropped, which no table's lock does.
-    return (one.table.empty() ? one : other).type != LockType::SHARED_READ;
-  }
-  // A partial name, `a=1`, covers `a=1/b=2`.
-  return one.partition.empty() || other.partition.empty() ||
-         is_within(one.partition, other.partition) || is_within(other.partition, one.partition);
-}
+/// Finds what one lock's components wait for, reading the earlier locks of each table once.
+class Blockers {
+ public:
+  explicit Blockers(const Snapshot& snapshot) : snapshot_(snapshot) {}
 
-std::optional<LockComponent> find_blocker(const Snapshot& snapshot,
-                                          const LockComponent& component) {
-  const auto earlier = store::earlier_components_near(snapshot, component);
-  const auto found =
-      std::ranges::find_if(earlier, [&](const auto& other) { return conflict(component, other); });
-  return found == earlier.end() ? std::nullopt : std::optional(*found);
-}
+  /// Null if nothing is in the way.
+  const LockComponent* find(const LockComponent& wanted) {
+    for (const auto& [kind, by_partition] : earlier_near(wanted)) {
+      const auto [type, is_same_level] = kind;
+      if (are_compatible(wanted.type, type)) continue;
+      if (is_same_level) {
+        if (const LockComponent* found = overlapping(by_partition, wanted.partition)) return found;
+      } else if ((wanted.table.empty() ? wanted.type : type) != LockType::SHARED_READ) {
+        // Hive reads a database only to keep it from being dropped, which no table's lock does.
+        return &by_partition.begin()->second;
+      }
+    }
+    return nullptr;
+  }
+
+ private:
+  using ByPartition = std::map<std::string, LockComponent, std::less<>>;
+  /// By type, and by whether both are on a table or both on a database.
+  using Earlier = std::map<std::pair<LockType::type, bool>, ByPartition>;
+
+  const Earlier& earlier_near(const LockComponent& wanted) {
+    const auto [known, is_new] =
+        earlier_.try_emplace({wanted.catalog, wanted.database, wanted.table});
+    if (!is_new) return known->second;
+    for (const LockComponent& other : store::earlier_components_near(snapshot_, wanted)) {
+      known->second[{other.type, other.table == wanted.table}].emplace(other.partition, other);
+    }
+    return known->second;
+  }
+
+  /// No name covers every partition, and a partial one, `a=1`, covers `a=1/b=2`.
+  static const LockComponent* overlapping(const ByPartition& held, const std::string& name) {
+    const std::string inside = name.empty() ? "" : name + "/";
+    if (const auto below = held.lower_bound(inside);
+        below != held.end() && below->first.starts_with(inside))
+      return &below->second;
+    for (size_t end = 0; end != std::string::npos; end = inside.find('/', end + 1)) {
+      if (const auto above = held.find(std::string_view(name).substr(0, end)); above != held.end())
+        return &above->second;
+    }
+    return nullptr;
+  }
+
+  const Snapshot& snapshot_;
+  std::map<std::array<std::string, 3>, Earlier> earlier_;
+};
 
 /// Counts as a heartbeat, and grants the lock if nothing earlier is in its way.
 hms::LockResponse advance(const Snapshot& snapshot, store::LockRecord& lock) {
   lock.heartbeat_at = now_millis();
+  Blockers blockers(snapshot);
   const auto is_blocked = [&](const auto& component) {
-    return find_blocker(snapshot, component).has_value();
+    return blockers.find(component) != nullptr;
   };
   if (!lock.acquired_at && std::ranges::none_of(lock.components, is_blocked))
     lock.acquired_at = lock.heartbeat_at;
@@ -91,7 +125,7 @@ bool is_asked_for(const hms::ShowLocksRequest& request, const LockComponent& com
          matches(request.partname, component.partition);
 }
 
-hms::ShowLocksResponseElement describe(const Snapshot& snapshot, const store::LockRecord& lock,
+hms::ShowLocksResponseElement describe(Blockers& blockers, const store::LockRecord& lock,
                                        const LockComponent& component) {
   hms::ShowLocksResponseElement shown;
   shown.lockid = lock.id;
@@ -109,7 +143,7 @@ hms::ShowLocksResponseElement describe(const Snapshot& snapshot, const store::Lo
       lock.holder.agentInfo);  // Iceberg reads it without checking that it is set.
   if (lock.acquired_at) {
     shown.__set_acquiredat(*lock.acquired_at);
-  } else if (const auto blocker = find_blocker(snapshot, component)) {
+  } else if (const LockComponent* blocker = blockers.find(component)) {
     shown.__set_blockedByExtId(blocker->lock_id);
     shown.__set_blockedByIntId(blocker->ordinal);
   }
@@ -163,9 +197,10 @@ std::vector<hms::ShowLocksResponseElement> Locks::show(const hms::ShowLocksReque
     for (const std::int64_t id : store::lock_ids(snapshot)) {
       const store::LockRecord record = require_lock(snapshot, id);
       if (record.heartbeat_at < oldest_live_heartbeat()) continue;
+      Blockers blockers(snapshot);
       for (const LockComponent& component : record.components) {
         if (is_asked_for(request, component))
-          shown.push_back(describe(snapshot, record, component));
+          shown.push_back(describe(blockers, record, component));
       }
     }
   });

@@ -146,8 +146,13 @@ void Moves::commit(const std::function<void(Transaction&)>& result,
   prune(moves_);
 }
 
-void refuse_existing_target(const Context& context, const TableName& table, const Directory& target,
-                            const std::function<void(const Snapshot&)>& recheck) {
+void check_can_move(const Context& context, const TableName& table, const Directory& source,
+                    const Directory& target, const std::function<void(const Snapshot&)>& recheck) {
+  if (Warehouse::is_relative_link(source.location) &&
+      parent_location(source.location) != parent_location(target.location)) {
+    fail(ErrorKind::kInvalidOperation, source.location,
+         " is a relative symbolic link, which moving it would break");
+  }
   if (!context.warehouse.exists(target.location)) return;
   context.store.read([&](const Snapshot& snapshot) {
     wait_for_moves(snapshot, target);

@@ -53,10 +53,10 @@ class Moves {
   std::vector<store::Move> moves_;
 };
 
-/// Throws if a rename's target exists. It may be there because of another operation, so that is
-/// waited for, and `recheck` gets the chance to throw the more telling error.
-void refuse_existing_target(const Context& context, const TableName& table, const Directory& target,
-                            const std::function<void(const Snapshot&)>& recheck);
+/// Throws if a rename would break a symbolic link, or if its target exists. That may be because of
+/// another operation, which is waited for; and `recheck` may throw the more telling error.
+void check_can_move(const Context& context, const TableName& table, const Directory& source,
+                    const Directory& target, const std::function<void(const Snapshot&)>& recheck);
 
 /// Finishes the decided moves of processes that died, and undoes their tentative ones.
 void recover_moves(const Context& context);

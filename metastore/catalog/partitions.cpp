@@ -4,6 +4,7 @@
 
 #include "catalog/definitions.h"
 #include "catalog/file_counts.h"
+#include "catalog/left_behind.h"
 #include "catalog/partition_rows.h"
 #include "catalog/sharing.h"
 #include "store/selection.h"
@@ -61,6 +62,7 @@ void write_alterations(Transaction& transaction, const store::TableOutline& tabl
       continue;
     }
     wait_for_moves(transaction, directory);
+    leave_files(transaction, table, record);
     writer.remove(record);
     record.set_location(table, directory.location);
     writer.insert(record);

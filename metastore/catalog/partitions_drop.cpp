@@ -1,4 +1,5 @@
 #include "catalog/disposal.h"
+#include "catalog/left_behind.h"
 #include "catalog/partitions.h"
 #include "catalog/tables_drop.h"
 #include "store/selection.h"
@@ -10,16 +11,6 @@ bool discards_files(const store::TableOutline& table, const DropOptions& options
   return options.delete_data && !table.is_view() && owns_files(table.parameters);
 }
 
-/// The files stay, and so must whatever earlier drops left around them.
-void keep_files(Transaction& transaction, const store::TableOutline& table,
-                const store::PartitionRecord& partition) {
-  if (table.is_view()) return;
-  forget_left_behind(transaction, store::claim_path(partition.location(table)));
-  for (const store::Claim& claim : store::claims_of(transaction, table.id, partition.id)) {
-    forget_left_behind(transaction, claim.path);
-  }
-}
-
 void drop_partitions(const Context& context, Transaction& transaction, Disposal& disposal,
                      const store::TableOutline& table,
                      const std::vector<store::PartitionRecord>& partitions,
@@ -28,11 +19,14 @@ void drop_partitions(const Context& context, Transaction& transaction, Disposal&
   const bool discards = discards_files(table, options);
   store::PartitionWriter writer(transaction, table);
   for (const store::PartitionRecord& partition : partitions) {
-    if (!discards) keep_files(transaction, table, partition);
     store::TrashEntry entry = trash_entry_for(table);
     entry.kind = store::trash_kind::kPartition;
     entry.partition = partition.name;
     entry = disposal.open_entry(transaction, entry, purge);
+    if (!discards && !table.is_view()) {
+      leave_files(transaction, table, partition);
+      note_staying_files(transaction, entry.id, partition.location(table));
+    }
     writer.remove(partition);
     store::keep_dropped_partition(transaction, entry.id, partition);
     if (!discards) continue;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "catalog/definitions.h"
+#include "catalog/left_behind.h"
 #include "catalog/moves.h"
 #include "catalog/partition_rows.h"
 #include "catalog/partitions.h"
@@ -42,7 +43,7 @@ class Relocation {
   /// `check` throws if a new name is taken. Emptied parents go too if `prunes`.
   void run(const Check& check, const Change& change, bool prunes) {
     resolve();
-    refuse_existing_targets(check);
+    check_directories(check);
     Moves moves(context_);
     context_.store.write([&](Transaction& transaction) {
       recheck(transaction, check);
@@ -74,11 +75,11 @@ class Relocation {
     }
   }
 
-  void refuse_existing_targets(const Check& check) {
+  void check_directories(const Check& check) {
     for (const Item& item : items_) {
       if (item.to.location == item.from.location) continue;
-      refuse_existing_target(context_, target_.name, item.to,
-                             [&](const Snapshot& snapshot) { recheck(snapshot, check); });
+      check_can_move(context_, target_.name, item.from, item.to,
+                     [&](const Snapshot& snapshot) { recheck(snapshot, check); });
     }
   }
 
@@ -99,6 +100,7 @@ class Relocation {
     store::PartitionWriter from(transaction, source_);
     store::PartitionWriter to(transaction, target_);
     for (const Item& item : items_) {
+      if (item.moves_files) leave_files(transaction, source_, item.partition);
       from.remove(item.partition);
       PartitionRecord partition = item.partition;
       partition.name = item.new_name;

@@ -11,6 +11,14 @@ using store::ClaimKind;
 
 bool any_claim(const Claim& /*claim*/) { return true; }
 
+/// A table's former location counts only while some of its partitions are still there.
+store::ClaimTest in_use(const Snapshot& snapshot, store::ClaimTest test) {
+  return [&snapshot, test = std::move(test)](const Claim& claim) {
+    return test(claim) &&
+           (claim.location.empty() || store::has_partitions_under_base(snapshot, claim.table_id));
+  };
+}
+
 /// A partition under its table's base is claimed by a path relative to the table, so that renaming
 /// the table rewrites no claim.
 std::string relative_claim_path(std::int64_t table_id, std::string_view relative) {
@@ -24,8 +32,10 @@ std::optional<std::string_view> relative_to(const Directory& base, std::string_v
   return std::nullopt;
 }
 
-OtherUser partition_user(const store::TableOutline& table, std::string_view name) {
-  return {absl::StrCat("partition ", name, " of table ", table.name.text()), true};
+OtherUser partition_user(const store::TableOutline& table,
+                         const store::PartitionRecord& partition) {
+  return {absl::StrCat("partition ", partition.name, " of table ", table.name.text()),
+          partition.id};
 }
 
 OtherUser describe(const Snapshot& snapshot, const Claim& claim) {
@@ -37,7 +47,7 @@ OtherUser describe(const Snapshot& snapshot, const Claim& claim) {
   const auto table = store::find_table(snapshot, claim.table_id);
   return {absl::StrCat(claim.owner_id == claim.table_id ? "" : "a partition of ", "table ",
                        table ? table->name.text() : ""),
-          true};
+          claim.owner_id};
 }
 
 std::optional<OtherUser> find_user(const Context& context, const Snapshot& snapshot,
@@ -56,30 +66,32 @@ std::optional<OtherUser> find_user(const Context& context, const Snapshot& snaps
   }
   for (const std::string& identity : directory.identities) {
     const std::string path = claim_path(identity);
-    auto claim = find_claim_within(snapshot, ClaimKind::kData, path, counts_within);
-    if (!claim) claim = find_claim_above(snapshot, ClaimKind::kData, path, counts_above);
+    auto claim =
+        find_claim_within(snapshot, ClaimKind::kData, path, in_use(snapshot, counts_within));
+    if (!claim)
+      claim = find_claim_above(snapshot, ClaimKind::kData, path, in_use(snapshot, counts_above));
     if (claim) return describe(snapshot, *claim);
   }
   return std::nullopt;
 }
 
 /// A partition at its default place that is, holds or lies in `relative`. Its name is its path.
-std::optional<std::string> sibling_at_default_place(const Snapshot& snapshot,
-                                                    const store::TableOutline& table,
-                                                    std::string_view relative,
-                                                    std::int64_t own_id) {
+std::optional<store::PartitionRecord> sibling_at_default_place(const Snapshot& snapshot,
+                                                               const store::TableOutline& table,
+                                                               std::string_view relative,
+                                                               std::int64_t own_id) {
   const auto counts = [&](const store::PartitionRecord& sibling) {
     return !sibling.path && sibling.id != own_id;
   };
   const std::string inside = absl::StrCat(relative, "/");
   for (size_t end = inside.find('/'); end != std::string::npos; end = inside.find('/', end + 1)) {
-    const auto sibling = store::find_partition(snapshot, table.id, relative.substr(0, end));
-    if (sibling && counts(*sibling)) return sibling->name;
+    auto sibling = store::find_partition(snapshot, table.id, relative.substr(0, end));
+    if (sibling && counts(*sibling)) return sibling;
   }
-  std::optional<std::string> found;
+  std::optional<store::PartitionRecord> found;
   store::scan_partitions(snapshot, table.id, inside, [&](const store::PartitionRecord& sibling) {
     if (!sibling.name.starts_with(inside)) return false;
-    if (counts(sibling)) found = sibling.name;
+    if (counts(sibling)) found = sibling;
     return !found;
   });
   return found;
@@ -148,8 +160,8 @@ std::optional<OtherUser> other_user(const Context& context, const Snapshot& snap
 
 std::optional<OtherUser> user_within(const Snapshot& snapshot, const Directory& directory) {
   for (const std::string& identity : directory.identities) {
-    const auto claim =
-        find_claim_within(snapshot, ClaimKind::kData, claim_path(identity), any_claim);
+    const auto claim = find_claim_within(snapshot, ClaimKind::kData, claim_path(identity),
+                                         in_use(snapshot, any_claim));
     if (claim) return describe(snapshot, *claim);
   }
   return std::nullopt;

@@ -28,8 +28,11 @@ void claim_partition(Transaction& transaction, const store::TableOutline& table,
 /// Something else that would lose files if a directory were moved or removed.
 struct OtherUser {
   std::string description;
-  bool is_data = false;  ///< A table or partition, not a database, the warehouse or the store.
+  std::int64_t id =
+      0;  ///< Of the table or partition; 0 for a database, the warehouse or the store.
 };
+
+using UserSearch = std::function<std::optional<OtherUser>(const Snapshot&, const Directory&)>;
 
 /// For a directory of the table `table_id`, whose own claims are passed over; 0 for no table.
 std::optional<OtherUser> other_user(const Context& context, const Snapshot& snapshot,

@@ -1,5 +1,6 @@
 #include "catalog/definitions.h"
 #include "catalog/file_counts.h"
+#include "catalog/left_behind.h"
 #include "catalog/moves.h"
 #include "catalog/sharing.h"
 #include "catalog/statistics.h"
@@ -124,14 +125,26 @@ class Alteration {
     altered_.database_id = database.id;
     if (altered_.is_view()) return;
     const Parameters& parameters = table_.parameters;
-    const std::string old_default = default_table_location(
-        store::require_database(snapshot, table_.name.database), table_.name, parameters);
-    const bool follows = !table_.is_view() && follows_its_name(parameters) &&
-                         table_.location == old_default && after_.sd.location == old_default;
-    if (follows || !after_.sd.__isset.location) {
-      after_.sd.__set_location(default_table_location(database, request_.new_name, parameters));
+    const std::string new_default = default_table_location(database, request_.new_name, parameters);
+    if (!after_.sd.__isset.location) {
+      after_.sd.__set_location(new_default);
+    } else if (!table_.is_view() && follows_its_name(parameters) &&
+               after_.sd.location == table_.location) {
+      const auto old_database = store::require_database(snapshot, table_.name.database);
+      if (table_.location == default_table_location(old_database, table_.name, parameters))
+        after_.sd.location = new_default;
+      // Spark reads a data source table from its `path`, and on a rename sets that to where it
+      // expects the files to go, wherever they were.
+      const std::string path = spark_path(after_);
+      if (!path.empty() && spark_path(before_) == table_.location && path != table_.location)
+        after_.sd.location = path;
+      moves_directory_ = after_.sd.location != table_.location;
     }
-    moves_directory_ = follows && after_.sd.location != table_.location;
+  }
+
+  [[nodiscard]] std::string spark_path(const hms::Table& table) const {
+    const std::string_view path = parameter(table.sd.serdeInfo.parameters, "path");
+    return path.starts_with("file:") ? context_.warehouse.qualify(path) : "";
   }
 
   [[nodiscard]] std::string next_partition_base(const Snapshot& snapshot) const {
@@ -192,8 +205,8 @@ class Alteration {
     DirectoryResolver resolver;
     source_ = resolver.resolve(table_.location);
     const Directory target = resolver.resolve(altered_.location);
-    refuse_existing_target(context_, request_.new_name, target,
-                           [&](const Snapshot& snapshot) { recheck(snapshot); });
+    check_can_move(context_, request_.new_name, source_, target,
+                   [&](const Snapshot& snapshot) { recheck(snapshot); });
     Moves moves(context_);
     context_.store.write([&](Transaction& transaction) {
       if (!recheck(transaction)) interfere();
@@ -216,10 +229,11 @@ class Alteration {
     store::update_table(transaction, table_,
                         {altered_.name, altered_.database_id, altered_.partition_base}, after_);
     if (changes_directories()) {
+      leave_files(transaction, table_);
       store::delete_claims_of(transaction, table_.id, table_.id);
-      for (const Directory* directory : {&location_, &base_}) {
-        claim_directory(transaction, *directory, {.owner_id = table_.id, .table_id = table_.id});
-      }
+      claim_directory(transaction, location_, {.owner_id = table_.id, .table_id = table_.id});
+      claim_directory(transaction, base_,
+                      {.owner_id = table_.id, .table_id = table_.id, .location = base_.location});
     }
     if (is_true(request_.call_context, "CASCADE") && !altered_.keys.empty() &&
         before_.sd.cols != after_.sd.cols) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "catalog/left_behind.h"
 #include "catalog/tables.h"
 #include "model/location.h"
 
@@ -39,13 +40,12 @@ store::TrashEntry trash_entry_for(const store::TableOutline& table) {
 void drop_table(const Context& context, Transaction& transaction, Disposal& disposal,
                 const store::TableOutline& table, const DropOptions& options) {
   const std::vector<std::string> locations = directories_to_discard(transaction, table, options);
-  if (locations.empty() && has_claims(transaction, store::ClaimKind::kLeftBehind)) {
-    for (const store::Claim& claim : store::claims_of(transaction, table.id)) {
-      forget_left_behind(transaction, claim.path);
-    }
-  }
   const bool purge = options.purge || skips_trash(table.parameters);
   const store::TrashEntry entry = disposal.open_entry(transaction, trash_entry_for(table), purge);
+  if (locations.empty() && !table.is_view()) {
+    leave_files(transaction, table);
+    note_staying_files(transaction, entry.id, table.location);
+  }
   store::move_table_to_trash(transaction, table, entry.id);
   for (const std::string& location : locations) {
     disposal.discard(

@@ -1,6 +1,7 @@
 #include "catalog/trash.h"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 #include <set>
 
@@ -21,9 +22,18 @@ namespace kind = store::trash_kind;
 /// One attempt at bringing back an entry's directories and then its object.
 class Restoration {
  public:
-  /// A partition's directory goes to `place`, which follows its table; others go to their origins.
-  Restoration(const Context& context, TrashEntry entry, std::string place = "")
-      : context_(context), entry_(std::move(entry)), place_(std::move(place)) {}
+  Restoration(const Context& context, TrashEntry entry)
+      : Restoration(context, std::move(entry), "",
+                    [&context](const Snapshot& snapshot, const Directory& target) {
+                      return other_user(context, snapshot, target);
+                    }) {}
+
+  /// For a partition, whose directory goes to a `place` that follows its table.
+  Restoration(const Context& context, TrashEntry entry, std::string place, UserSearch find_user)
+      : context_(context),
+        entry_(std::move(entry)),
+        place_(std::move(place)),
+        find_user_(std::move(find_user)) {}
 
   using Check = std::function<void(const Snapshot&)>;
 
@@ -35,11 +45,14 @@ class Restoration {
          })) {
       plan(directory);
     }
+    // A directory that holds another, under whatever spelling, must be back first.
+    std::ranges::sort(returns_, {},
+                      [](const auto& planned) { return planned.second.identities.back(); });
     Moves moves(context_);
     context_.store.write([&](Transaction& transaction) {
       recheck(transaction, check);
       for (const auto& [kept, target] : returns_) {
-        refuse_if_shared(target, user_within(transaction, target));
+        refuse_if_taken(transaction, target);
         moves.add_tentative(transaction, {kept.location, {kept.location}}, target);
       }
     });
@@ -50,10 +63,10 @@ class Restoration {
         store::delete_trash_directory(transaction, kept);
         store::insert_trash_directory(transaction, {kept.trash_id, kept.id, kept.origin, ""});
       }
-      store::delete_claims_of(transaction, 0, entry_.id);
+      store::delete_claims_of(transaction, entry_.id);
       store::delete_trash_entry(transaction, entry_.id);
     });
-    return {absl::StrCat(entry_.kind, " ", entry_.label()), problem_};
+    return {entry_, problem_};
   }
 
  private:
@@ -70,33 +83,47 @@ class Restoration {
 
   /// The files stayed for another user, and went to the trash with it.
   void plan_return_with_last_user(const TrashDirectory& directory) {
-    const auto later = context_.store.read([&](const Snapshot& snapshot) {
-      return store::directories_trashed_after(snapshot, directory.id);
-    });
-    const auto holder = std::ranges::find_if(later, [&](const TrashDirectory& other) {
-      return is_within(other.origin, directory.origin);
-    });
-    if (holder == later.end()) {
+    if (trashed_later_.empty()) {
+      for (const TrashDirectory& other : context_.store.read([&](const Snapshot& snapshot) {
+             return store::directories_trashed_after(snapshot, entry_.id);
+           })) {
+        trashed_later_.emplace(other.origin, other);
+      }
+    }
+    const TrashDirectory* first = nullptr;
+    for (std::optional<std::string_view> at = directory.origin; at; at = parent_location(*at)) {
+      const auto holder = trashed_later_.find(*at);
+      if (holder != trashed_later_.end() && (first == nullptr || holder->second.id < first->id))
+        first = &holder->second;
+    }
+    if (first == nullptr) {
       problem_ = absl::StrCat("is back, but its files at ", directory.origin, " are gone");
     } else {
-      plan_return(*holder, holder->origin);
+      plan_return(*first, first->origin);
     }
   }
 
   void plan_return(const TrashDirectory& kept, const std::string& place) {
-    if (std::ranges::any_of(returns_,
-                            [&](const auto& planned) { return planned.first.id == kept.id; }))
-      return;
+    if (!planned_.insert(kept.id).second) return;
     const Directory target = DirectoryResolver().resolve(place);
-    context_.store.read(
-        [&](const Snapshot& snapshot) { refuse_if_shared(target, user_within(snapshot, target)); });
-    if (!context_.warehouse.may_hold_files(place, /*visible_only=*/false))
-      context_.warehouse.remove_if_no_files(place);
+    context_.store.read([&](const Snapshot& snapshot) { refuse_if_taken(snapshot, target); });
+    if (!context_.warehouse.may_hold_files(place)) context_.warehouse.remove_if_no_files(place);
     if (context_.warehouse.exists(place)) {
       fail(ErrorKind::kInvalidOperation, place,
            " holds other files now; move them away, then undrop ", entry_.label());
     }
     returns_.emplace_back(kept, target);
+  }
+
+  /// An older user around the place had it before too, and was dropped and brought back itself.
+  void refuse_if_taken(const Snapshot& snapshot, const Directory& target) const {
+    auto user = user_within(snapshot, target);
+    if (!user) {
+      user = find_user_(snapshot, target);
+      if (!user || user->id < entry_.id) return;
+    }
+    fail(ErrorKind::kInvalidOperation, target.location, " is in use by ", user->description,
+         "; drop that or give it another location, then undrop ", entry_.label());
   }
 
   void recheck(const Snapshot& snapshot, const Check& check) const {
@@ -115,7 +142,10 @@ class Restoration {
   const Context& context_;
   TrashEntry entry_;
   std::string place_;
+  UserSearch find_user_;
   std::vector<std::pair<TrashDirectory, Directory>> returns_;
+  std::set<std::int64_t> planned_;
+  std::map<std::string, TrashDirectory, std::less<>> trashed_later_;  ///< The first of each origin.
   std::string problem_;
 };
 
@@ -209,8 +239,7 @@ std::vector<Trash::Outcome> Trash::undrop_database(const Caller& /*caller*/,
     try {
       outcomes.push_back(retry([&] { return restore_table(context_, table); }));
     } catch (const Error& error) {
-      outcomes.push_back(
-          {"table " + table.label(), absl::StrCat("is still in the trash: ", error.what())});
+      outcomes.push_back({table, absl::StrCat("is still in the trash: ", error.what())});
     }
   }
   return outcomes;
@@ -248,7 +277,10 @@ Trash::Outcome Trash::undrop_partition(const Caller& /*caller*/, const TableName
     const Directory base = resolver.resolve(base_location(outline));
     const Directory directory =
         resolver.resolve(outline.is_view() ? "" : record->location(outline));
-    return Restoration(context_, entry, directory.location)
+    const auto find_user = [&](const Snapshot& snapshot, const Directory& target) {
+      return other_user(context_, snapshot, target, outline, base, *record);
+    };
+    return Restoration(context_, entry, directory.location, find_user)
         .run(
             [&](const Snapshot& snapshot) {
               require_same_table(snapshot, outline);

@@ -24,7 +24,7 @@ class Trash {
   [[nodiscard]] std::vector<Item> list() const;
 
   struct Outcome {
-    std::string object;   ///< Such as `table sales.orders`.
+    store::TrashEntry entry;
     std::string problem;  ///< Empty if it is back, with its files.
   };
 

@@ -30,16 +30,15 @@ std::string claim_path(std::string_view canonical) {
 }
 
 void insert_claim(Transaction& transaction, const Claim& claim) {
-  delete_claim(transaction, claim);
+  constexpr auto kSame = kSelect + kLiveOfKind + sql::Text(" AND path = ? AND owner_id = ?");
+  if (transaction.sql.exists<kSame>(claim.kind, claim.path, claim.owner_id)) return;
   transaction.sql.execute<"INSERT INTO skep_claims VALUES (0, ?, ?, ?, ?, ?)">(
       claim.kind, claim.path, claim.owner_id, claim.table_id,
       claim.location.empty() ? std::nullopt : std::optional<std::string_view>(claim.location));
 }
 
-void delete_claim(Transaction& transaction, const Claim& claim) {
-  transaction.sql.execute<sql::Text("DELETE FROM skep_claims") + kLiveOfKind +
-                          sql::Text(" AND path = ? AND owner_id = ?")>(claim.kind, claim.path,
-                                                                       claim.owner_id);
+void delete_claims_of(Transaction& transaction, std::int64_t table_id) {
+  transaction.sql.execute<"DELETE FROM skep_claims WHERE table_id = ?">(table_id);
 }
 
 void delete_claims_of(Transaction& transaction, std::int64_t table_id, std::int64_t owner_id) {

@@ -16,15 +16,16 @@ enum class ClaimKind : std::uint8_t {
   kData = 1,        ///< By a table, or by a partition that the table's claim does not cover.
   kDatabase = 2,    ///< By a database.
   kMove = 3,        ///< By a move under way; the owner is its lease.
-  kLeftBehind = 4,  ///< By a trash entry whose files stayed because they were shared.
+  kLeftBehind = 4,  ///< By a dropped directory that stayed because it was shared.
 };
 
 struct Claim {
   ClaimKind kind = ClaimKind::kData;
   std::string path;  ///< From `claim_path`.
   std::int64_t owner_id = 0;
+  /// What the owner belongs to: its table, for `kLeftBehind` its trash entry, and otherwise 0.
   std::int64_t table_id = 0;
-  std::string location;  ///< Only for `kLeftBehind`.
+  std::string location;  ///< For `kLeftBehind`, and for a table's claim on a former location.
 };
 
 /// The key for a canonical location. It ends in '/', so what lies inside has it as a prefix. A very
@@ -33,8 +34,8 @@ std::string claim_path(std::string_view canonical);
 
 /// Does nothing if the owner has that claim already.
 void insert_claim(Transaction& transaction, const Claim& claim);
-void delete_claim(Transaction& transaction, const Claim& claim);
 void delete_claims_of(Transaction& transaction, std::int64_t table_id, std::int64_t owner_id);
+void delete_claims_of(Transaction& transaction, std::int64_t table_id);
 
 /// Those of a table and its partitions, or with `owner_id` of that owner alone.
 std::vector<Claim> claims_of(const Snapshot& snapshot, std::int64_t table_id,

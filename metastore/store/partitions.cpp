@@ -150,6 +150,12 @@ std::vector<PartitionRecord> partitions_with_own_path(const Snapshot& snapshot,
   return partitions;
 }
 
+bool has_partitions_under_base(const Snapshot& snapshot, std::int64_t table_id) {
+  return snapshot.sql.exists<
+      "SELECT 1 FROM skep_partitions WHERE table_id = ? AND (path IS NULL OR path = '' OR path "
+      "LIKE '/%') LIMIT 1">(table_id);
+}
+
 std::int64_t count_partitions(const Snapshot& snapshot, std::int64_t table_id, std::int64_t most) {
   const auto row = snapshot.sql.query<
       "SELECT count(*) FROM (SELECT 1 FROM skep_partitions WHERE table_id = ? LIMIT ?) counted">(

@@ -58,6 +58,8 @@ void scan_partition_names(const Snapshot& snapshot, std::int64_t table_id, std::
 std::vector<PartitionRecord> partitions_with_own_path(const Snapshot& snapshot,
                                                       std::int64_t table_id);
 
+bool has_partitions_under_base(const Snapshot& snapshot, std::int64_t table_id);
+
 /// Stops counting at `most`.
 std::int64_t count_partitions(const Snapshot& snapshot, std::int64_t table_id, std::int64_t most);
 

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "store/claims.h"
 #include "store/documents.h"
 
 namespace skep::store {
@@ -192,7 +193,7 @@ void erase_table(Transaction& transaction, std::int64_t id) {
   sql::Connection& sql = transaction.sql;
   sql.execute<"DELETE FROM skep_column_statistics WHERE owner_id = ?">(id);
   sql.execute<"DELETE FROM skep_grants WHERE table_id = ?">(id);
-  sql.execute<"DELETE FROM skep_claims WHERE table_id = ?">(id);
+  delete_claims_of(transaction, id);
   sql.execute<"DELETE FROM skep_descriptors WHERE table_id = ?">(id);
   sql.execute<"DELETE FROM skep_commits WHERE table_id = ?">(id);
   sql.execute<"DELETE FROM skep_tables WHERE id = ?">(id);

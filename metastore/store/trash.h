@@ -15,7 +15,7 @@ namespace trash_kind {
 inline constexpr std::string_view kDatabase = "database";
 inline constexpr std::string_view kTable = "table";
 inline constexpr std::string_view kPartition = "partition";
-/// Files without metadata: they were shared when their own entry expired.
+/// Files that were shared, and outlasted the entry that they were dropped with.
 inline constexpr std::string_view kFiles = "files";
 }  // namespace trash_kind
 
@@ -56,7 +56,7 @@ void set_trash_expiry(Transaction& transaction, std::int64_t id, std::int64_t ex
 void delete_trash_entry(Transaction& transaction, std::int64_t id);
 
 std::vector<TrashDirectory> trash_directories(const Snapshot& snapshot, std::int64_t trash_id);
-/// The directories that went to the trash after the one with this id, oldest first.
+/// The directories that went to the trash after this id was given out, oldest first.
 std::vector<TrashDirectory> directories_trashed_after(const Snapshot& snapshot, std::int64_t id);
 void insert_trash_directory(Transaction& transaction, const TrashDirectory& directory);
 void delete_trash_directory(Transaction& transaction, const TrashDirectory& directory);

@@ -14,22 +14,30 @@ namespace skep::local {
 
 namespace fs = std::filesystem;
 
-std::string LinkResolver::resolve(const std::string& path) {
+std::vector<std::string> LinkResolver::spellings(const std::string& path) {
   const size_t slash = path.rfind('/');
-  if (slash == std::string::npos) return path;
+  if (slash == std::string::npos) return {path};
   const std::string parent = path.substr(0, slash);
   auto known = parents_.find(parent);
-  if (known == parents_.end()) known = parents_.emplace(parent, resolve(parent)).first;
-  std::string resolved = (known->second == "/" ? "" : known->second) + path.substr(slash);
-  if (!is_link(resolved)) return resolved;
+  if (known == parents_.end()) known = parents_.emplace(parent, spellings(parent)).first;
+  std::vector<std::string> found;
+  for (const std::string& above : known->second)
+    found.push_back((above == "/" ? "" : above) + path.substr(slash));
+  if (!is_link(found.back())) return found;
   std::error_code error;
-  const fs::path target = fs::weakly_canonical(resolved, error);
-  return error ? resolved : target.string();
+  const fs::path target = fs::weakly_canonical(found.back(), error);
+  if (!error && target != found.back()) found.push_back(target);
+  return found;
 }
 
 bool is_link(const std::string& path) {
   struct stat status = {};
   return ::lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+bool is_relative_link(const std::string& path) {
+  std::error_code is_no_link;
+  return fs::read_symlink(path, is_no_link).is_relative() && !is_no_link;
 }
 
 bool is_writable(const std::string& directory) {

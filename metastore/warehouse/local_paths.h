@@ -2,6 +2,7 @@
 
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 // What a local disk has and Arrow's interface, made for object stores too, does not: links, mounts,
 // permissions and syncs. Paths are absolute and normalised.
@@ -11,14 +12,15 @@ namespace skep::local {
 /// operation.
 class LinkResolver {
  public:
-  /// The part of `path` that does not exist stays as it is.
-  std::string resolve(const std::string& path);
+  /// `path` itself, then its spelling after each link on the way is followed, so the last has none.
+  std::vector<std::string> spellings(const std::string& path);
 
  private:
-  std::unordered_map<std::string, std::string> parents_;
+  std::unordered_map<std::string, std::vector<std::string>> parents_;
 };
 
 bool is_link(const std::string& path);
+bool is_relative_link(const std::string& path);
 
 /// Whether this process may add and remove entries there.
 bool is_writable(const std::string& directory);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <ranges>
+#include <thread>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -38,6 +39,20 @@ auto attempt(std::string_view action, std::string_view location, const auto& acc
   }
 }
 
+/// For an access that needs a parent directory, which a drop of its last other child may be
+/// removing at that very moment.
+void attempt_repeatedly(std::string_view action, std::string_view location, const auto& access) {
+  constexpr int kExtraAttempts = 10;
+  for (int i = 0; i < kExtraAttempts; ++i) {
+    try {
+      return access();
+    } catch (const std::runtime_error&) {
+      std::this_thread::yield();
+    }
+  }
+  attempt(action, location, access);
+}
+
 Type type_of(FileSystem& files, const std::string& location) {
   return attempt("look at", location, [&] { return files.type_of(path_of(location)); });
 }
@@ -46,9 +61,21 @@ std::vector<FileSystem::Entry> list(FileSystem& files, const std::string& locati
   return attempt("list", location, [&] { return files.list(path_of(location)); });
 }
 
+using EntryTest = bool (*)(const FileSystem::Entry&);
+
+bool is_hidden(const FileSystem::Entry& entry) {
+  return entry.name.starts_with('.') || entry.name.starts_with('_');
+}
+
+bool is_litter(const FileSystem::Entry& entry) {
+  if (entry.type != Type::kDirectory) return is_hidden(entry);
+  return entry.name.starts_with('.') || entry.name == "_temporary" ||
+         entry.name.starts_with("_tmp.");
+}
+
 /// Adds the files under a directory to `total`, and takes its entries off `room`. Returns false if
 /// there is not room for them.
-bool count(FileSystem& files, const std::string& location, bool visible_only, FileCount& total,
+bool count(FileSystem& files, const std::string& location, EntryTest ignores, FileCount& total,
            size_t& room) {
   // Arrow cannot be told to stop, so the names are counted first.
   const size_t entries = local::count_entries(path_of(location), room + 1);
@@ -56,11 +83,11 @@ bool count(FileSystem& files, const std::string& location, bool visible_only, Fi
   if (entries == 0) return true;
   room -= entries;
   for (const FileSystem::Entry& entry : list(files, location)) {
-    if (visible_only && (entry.name.starts_with('.') || entry.name.starts_with('_'))) continue;
+    if (ignores(entry)) continue;
     if (entry.type != Type::kDirectory) {
       ++total.files;
       total.bytes += entry.size;
-    } else if (!count(files, child_location(location, entry.name), visible_only, total, room)) {
+    } else if (!count(files, child_location(location, entry.name), ignores, total, room)) {
       return false;
     }
   }
@@ -68,11 +95,11 @@ bool count(FileSystem& files, const std::string& location, bool visible_only, Fi
 }
 
 /// Nothing if the listing fails or would be long.
-std::optional<FileCount> count(FileSystem& files, const std::string& location, bool visible_only) {
+std::optional<FileCount> count(FileSystem& files, const std::string& location, EntryTest ignores) {
   FileCount total;
   size_t room = Warehouse::kMaxListedEntries;
   try {
-    return count(files, location, visible_only, total, room) ? std::optional(total) : std::nullopt;
+    return count(files, location, ignores, total, room) ? std::optional(total) : std::nullopt;
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -89,9 +116,9 @@ std::string absolute_warehouse(const std::string& text) {
 
 Directory DirectoryResolver::resolve(const std::string& location) {
   if (location.empty()) return {};
-  Directory directory{location, {location}};
-  std::string resolved = location_of(links_.resolve(path_of(location)));
-  if (resolved != location) directory.identities.push_back(std::move(resolved));
+  Directory directory{location};
+  for (const std::string& path : links_.spellings(path_of(location)))
+    directory.identities.push_back(location_of(path));
   return directory;
 }
 
@@ -114,7 +141,13 @@ std::string Warehouse::qualify(std::string_view text) const {
          " bytes");
   }
   Location location = Location::parse(text);
-  if (location.scheme.empty()) location.scheme = Location::parse(default_file_system_).scheme;
+  if (location.scheme.empty()) {
+    location.scheme = Location::parse(default_file_system_).scheme;
+    if (location.scheme != "file") {
+      fail(ErrorKind::kUnsupported, "fs.defaultFS puts ", text, " on '", location.scheme,
+           "', which is not supported; write file:", text, " for a local directory");
+    }
+  }
   if (location.scheme != "file") {
     // The rest is not shown: an object store's authority may hold a key.
     fail(ErrorKind::kUnsupported, "Locations on '", location.scheme,
@@ -141,29 +174,42 @@ bool Warehouse::create_directory(const std::string& location) const {
   if (type != Type::kMissing) {
     fail(ErrorKind::kFailed, location, " is not a directory or unable to create one");
   }
-  attempt("create", location, [&] { files().create_directory(path_of(location)); });
+  attempt_repeatedly("create", location, [&] { files().create_directory(path_of(location)); });
   return true;
 }
 
 std::optional<FileCount> Warehouse::count_files(const std::string& location) const {
-  return count(files(), location, /*visible_only=*/true);
+  return count(files(), location, is_hidden);
 }
 
-bool Warehouse::may_hold_files(const std::string& location, bool visible_only) const {
-  const auto total = count(files(), location, visible_only);
+bool Warehouse::may_hold_files(const std::string& location) const {
+  const auto total = count(files(), location, [](const FileSystem::Entry&) { return false; });
   return !total || total->files > 0;
 }
 
+bool Warehouse::may_hold_data(const std::string& location) const {
+  const auto total = count(files(), location, is_litter);
+  return !total || total->files > 0;
+}
+
+bool Warehouse::is_relative_link(const std::string& location) {
+  return local::is_relative_link(path_of(location));
+}
+
 bool Warehouse::is_removable(const std::string& location) {
-  return local::is_writable(parent_path(location));
+  // Moving a directory also changes its own entry for its parent.
+  const std::string path = path_of(location);
+  return local::is_writable(parent_path(location)) &&
+         (local::is_link(path) || local::is_writable(path));
 }
 
 void Warehouse::move(const std::string& source, const std::string& target) const {
   if (!exists(source)) return;
   if (!exists(target)) {
-    create_directory(location_of(parent_path(target)));
-    attempt("move", source + " to " + target,
-            [&] { files().move(path_of(source), path_of(target)); });
+    attempt_repeatedly("move", source + " to " + target, [&] {
+      files().create_directory(parent_path(target));
+      files().move(path_of(source), path_of(target));
+    });
     return;
   }
   if (local::is_link(path_of(source)) || type_of(files(), source) != Type::kDirectory ||
@@ -200,7 +246,7 @@ void Warehouse::remove_empty_parents(const std::string& location, const std::str
 void Warehouse::sync(const std::string& location) { local::sync_directory(path_of(location)); }
 
 std::vector<std::string> Warehouse::trash_candidates(const Directory& directory) const {
-  const std::string from = local::LinkResolver().resolve(parent_path(directory.location));
+  const std::string from = local::LinkResolver().spellings(parent_path(directory.location)).back();
   const std::string start = location_of(from);
   std::vector<std::string_view> homes;
   for (std::optional<std::string_view> above = start; above; above = parent_location(*above)) {

@@ -16,7 +16,7 @@ namespace skep {
 /// A location, and the canonical names by which to tell whether another is the same place.
 struct Directory {
   std::string location;
-  /// The first is the location's own. A second follows if symbolic links lead elsewhere.
+  /// The first is the location's own, and each symbolic link on its way adds one.
   std::vector<std::string> identities;
 };
 
@@ -43,7 +43,7 @@ class Warehouse {
  public:
   /// A directory with more entries than this is not listed: the call would take too long.
   static constexpr size_t kMaxListedEntries = 10'000;
-  static constexpr size_t kMaxLocationBytes = 16'000;
+  static constexpr size_t kMaxLocationBytes = 4'095;
 
   /// `stand_in` replaces the real file system, unless it is null.
   explicit Warehouse(const Settings& settings, std::shared_ptr<FileSystem> stand_in = nullptr);
@@ -64,10 +64,16 @@ class Warehouse {
   /// The visible files under a directory. Nothing if it cannot be listed.
   [[nodiscard]] std::optional<FileCount> count_files(const std::string& location) const;
 
-  /// False only when it is certain that there is no file under it, or no visible one.
-  [[nodiscard]] bool may_hold_files(const std::string& location, bool visible_only) const;
+  /// False only when it is certain that there is no file under it.
+  [[nodiscard]] bool may_hold_files(const std::string& location) const;
 
-  /// Whether its parent lets this process move or remove it.
+  /// The same, but for what jobs leave lying about: hidden files, and their staging directories.
+  /// Another hidden directory can be a table's, such as `_raw`.
+  [[nodiscard]] bool may_hold_data(const std::string& location) const;
+
+  [[nodiscard]] static bool is_relative_link(const std::string& location);
+
+  /// Whether this process has the right to move or remove it.
   [[nodiscard]] static bool is_removable(const std::string& location);
 
   /// Safe to repeat: it does nothing if `source` is gone. If `target` exists, the contents move

@@ -170,7 +170,7 @@ CREATE TABLE skep_claims (
   kind BIGINT NOT NULL,
   path {key} NOT NULL, -- normalised, ending in '/', and cut if too long
   owner_id BIGINT NOT NULL,
-  table_id BIGINT NOT NULL,
+  table_id BIGINT NOT NULL, -- or the trash entry of a directory that was left behind; else 0
   location {text}, -- in full, where no other row has it
   PRIMARY KEY (trash_id, kind, path, owner_id)
 ) {clustered};

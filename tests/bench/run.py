@@ -1,4 +1,4 @@
-"""Measures Skep beside the floor and the real Hive Metastore, and prints the tables of docs/performance.md."""
+"""Measures Skep beside the floor and the real Hive Metastore, for docs/performance.md."""
 
 import argparse
 import collections

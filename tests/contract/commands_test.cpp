@@ -87,8 +87,16 @@ TEST_CASE("later sources of settings win") {
              ContainsSubstring("port=4\n") && ContainsSubstring("dir=/a\n"));
   CHECK_THAT(settings({"XDG_DATA_HOME=/data"}),
              ContainsSubstring("skep.store=sqlite:/data/skep/catalog.db\n"));
+  CHECK_THAT(settings({}, "--store=sqlite:~/c.db"), ContainsSubstring(sandbox.path("c.db")));
   CHECK_THAT(settings({}, "--store=postgresql://user:secret@db/skep"),
              !ContainsSubstring("secret"));
+}
+
+TEST_CASE("a mistyped setting on the command line gets a warning") {
+  const Sandbox sandbox;
+  CHECK_THAT(
+      run_skep(sandbox, {"settings", "--hiveconf=hive.metastore.warehouse.dri=/w"}).errors,
+      EndsWith("hive.metastore.warehouse.dri is not a setting of Skep, and has no effect\n"));
 }
 
 TEST_CASE("the manual lists the settings that the program has") {

@@ -1,5 +1,7 @@
 // What drops and renames do to files.
 
+#include <catch2/generators/catch_generators.hpp>
+
 #include "support/api.h"
 
 namespace skep::test {
@@ -104,6 +106,10 @@ TEST_CASE_METHOD(Directories,
   SECTION("a link above it") {
     api.create(at(sample_table("db", "u"), sandbox.location("link/t")));
   }
+  SECTION("a link in it, reached by another link") {
+    fs::create_directory_symlink(sandbox.path("warehouse"), sandbox.path("real/t/out"));
+    api.create(at(sample_table("db", "u"), sandbox.location("link/t/out/u")));
+  }
   SECTION("a partition elsewhere") {
     api.add(partitioned("u"), {"1"}, sandbox.location("real/t/inside"));
   }
@@ -114,6 +120,51 @@ TEST_CASE_METHOD(Directories,
   }
   api.drop(table);
   CHECK(sandbox.has("real/t/t.data"));
+}
+
+TEST_CASE_METHOD(Directories, "files stay for good once their other user has moved away") {
+  const hms::Table mover = partitioned("mover");
+  hms::Partition partition = api.add(mover, {"1"}, sandbox.location("shared/partition"));
+  const hms::Table other = table_at(external(sample_table("db", "other")), "more");
+  api.drop(managed_at("a", "shared"));
+  api.drop(managed_at("b", "more"));
+  partition.sd.location = sandbox.location("away");
+  api.alter_partition("db", "mover", partition);
+  api.alter(at(other, sandbox.location("gone")));
+  for (const char* directory : {"shared/later", "more/later"})
+    api.drop(managed_at("later", directory));
+  CHECK(sandbox.has("shared/a.data"));
+  CHECK(sandbox.has("more/b.data"));
+}
+
+TEST_CASE_METHOD(Directories, "a former location is free once no partition is left there") {
+  const hms::Table table = partitioned("t");
+  hms::Partition partition = api.add(table, {"1"});
+  api.alter(at(table, sandbox.location("moved")));
+  partition.sd.location = sandbox.location("moved/p=1");
+  api.alter_partition("db", "t", partition);
+  api.drop(managed_at("newer", "db/t"));
+  CHECK_FALSE(sandbox.has("db/t"));
+}
+
+TEST_CASE_METHOD(Directories, "a rename takes a Spark table's files to where its path says") {
+  hms::Table table = sample_table("db", "t");
+  table.sd.serdeInfo.parameters["path"] = sandbox.location("former/t");
+  table = table_at(table, "former/t");
+  table.sd.serdeInfo.parameters["path"] = sandbox.location("db/u");
+  api.rename(table, "db", "u");
+  CHECK(api.table("db", "u").sd.location == sandbox.location("db/u"));
+  CHECK(sandbox.has("db/u/t.data"));
+}
+
+TEST_CASE_METHOD(Directories, "a rename does not break a relative link") {
+  sandbox.write("real/data");
+  fs::create_directory_symlink("../real", sandbox.path("db/t"));
+  const hms::Table table = api.create(sample_table("db", "t"));
+  CHECK_THAT(FAILURE(api.rename(table, "default", "t")),
+             ContainsSubstring("is a relative symbolic link"));
+  api.rename(table, "db", "u");
+  CHECK(sandbox.has("db/u/data"));
 }
 
 TEST_CASE_METHOD(Directories, "a similar name shares nothing") {
@@ -142,11 +193,13 @@ TEST_CASE_METHOD(Directories, "no drop takes a database's directory, the warehou
 
 TEST_CASE_METHOD(Directories,
                  "field fault: a database's directory stays while it holds a visible file") {
-  sandbox.write("db/sub/unrelated");
+  const std::string file = GENERATE("db/unrelated", "db/_table/data");
+  sandbox.write(file);
   api.drop_database("db", true, false);
-  CHECK(sandbox.has("db/sub/unrelated"));
+  CHECK(sandbox.has(file));
 
-  sandbox.write("hidden/sub/_SUCCESS");
+  for (const char* litter : {"hidden/sub/_SUCCESS", "hidden/.staging/0", "hidden/_temporary/0"})
+    sandbox.write(litter);
   api.create_database(sample_database("hidden", sandbox.location("hidden")));
   api.drop_database("hidden", true, false);
   CHECK_FALSE(sandbox.has("hidden"));

@@ -39,7 +39,7 @@ TEST_CASE_METHOD(Trash, "a table comes back with its partitions, statistics and 
   CHECK(entries[0]["directories"].size() == 2);
   CHECK_THAT(skep({"trash"}).output, ContainsSubstring("db.t") && EndsWith(" and 1 more\n"));
 
-  CHECK(skep({"undrop", "DB.T"}).output == "Restored table db.t\n");
+  CHECK_THAT(skep({"undrop", "DB.T"}).output, StartsWith("Restored table db.t, dropped 2"));
   CHECK(api.table("db", "t") == table);
   CHECK(api.get(&Api::get_partitions, "db", "t", kAll) == partitions);
   CHECK(api.get(&Api::get_partition_column_statistics, "db", "t", "p=1", "id").statsObj.size() ==
@@ -54,14 +54,15 @@ TEST_CASE_METHOD(Trash, "a table comes back with its partitions, statistics and 
 TEST_CASE_METHOD(Trash, "a partition comes back, even after its table was renamed") {
   api.drop_partition_of(table, {"1"});
   api.rename(table, "db", "u");
-  CHECK(skep({"undrop", "db.u", "--partition", "P=1"}).output == "Restored partition db.u/p=1\n");
+  CHECK_THAT(skep({"undrop", "db.u", "--partition", "P=1"}).output,
+             StartsWith("Restored partition db.u/p=1,"));
   CHECK(api.get(&Api::get_partition, "db", "u", {"1"}).sd.location == sandbox.location("db/u/p=1"));
   CHECK(sandbox.files("db") == Strings{"u/p=1/data"});
 }
 
 TEST_CASE_METHOD(Trash, "a database comes back with the tables that were dropped with it") {
   api.create_function(sample_function("db", "f"));
-  api.create(external(sample_table("db", "u")));
+  api.create(at(external(sample_table("db", "u")), sandbox.location("elsewhere")));
   const hms::Database database = api.get(&Api::get_database, "db");
   SECTION("by the server") {}
   SECTION("one by one, as Spark and Trino drop them") {
@@ -72,7 +73,8 @@ TEST_CASE_METHOD(Trash, "a database comes back with the tables that were dropped
   REQUIRE_FALSE(sandbox.has("db"));
   const Outcome outcome = skep({"undrop", "db"});
   CHECK(outcome.errors.empty());
-  CHECK(outcome.output == "Restored database db\nRestored table db.u\nRestored table db.t\n");
+  CHECK_THAT(outcome.output, StartsWith("Restored database db,"));
+  CHECK(api.get(&Api::get_all_tables, "db") == Strings{"t", "u"});
   CHECK(api.get(&Api::get_database, "db") == database);
   CHECK(api.get(&Api::get_functions, "db", "*") == Strings{"f"});
   CHECK(sandbox.files("db") == Strings{"t/p=1/data"});
@@ -92,6 +94,42 @@ TEST_CASE_METHOD(Trash, "an undrop replaces no table and mixes no files") {
   std::filesystem::remove(sandbox.path("db/t/stray"));
   CHECK(skep({"undrop", "db.t"}).status == 0);
   CHECK(sandbox.files("db") == Strings{"newer/newer", "t/p=1/data"});
+}
+
+TEST_CASE_METHOD(Trash,
+                 "an undrop puts no files where a newer table or partition would read them") {
+  api.drop_partition_of(table, {"1"});
+  api.add(table, {"2"}, partition.sd.location);
+  CHECK_THAT(skep({"undrop", "db.t", "--partition=p=1"}).errors,
+             ContainsSubstring("is in use by a partition of table db.t; drop that"));
+
+  api.drop(api.create(at(sample_table("db", "inner"), sandbox.location("outer/inner"))));
+  api.create(at(sample_table("db", "outer"), sandbox.location("outer")));
+  CHECK_THAT(skep({"undrop", "db.inner"}).errors, ContainsSubstring("is in use by table db.outer"));
+}
+
+TEST_CASE_METHOD(
+    Trash,
+    "an undrop fetches files that stayed and were trashed later, or says that they are gone") {
+  const hms::Table reader =
+      api.create(at(external(sample_table("db", "reader")), table.sd.location));
+  api.drop(reader);
+  api.drop(table);
+  CHECK(skep({"undrop", "db.reader"}).status == 0);
+  CHECK(sandbox.has("db/t/p=1/data"));
+
+  api.drop(reader);
+  std::filesystem::remove_all(sandbox.path("db/t"));
+  CHECK_THAT(skep({"undrop", "db.reader"}).errors, EndsWith("db/t are gone\n"));
+}
+
+TEST_CASE_METHOD(Trash, "a partition that reaches into its own table through a link comes back") {
+  std::filesystem::create_directory_symlink(sandbox.path("db"), sandbox.path("alias"));
+  api.add(table, {"2"}, sandbox.location("alias/t/inside"));
+  sandbox.write("db/t/inside/data");
+  api.drop(table);
+  CHECK(skep({"undrop", "db.t"}).errors.empty());
+  CHECK(sandbox.files("db/t") == Strings{"inside/data", "p=1/data"});
 }
 
 TEST_CASE_METHOD(Trash, "the latest of a name comes back first") {
@@ -115,6 +153,16 @@ TEST_CASE_METHOD(Trash, "tables that shared a directory come back in either orde
     CHECK(skep({"undrop", name}).status == 0);
     CHECK(sandbox.has("db/t/p=1/data"));
   }
+}
+
+TEST_CASE_METHOD(Trash,
+                 "one table's PURGE does not take the files of another that can still come back") {
+  const hms::Table twin = api.create(at(sample_table("db", "twin"), table.sd.location));
+  api.drop(table);
+  api.drop(twin, {{"ifPurge", "TRUE"}});
+  CHECK_FALSE(sandbox.has("db/t"));
+  CHECK(skep({"undrop", "db.t"}).status == 0);
+  CHECK(sandbox.has("db/t/p=1/data"));
 }
 
 TEST_CASE_METHOD(Trash, "what was purged cannot come back") {

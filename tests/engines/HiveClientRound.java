@@ -53,7 +53,9 @@ public class HiveClientRound {
     check("repeated", AlreadyExistsException.class, () -> client.appendPartition("round", "a", "c=de/n=2"));
     check("count", 2, () -> client.getNumPartitionsByFilter("round", "a", "n between 2 and 3"));
     check("values", List.of("x/y", "3"), () -> client.partitionNameToVals("c=x%2Fy/n=3"));
-    check("specs", client.listPartitions("round", "a", ALL), () -> {
+    List<Partition> listed = client.listPartitions("round", "a", ALL);
+    listed.forEach(Partition::unsetCatName); // This client does not take it out of a spec.
+    check("specs", listed, () -> {
       List<Partition> unpacked = new ArrayList<>();
       client.listPartitionSpecs("round", "a", -1).getPartitionIterator().forEachRemaining(unpacked::add);
       return unpacked;

@@ -1,4 +1,4 @@
-"""Looks at a metastore with `skep ls` and `skep show`, after a Python client has put a table in it."""
+"""Looks at a metastore with `skep ls` and `skep show`, after putting a table in it."""
 
 import json
 import subprocess

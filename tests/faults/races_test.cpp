@@ -64,6 +64,22 @@ TEST_CASE_METHOD(Fixture, "a read sees every acknowledged write, and no batch ha
   for (auto& reader : readers) CHECK(reader.get() == 0);
 }
 
+TEST_CASE_METHOD(Fixture, "adding a partition survives the drop of its last sibling") {
+  const hms::Table table =
+      api.create(sample_table("db", "t", {column("a", "int"), column("b", "int")}));
+  const auto churn = [&](const std::string& own) {
+    Api client(server.port());
+    return FAILURE(for (int i = 0; i < 400; ++i) {
+      client.add(table, {"1", own});
+      client.drop_partition_of(table, {"1", own});
+    });
+  };
+  std::vector<std::future<std::string>> clients;
+  for (const char* own : {"1", "2", "3"})
+    clients.push_back(std::async(std::launch::async, churn, own));
+  for (auto& client : clients) CHECK(client.get() == "none");
+}
+
 TEST_CASE_METHOD(Fixture,
                  "racing creates, renames and drops leave every table with its directory") {
   const Server second(sandbox);

@@ -14,7 +14,7 @@ check() {
   # Clang parses what GCC compiles, so it needs GCC's standard library.
   clang-tidy -p build --quiet --extra-arg="--gcc-toolchain=$PWD/.env/build" \
     --extra-arg="--target=$(g++ -dumpmachine)" --extra-arg="--sysroot=$(g++ -print-sysroot)" \
-    --extra-arg=-fno-caret-diagnostics "$source"
+    --extra-arg="-isystem$PWD/.env/build/include" --extra-arg=-fno-caret-diagnostics "$source"
   touch "$passed/$stamp"
 }
 

@@ -1,4 +1,4 @@
-"""Child processes that are always stopped again, and a network of their own for those that need one."""
+"""Child processes that are always stopped again, and a private network to run them in."""
 
 import contextlib
 import os

@@ -1,0 +1,53 @@
+#include "catalog/left_behind.h"
+
+#include "base/clock.h"
+#include "store/trash.h"
+
+namespace skep::catalog {
+namespace {
+
+using store::Claim;
+using store::ClaimKind;
+
+void forget_around(Transaction& transaction, std::string_view path) {
+  for (const Claim& left : left_behind(transaction, store::find_overlapping_claim, path))
+    forget(transaction, left);
+}
+
+}  // namespace
+
+std::vector<Claim> left_behind(const Snapshot& snapshot, ClaimSearch search,
+                               std::string_view path) {
+  std::vector<Claim> claims;
+  if (!has_claims(snapshot, ClaimKind::kLeftBehind)) return claims;
+  search(snapshot, ClaimKind::kLeftBehind, path, [&](const Claim& claim) {
+    claims.push_back(claim);
+    return false;
+  });
+  return claims;
+}
+
+void forget(Transaction& transaction, const Claim& left) {
+  store::delete_claims_of(transaction, left.table_id, left.owner_id);
+}
+
+bool is_restorable(const Snapshot& snapshot, const Claim& left) {
+  const auto entry = store::find_trash_entry(snapshot, left.table_id);
+  return entry && entry->expires_at > now_millis();
+}
+
+void leave_files(Transaction& transaction, const store::TableOutline& table) {
+  if (!has_claims(transaction, ClaimKind::kLeftBehind)) return;
+  for (const Claim& claim : store::claims_of(transaction, table.id))
+    forget_around(transaction, claim.path);
+}
+
+void leave_files(Transaction& transaction, const store::TableOutline& table,
+                 const store::PartitionRecord& partition) {
+  if (table.is_view() || !has_claims(transaction, ClaimKind::kLeftBehind)) return;
+  forget_around(transaction, store::claim_path(partition.location(table)));
+  for (const Claim& claim : store::claims_of(transaction, table.id, partition.id))
+    forget_around(transaction, claim.path);
+}
+
+}  // namespace skep::catalog
