@@ -80,8 +80,7 @@ std::optional<std::string> variable(const std::string& name, const std::vector<P
   const std::string key = name.starts_with("system:") ? name.substr(7) : name;
   if (key == "user.name") return environment("USER");
   if (key == "user.home") return environment("HOME");
-  const auto found = std::find_if(all.rbegin(), all.rend(),
-                                  [&](const Property& property) { return property.key == key; });
+  const auto found = std::ranges::find(all.rbegin(), all.rend(), key, &Property::key);
   if (found == all.rend()) return std::nullopt;
   return found->value;
 }

@@ -43,9 +43,9 @@ bool is_protection_key(std::string_view key) {
 
 void refuse_missing_protection(const std::vector<Property>& properties) {
   for (const Protection& protection : kProtections) {
-    const auto last = std::find_if(properties.rbegin(), properties.rend(), [&](const auto& found) {
-      return protection.has_key(found.key);
-    });
+    const auto last =
+        std::ranges::find_if(properties.rbegin(), properties.rend(),
+                             [&](const auto& found) { return protection.has_key(found.key); });
     if (last == properties.rend()) continue;
     const std::string value = expand_variables(*last, properties);
     const auto is_value = [&](std::string_view text) {

@@ -43,8 +43,7 @@ class Partitions {
     size_t at_least = 0;  ///< Nothing is dropped if fewer are selected.
     bool returns_partitions = false;
   };
-  std::vector<hms::Partition> drop(const Caller& caller,
-                                   const TableName& table,  // NOLINT(modernize-use-nodiscard)
+  std::vector<hms::Partition> drop(const Caller& caller, const TableName& table,
                                    const Selector& selector, const Drop& drop) const;
 
   /// Moves the directory to the default place for the new values, unless the table is external.

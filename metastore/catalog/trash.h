@@ -37,7 +37,7 @@ class Trash {
                                          const std::string& partition) const;
 
   /// Deletes some of what has expired, for good. Returns whether there may be more.
-  bool expire() const;  // NOLINT(modernize-use-nodiscard)
+  bool expire() const;
 
  private:
   const Context& context_;

@@ -59,7 +59,7 @@ class Warehouse {
   [[nodiscard]] bool exists(const std::string& location) const;
 
   /// Makes it and its parents. Returns false if it was there.
-  bool create_directory(const std::string& location) const;  // NOLINT(modernize-use-nodiscard)
+  bool create_directory(const std::string& location) const;
 
   /// The visible files under a directory. Nothing if it cannot be listed.
   [[nodiscard]] std::optional<FileCount> count_files(const std::string& location) const;

@@ -32,8 +32,8 @@ constexpr Seconds kRound = 400ms;
 constexpr Seconds kJavaWarmUp = 6s;
 
 struct Server {
-  Server(const std::string& server_name, int server_port, const std::filesystem::path& directory)
-      : name(server_name), port(server_port), workload(port, directory / name) {}
+  Server(std::string server_name, int server_port, const std::filesystem::path& directory)
+      : name(std::move(server_name)), port(server_port), workload(port, directory / name) {}
 
   [[nodiscard]] Seconds warm_up() const { return name.starts_with("hive") ? kJavaWarmUp : kRound; }
 
@@ -49,7 +49,7 @@ void check_reply(const ReadCase& read, const rpc::Message& reply) {
   std::uint32_t count = 0;
   std::memcpy(&count, reply.body.data() + 4,
               sizeof count);  // After the field header and the element type.
-  if (static_cast<int>(ntohl(count)) != read.elements)
+  if (std::cmp_not_equal(ntohl(count), read.elements))
     throw std::runtime_error(read.name + " returned a list of the wrong length");
 }
 

@@ -74,7 +74,9 @@ Workload::Workload(int port, std::filesystem::path root) : port_(port), root_(st
   has_get_table_ = test::is_success(test::Wire(port_).call(get_table(kEvents)));
 }
 
-void Workload::run(const std::string& request) { require_success(test::Wire(port_).call(request)); }
+void Workload::run(const std::string& request) const {
+  require_success(test::Wire(port_).call(request));
+}
 
 std::string Workload::make_directory(const std::string& path) const {
   std::filesystem::create_directories(root_ / path);
@@ -94,7 +96,7 @@ hms::Table Workload::table(const std::string& database, const std::string& name,
 }
 
 hms::Table Workload::create_partitioned_table(const std::string& database,
-                                              const std::string& name) {
+                                              const std::string& name) const {
   hms::Table made =
       table(database, name, {test::column("day", "string"), test::column("hour", "int")});
   run(request(&Service::send_create_table, made));
@@ -120,7 +122,7 @@ std::string Workload::get_table(const std::string& name) const {
 }
 
 std::vector<ReadCase> Workload::reads() const {
-  std::mt19937 random(1);  // NOLINT(cert-msc51-cpp): every server gets the same requests
+  std::mt19937 random(1);  // Every server gets the same requests.
   const auto below = [&](int limit) { return std::uniform_int_distribution(0, limit - 1)(random); };
   const Requests tables =
       generate(kTables, [&](int i) { return get_table(absl::StrCat("table_", i)); });

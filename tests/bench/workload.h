@@ -43,11 +43,12 @@ class Workload {
   [[nodiscard]] std::string make_directory(const std::string& path) const;
   [[nodiscard]] hms::Table table(const std::string& database, const std::string& name,
                                  const test::Columns& keys = {}) const;
-  hms::Table create_partitioned_table(const std::string& database, const std::string& name);
+  [[nodiscard]] hms::Table create_partitioned_table(const std::string& database,
+                                                    const std::string& name) const;
   [[nodiscard]] std::vector<hms::Partition> partitions(const hms::Table& table, int first,
                                                        int count) const;
   [[nodiscard]] std::string get_table(const std::string& name) const;
-  void run(const std::string& request);
+  void run(const std::string& request) const;
 
   int port_;
   std::filesystem::path root_;

@@ -1,3 +1,5 @@
+#include <absl/strings/str_cat.h>
+
 #include <csignal>
 #include <nlohmann/json.hpp>
 
@@ -38,8 +40,8 @@ TEST_CASE("serve needs no set-up, logs one line and stops cleanly with clients c
     CHECK(server.stop(signal) == 0);
     const std::string data = sandbox.path(".local/share/skep");
     CHECK(server.errors().substr(server.errors().find(' ')) ==
-          " info serving thrift://127.0.0.1:" + std::to_string(port) + ", store sqlite:" + data +
-              "/catalog.db, warehouse file:" + data + "/warehouse\n");
+          absl::StrCat(" info serving thrift://127.0.0.1:", port, ", store sqlite:", data,
+                       "/catalog.db, warehouse file:", data, "/warehouse\n"));
   }
   CHECK(run_skep(sandbox, {"ls", "default"}).output == "t15\nt2\n");
 }

@@ -1,5 +1,5 @@
-#include <cmath>
 #include <future>
+#include <limits>
 
 #include "support/api.h"
 
@@ -65,7 +65,7 @@ TEST_CASE_METHOD(Statistics, "every kind of statistics comes back as it was sent
   kinds[0].__isset.booleanStats = true;
   kinds[0].booleanStats.numTrues = INT64_MAX;
   kinds[1].__isset.doubleStats = true;
-  kinds[1].doubleStats.__set_lowValue(-INFINITY);
+  kinds[1].doubleStats.__set_lowValue(-std::numeric_limits<double>::infinity());
   kinds[1].doubleStats.__set_highValue(0.1 + 0.2);
   kinds[2].__isset.stringStats = true;
   kinds[2].stringStats.avgColLen = 1e300;

@@ -1,5 +1,7 @@
 // Several clients and several servers on one store at once.
 
+#include <absl/strings/str_join.h>
+
 #include <atomic>
 #include <future>
 #include <list>
@@ -52,6 +54,7 @@ TEST_CASE_METHOD(Fixture, "a read sees every acknowledged write, and no batch ha
 
   const std::string failure = FAILURE(for (int round = 1; round <= kRounds; ++round) {
     std::vector<hms::Partition> batch;  // Spread over the whole table, so it touches many pages.
+    batch.reserve(kBatch);
     for (int a = 0; a < kBatch; ++a)
       batch.push_back(sample_partition(table, {std::to_string(a), std::to_string(round)}));
     api.add_partitions(batch);
@@ -102,7 +105,7 @@ TEST_CASE_METHOD(Fixture,
   for (int seed = 0; seed < 4; ++seed)
     clients.push_back(
         std::async(std::launch::async, churn, seed % 2 == 0 ? server.port() : second.port(), seed));
-  for (auto& client : clients) CHECK(client.get() == Strings());
+  for (auto& client : clients) CHECK(absl::StrJoin(client.get(), "\n").empty());
   for (const std::string& name : api.get(&Api::get_all_tables, "db")) {
     CHECK(api.table("db", name).sd.location == sandbox.location("db/" + name));
     CHECK(sandbox.has("db/" + name));

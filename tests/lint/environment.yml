@@ -4,8 +4,8 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - clang-tools=21
-  - clang-format=21
-  - clang-21  # for the headers that come with the compiler
+  - clang-tools=22
+  - clang-format=22
+  - clang-22  # for the headers that come with the compiler
   - ruff=0.16
   - shellcheck=0.11

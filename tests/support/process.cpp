@@ -24,6 +24,11 @@ std::vector<char*> pointers_to(Strings& strings) {
   return pointers;
 }
 
+void redirect(int descriptor, const std::filesystem::path& file) {
+  const int opened = ::creat(file.c_str(), S_IRUSR | S_IWUSR);
+  if (opened < 0 || ::dup2(opened, descriptor) < 0) ::_exit(127);
+}
+
 Strings serve_arguments(const Sandbox& sandbox, const Strings& settings) {
   Strings arguments = {"serve", "--port=0", "--store=" + sandbox.store(), "--warehouse=warehouse"};
   for (const std::string& setting : settings) arguments.push_back("--hiveconf=" + setting);
@@ -62,8 +67,8 @@ Process::Process(const Sandbox& sandbox, const Strings& arguments, const Strings
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   ::prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
   ::prctl(PR_CAPBSET_DROP, CAP_DAC_READ_SEARCH);
-  ::dup2(::creat(output_.c_str(), S_IRUSR | S_IWUSR), STDOUT_FILENO);
-  ::dup2(::creat(errors_.c_str(), S_IRUSR | S_IWUSR), STDERR_FILENO);
+  redirect(STDOUT_FILENO, output_);
+  redirect(STDERR_FILENO, errors_);
   if (::chdir(home.c_str()) == 0)
     ::execve(word_list.front(), word_list.data(), variable_list.data());
   ::_exit(127);

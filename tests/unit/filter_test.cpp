@@ -45,7 +45,7 @@ const Strings& texts() {
 RandomFilter random_comparison(std::mt19937& random) {
   const Strings operators = {"=", "!=", "<", "<=", ">", ">="};
   const size_t which = random() % operators.size();
-  const auto holds = [which](auto left, auto right) {
+  const auto holds = [which](const auto& left, const auto& right) {
     return std::array{left == right, left != right, left<right, left <= right, left> right,
                       left >= right}[which];
   };

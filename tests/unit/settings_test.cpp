@@ -29,7 +29,7 @@ TEST_CASE("settings take both of Hive's spellings, and the last one wins") {
 
 TEST_CASE("settings have types") {
   CHECK(with("skep.trash.retention", "2 Hours").trash_retention == 2h);
-  CHECK(with("skep.cache.size", "64mb").cache_size.count == 64 * 1024 * 1024);
+  CHECK(with("skep.cache.size", "64mb").cache_size.count == 67'108'864);
   CHECK(with("hive.users.in.admin.role", " a, b,").admin_users == Strings{"a", "b"});
   CHECK(FAILURE(with("hive.metastore.port", "70000")) ==
         "test: hive.metastore.port is '70000', expected a port from 0 to 65535");
@@ -58,15 +58,17 @@ TEST_CASE("a site file reads the same however it was saved") {
       "configuration>";
   std::string wide = "\xFF\xFE";
   for (const char character : plain) wide += {character, '\0'};
+  const std::string by_hand =
+      "\r\n<?xml version='1.0'?>\r\n<?xml-stylesheet href='c.xsl'?><!-- c -->\r\n<configuration>"
+      "<property>\r\n<value>\r\n 7\r\n</value><name> hive.metastore.port </name>"
+      "<final>true</final></property></configuration>";
+  const std::string attributes =
+      "<configuration><property name='hive.metastore.port' value='7'/></configuration>";
+  const std::string in_pieces =
+      "<configuration><property><name>hive.metastore.port</name>"
+      "<value><!-- 8 --><![CDATA[7]]></value></property></configuration>";
   for (const std::string& contents :
-       Strings{plain, "\xEF\xBB\xBF" + plain, wide,
-               "\r\n<?xml version='1.0'?>\r\n<?xml-stylesheet href='c.xsl'?><!-- c "
-               "-->\r\n<configuration><property>\r\n"
-               "<value>\r\n 7\r\n</value><name> hive.metastore.port "
-               "</name><final>true</final></property></configuration>",
-               "<configuration><property name='hive.metastore.port' value='7'/></configuration>",
-               "<configuration><property><name>hive.metastore.port</name><value><!-- 8 "
-               "--><![CDATA[7]]></value></property></configuration>"}) {
+       {plain, "\xEF\xBB\xBF" + plain, wide, by_hand, attributes, in_pieces}) {
     CHECK(from_file(sandbox, contents).port.number == 7);
   }
   CHECK_THAT(FAILURE(from_file(sandbox, plain.substr(0, 40))),
