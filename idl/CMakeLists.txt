@@ -16,8 +16,9 @@ add_custom_command(
   OUTPUT ${sources} ${headers}
   COMMAND ${THRIFT_COMPILER} -r --gen cpp:no_skeleton,moveable_types -out ${generated}
           ${CMAKE_CURRENT_SOURCE_DIR}/metastore.thrift
+  COMMAND ${CMAKE_COMMAND} -DDIRECTORY=${generated} -P ${CMAKE_CURRENT_SOURCE_DIR}/widen_enums.cmake
   COMMAND ${CMAKE_COMMAND} -E touch ${sources} ${headers}
-  DEPENDS ${definitions}
+  DEPENDS ${definitions} widen_enums.cmake
   COMMENT "Generating the Thrift code")
 
 add_library(skep_idl STATIC ${sources})
