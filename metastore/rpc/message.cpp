@@ -156,6 +156,7 @@ void MessageReader::skip_container(bool is_map, int depth) {
   const std::uint8_t key_type = is_map ? read_byte() : 0;
   const std::uint8_t type = read_byte();
   const std::uint32_t size = read_word();
+  if (std::max(key_type, type) > protocol::T_LIST) refuse("a message has a list of unknown type");
   if (size > kMaxContainerSize) {
     refuse("a message has a list of more than " + std::to_string(kMaxContainerSize) + " elements");
   }
