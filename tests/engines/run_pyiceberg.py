@@ -16,7 +16,9 @@ SCHEMA = pyarrow.schema([("writer", "int64"), ("note", "string"), ("commit", "in
 
 
 def connect(uri):
-    return HiveCatalog("skep", uri=uri, **{"lock-check-min-wait-time": "0.01"})
+    # By default a writer that finds the lock taken sleeps for 2 s, then 4 s, then 8 s.
+    polling = {"lock-check-min-wait-time": "0.01", "lock-check-max-wait-time": "0.02"}
+    return HiveCatalog("skep", uri=uri, **polling, **{"lock-check-retries": "3000"})
 
 
 def append_all(uri, writer, start):
