@@ -111,7 +111,7 @@ void Disposal::schedule(Transaction& transaction, std::int64_t entry_id, const I
   for (const std::string& identity : found.directory.identities) {
     for (const Claim& left :
          left_behind(transaction, store::find_claim_within, claim_path(identity))) {
-      is_wanted_back = is_wanted_back || is_restorable(transaction, left);
+      is_wanted_back = is_wanted_back || is_restorable(transaction, left.table_id);
       forget(transaction, left);
     }
   }
@@ -180,7 +180,7 @@ void Disposal::collect_left_behind(const std::vector<Claim>& claims,
 }
 
 std::int64_t Disposal::entry_for_left_behind(Transaction& transaction, const Claim& claim) const {
-  if (!is_restorable(transaction, claim)) return open_entry_for_files(transaction);
+  if (!is_restorable(transaction, claim.table_id)) return open_entry_for_files(transaction);
   store::set_trash_expiry(transaction, claim.table_id,
                           now_millis() + context_.settings.trash_retention.count());
   store::delete_trash_directory(transaction, {.trash_id = claim.table_id, .id = claim.owner_id});
@@ -190,6 +190,11 @@ std::int64_t Disposal::entry_for_left_behind(Transaction& transaction, const Cla
 std::int64_t Disposal::open_entry_for_files(Transaction& transaction) const {
   return open_entry(transaction, {.kind = std::string(store::trash_kind::kFiles)}, /*purge=*/false)
       .id;
+}
+
+bool is_restorable(const Snapshot& snapshot, std::int64_t entry_id) {
+  const auto entry = store::find_trash_entry(snapshot, entry_id);
+  return entry && entry->expires_at > now_millis();
 }
 
 std::int64_t note_staying_files(Transaction& transaction, std::int64_t entry_id,

@@ -70,6 +70,9 @@ class Disposal {
   std::vector<const Directory*> released_;
 };
 
+/// Whether a trash entry is still there and has not expired.
+bool is_restorable(const Snapshot& snapshot, std::int64_t entry_id);
+
 /// Records where a dropped object's files stay, so that an undrop can tell if they have gone since.
 /// Returns the record's id.
 std::int64_t note_staying_files(Transaction& transaction, std::int64_t entry_id,

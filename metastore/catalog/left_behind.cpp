@@ -1,8 +1,5 @@
 #include "catalog/left_behind.h"
 
-#include "base/clock.h"
-#include "store/trash.h"
-
 namespace skep::catalog {
 namespace {
 
@@ -29,11 +26,6 @@ std::vector<Claim> left_behind(const Snapshot& snapshot, ClaimSearch search,
 
 void forget(Transaction& transaction, const Claim& left) {
   store::delete_claims_of(transaction, left.table_id, left.owner_id);
-}
-
-bool is_restorable(const Snapshot& snapshot, const Claim& left) {
-  const auto entry = store::find_trash_entry(snapshot, left.table_id);
-  return entry && entry->expires_at > now_millis();
 }
 
 void leave_files(Transaction& transaction, const store::TableOutline& table) {

@@ -19,9 +19,6 @@ std::vector<store::Claim> left_behind(const Snapshot& snapshot, ClaimSearch sear
 
 void forget(Transaction& transaction, const store::Claim& left);
 
-/// Whether the object that left the directory behind can still be undropped.
-bool is_restorable(const Snapshot& snapshot, const store::Claim& left);
-
 /// Call before a table or partition stops using its directories in any way but by discarding them.
 void leave_files(Transaction& transaction, const store::TableOutline& table);
 void leave_files(Transaction& transaction, const store::TableOutline& table,

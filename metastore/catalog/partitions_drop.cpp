@@ -7,15 +7,11 @@
 namespace skep::catalog {
 namespace {
 
-bool discards_files(const store::TableOutline& table, const DropOptions& options) {
-  return options.delete_data && !table.is_view() && owns_files(table.parameters);
-}
-
 void drop_partitions(const Context& context, Transaction& transaction, Disposal& disposal,
                      const store::TableOutline& table,
                      const std::vector<store::PartitionRecord>& partitions,
                      const DropOptions& options) {
-  const bool purge = options.purge || skips_trash(table.parameters);
+  const bool purge = purges(table, options);
   const bool discards = discards_files(table, options);
   store::PartitionWriter writer(transaction, table);
   for (const store::PartitionRecord& partition : partitions) {

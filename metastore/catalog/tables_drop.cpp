@@ -8,10 +8,18 @@
 
 namespace skep::catalog {
 
+bool discards_files(const store::TableOutline& table, const DropOptions& options) {
+  return options.delete_data && !table.is_view() && owns_files(table.parameters);
+}
+
+bool purges(const store::TableOutline& table, const DropOptions& options) {
+  return options.purge || skips_trash(table.parameters);
+}
+
 std::vector<std::string> directories_to_discard(const Snapshot& snapshot,
                                                 const store::TableOutline& table,
                                                 const DropOptions& options) {
-  if (!options.delete_data || table.is_view() || !owns_files(table.parameters)) return {};
+  if (!discards_files(table, options)) return {};
   std::set<std::string> locations = {table.location};
   const auto add = [&](const store::PartitionRecord& partition) {
     std::string location = partition.location(table);
@@ -40,7 +48,7 @@ store::TrashEntry trash_entry_for(const store::TableOutline& table) {
 void drop_table(const Context& context, Transaction& transaction, Disposal& disposal,
                 const store::TableOutline& table, const DropOptions& options) {
   const std::vector<std::string> locations = directories_to_discard(transaction, table, options);
-  const bool purge = options.purge || skips_trash(table.parameters);
+  const bool purge = purges(table, options);
   const store::TrashEntry entry = disposal.open_entry(transaction, trash_entry_for(table), purge);
   if (locations.empty() && !table.is_view()) {
     leave_files(transaction, table);

@@ -5,8 +5,14 @@
 
 #include "catalog/disposal.h"
 
-// The steps of dropping a table, which dropping a database repeats for each of its tables.
+// The steps of dropping a table, which the drops of databases and partitions share.
 namespace skep::catalog {
+
+/// Whether dropping the table, or one of its partitions, takes the files along.
+bool discards_files(const store::TableOutline& table, const DropOptions& options);
+
+/// Whether such a drop skips the trash.
+bool purges(const store::TableOutline& table, const DropOptions& options);
 
 /// The table's directory and those of its partitions that lie elsewhere; none if its files stay.
 /// One that holds another comes before it.

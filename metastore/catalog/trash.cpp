@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "catalog/definitions.h"
+#include "catalog/disposal.h"
 #include "catalog/moves.h"
 #include "catalog/sharing.h"
 #include "model/location.h"
@@ -127,13 +128,9 @@ class Restoration {
   }
 
   void recheck(const Snapshot& snapshot, const Check& check) const {
-    const auto is_kept = [&](std::int64_t id) {
-      const auto entry = store::find_trash_entry(snapshot, id);
-      return entry && entry->expires_at > now_millis();
-    };
-    if (!is_kept(entry_.id)) throw Interference(entry_.label());
+    if (!is_restorable(snapshot, entry_.id)) throw Interference(entry_.label());
     for (const auto& [kept, target] : returns_) {
-      if (!is_kept(kept.trash_id))
+      if (!is_restorable(snapshot, kept.trash_id))
         fail(ErrorKind::kNoSuchObject, "The files of ", entry_.label(), " have expired");
     }
     check(snapshot);
