@@ -34,6 +34,10 @@ exception UnknownTableException {
   1: string message
 }
 
+exception InvalidPartitionException {
+  1: string message
+}
+
 exception ConfigValSecurityException {
   1: string message
 }

@@ -22,12 +22,24 @@ enum LockState {
   NOT_ACQUIRED = 4
 }
 
+enum DataOperationType {
+  SELECT = 1
+  INSERT = 2
+  UPDATE = 3
+  DELETE = 4
+  UNSET = 5
+  NO_TXN = 6
+}
+
 struct LockComponent {
   1: LockType type
   2: LockLevel level
   3: string dbname
   4: optional string tablename
   5: optional string partitionname
+  6: optional DataOperationType operationType
+  7: optional bool isTransactional
+  8: optional bool isDynamicPartitionWrite
   9: optional string catName
 }
 
@@ -37,6 +49,8 @@ struct LockRequest {
   3: string user
   4: string hostname
   5: optional string agentInfo = "Unknown"
+  6: optional bool zeroWaitReadEnabled
+  7: optional bool exclusiveCTAS
 }
 
 struct LockResponse {

@@ -5,14 +5,21 @@
 //   generation requires has default requiredness: always written, never demanded.
 // - A field that Java leaves null is `optional`, so that null and empty stay different.
 // - Arguments with one meaning have one name, so that one handler serves a call's variants.
+//   Request structs use those names too, but `catName`, `dbName` and `tblName` for their object.
+// - Structs that differ only in name are declared once. Fields that Skep ignores are left out.
 // - Exceptions are named after their kind. The server finds what a call declares by those names.
 
 include "access.thrift"
+include "constraints.thrift"
 include "errors.thrift"
+include "events.thrift"
 include "locks.thrift"
 include "objects.thrift"
+include "older.thrift"
+include "partitions.thrift"
 include "requests.thrift"
 include "statistics.thrift"
+include "transactions.thrift"
 
 namespace cpp skep.hms
 
@@ -31,6 +38,45 @@ service Metastore {
     throws (1: errors.MetaException meta)
 
   list<string> set_ugi(1: string user, 2: list<string> groups)
+    throws (1: errors.MetaException meta)
+
+  string get_metastore_db_uuid()
+    throws (1: errors.MetaException meta)
+
+  // fb303, the status service that Hive's extends
+
+  i64 aliveSince()
+
+  map<string, i64> getCounters()
+
+  string getName()
+
+  map<string, string> getOptions()
+
+  i32 getStatus()
+
+  string getStatusDetails()
+
+  string getVersion()
+
+  // Catalogs
+
+  void alter_catalog(1: requests.AlterCatalogRequest request)
+    throws (1: errors.NoSuchObjectException no_such_object,
+      2: errors.InvalidOperationException invalid_operation, 3: errors.MetaException meta)
+
+  void create_catalog(1: requests.CatalogDefinition request)
+    throws (1: errors.AlreadyExistsException already_exists,
+      2: errors.InvalidObjectException invalid_object, 3: errors.MetaException meta)
+
+  void drop_catalog(1: requests.CatalogRequest request)
+    throws (1: errors.NoSuchObjectException no_such_object,
+      2: errors.InvalidOperationException invalid_operation, 3: errors.MetaException meta)
+
+  requests.CatalogDefinition get_catalog(1: requests.CatalogRequest request)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
+
+  requests.GetCatalogsResponse get_catalogs()
     throws (1: errors.MetaException meta)
 
   // Databases
@@ -53,6 +99,24 @@ service Metastore {
     throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
 
   list<string> get_databases(1: string pattern)
+    throws (1: errors.MetaException meta)
+
+  void alter_database_req(1: requests.AlterDatabaseRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
+
+  void create_database_req(1: objects.Database definition)
+    throws (1: errors.AlreadyExistsException already_exists,
+      2: errors.InvalidObjectException invalid_object, 3: errors.MetaException meta)
+
+  requests.AsyncOperationResp drop_database_req(1: requests.DropDatabaseRequest request)
+    throws (1: errors.NoSuchObjectException no_such_object,
+      2: errors.InvalidOperationException invalid_operation, 3: errors.MetaException meta)
+
+  objects.Database get_database_req(1: requests.GetDatabaseRequest request)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
+
+  requests.GetDatabaseObjectsResponse get_databases_req(
+      1: requests.GetDatabaseObjectsRequest request)
     throws (1: errors.MetaException meta)
 
   // Tables and views
@@ -135,6 +199,133 @@ service Metastore {
   list<string> get_tables_by_type(1: string db, 2: string pattern, 3: string type)
     throws (1: errors.MetaException meta)
 
+  requests.Empty alter_table_req(1: requests.AlterTableRequest request)
+    throws (1: errors.InvalidOperationException invalid_operation, 2: errors.MetaException meta)
+
+  void create_table_req(1: requests.CreateTableRequest request)
+    throws (1: errors.AlreadyExistsException already_exists,
+      2: errors.InvalidObjectException invalid_object, 3: errors.MetaException meta,
+      4: errors.NoSuchObjectException no_such_object)
+
+  void create_table_with_constraints(1: objects.Table definition,
+      2: list<constraints.SQLPrimaryKey> primaryKeys,
+      3: list<constraints.SQLForeignKey> foreignKeys,
+      4: list<constraints.SQLUniqueConstraint> uniqueConstraints,
+      5: list<constraints.SQLNotNullConstraint> notNullConstraints,
+      6: list<constraints.SQLDefaultConstraint> defaultConstraints,
+      7: list<constraints.SQLCheckConstraint> checkConstraints)
+    throws (1: errors.AlreadyExistsException already_exists,
+      2: errors.InvalidObjectException invalid_object, 3: errors.MetaException meta,
+      4: errors.NoSuchObjectException no_such_object)
+
+  requests.AsyncOperationResp drop_table_req(1: requests.DropTableRequest request)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
+
+  requests.GetFieldsResponse get_fields_req(1: requests.GetFieldsRequest request)
+    throws (1: errors.MetaException meta, 2: errors.UnknownTableException unknown_table,
+      3: errors.UnknownDBException unknown_db)
+
+  requests.GetFieldsResponse get_schema_req(1: requests.GetFieldsRequest request)
+    throws (1: errors.MetaException meta, 2: errors.UnknownTableException unknown_table,
+      3: errors.UnknownDBException unknown_db)
+
+  list<requests.ExtendedTableInfo> get_tables_ext(1: requests.GetTablesExtRequest request)
+    throws (1: errors.MetaException meta)
+
+  objects.Table translate_table_dryrun(1: requests.CreateTableRequest request)
+    throws (1: errors.AlreadyExistsException already_exists,
+      2: errors.InvalidObjectException invalid_object, 3: errors.MetaException meta,
+      4: errors.NoSuchObjectException no_such_object)
+
+  void truncate_table(1: string db, 2: string table, 3: list<string> names)
+    throws (1: errors.MetaException meta)
+
+  requests.Empty truncate_table_req(1: requests.TruncateTableRequest request)
+    throws (1: errors.MetaException meta)
+
+  void update_table_params(1: list<requests.TableParamsUpdate> updates)
+    throws (1: errors.MetaException meta)
+
+  // Materialized views
+
+  list<objects.Table> get_all_materialized_view_objects_for_rewriting()
+    throws (1: errors.MetaException meta)
+
+  locks.LockResponse get_lock_materialization_rebuild(1: string db, 2: string table, 3: i64 txnId)
+
+  locks.LockResponse get_lock_materialization_rebuild_req(
+      1: transactions.LockMaterializationRebuildRequest request)
+
+  transactions.Materialization get_materialization_invalidation_info(
+      1: objects.CreationMetadata metadata)
+    throws (1: errors.MetaException meta, 2: errors.InvalidOperationException invalid_operation,
+      3: errors.UnknownDBException unknown_db)
+
+  list<string> get_materialized_views_for_rewriting(1: string db)
+    throws (1: errors.MetaException meta)
+
+  bool heartbeat_lock_materialization_rebuild(1: string db, 2: string table, 3: i64 txnId)
+
+  bool heartbeat_lock_materialization_rebuild_req(
+      1: transactions.LockMaterializationRebuildRequest request)
+
+  void update_creation_metadata(1: string catName, 2: string db, 3: string table,
+      4: objects.CreationMetadata metadata)
+    throws (1: errors.MetaException meta, 2: errors.InvalidOperationException invalid_operation,
+      3: errors.UnknownDBException unknown_db)
+
+  void update_transaction_statistics(1: statistics.UpdateTransactionalStatsRequest request)
+    throws (1: errors.MetaException meta)
+
+  // Constraints
+
+  void add_check_constraint(1: constraints.CheckConstraints request)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
+
+  void add_default_constraint(1: constraints.DefaultConstraints request)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
+
+  void add_foreign_key(1: constraints.ForeignKeys request)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
+
+  void add_not_null_constraint(1: constraints.NotNullConstraints request)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
+
+  void add_primary_key(1: constraints.PrimaryKeys request)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
+
+  void add_unique_constraint(1: constraints.UniqueConstraints request)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
+
+  void drop_constraint(1: constraints.DropConstraintRequest request)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
+
+  constraints.AllTableConstraintsResponse get_all_table_constraints(
+      1: constraints.TableConstraintsRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
+
+  constraints.CheckConstraints get_check_constraints(
+      1: constraints.ColumnConstraintsRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
+
+  constraints.DefaultConstraints get_default_constraints(
+      1: constraints.ColumnConstraintsRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
+
+  constraints.ForeignKeys get_foreign_keys(1: constraints.ForeignKeysRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
+
+  constraints.NotNullConstraints get_not_null_constraints(
+      1: constraints.ColumnConstraintsRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
+
+  constraints.PrimaryKeys get_primary_keys(1: constraints.TableConstraintsRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
+
+  constraints.UniqueConstraints get_unique_constraints(
+      1: constraints.ColumnConstraintsRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
+
   // Partitions
 
   objects.Partition add_partition(1: objects.Partition partition)
@@ -150,11 +341,11 @@ service Metastore {
     throws (1: errors.InvalidObjectException invalid_object,
       2: errors.AlreadyExistsException already_exists, 3: errors.MetaException meta)
 
-  i32 add_partitions_pspec(1: list<requests.PartitionSpec> partitions)
+  i32 add_partitions_pspec(1: list<partitions.PartitionSpec> partitions)
     throws (1: errors.InvalidObjectException invalid_object,
       2: errors.AlreadyExistsException already_exists, 3: errors.MetaException meta)
 
-  requests.AddPartitionsResult add_partitions_req(1: requests.AddPartitionsRequest request)
+  partitions.AddPartitionsResult add_partitions_req(1: partitions.AddPartitionsRequest request)
     throws (1: errors.InvalidObjectException invalid_object,
       2: errors.AlreadyExistsException already_exists, 3: errors.MetaException meta)
 
@@ -206,7 +397,7 @@ service Metastore {
       3: list<string> values, 4: bool delete_data, 5: requests.EnvironmentContext context)
     throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
 
-  requests.DropPartitionsResult drop_partitions_req(1: requests.DropPartitionsRequest request)
+  partitions.DropPartitionsResult drop_partitions_req(1: partitions.DropPartitionsRequest request)
     throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
 
   objects.Partition exchange_partition(1: map<string, string> spec, 2: string source_db,
@@ -224,7 +415,7 @@ service Metastore {
   i32 get_num_partitions_by_filter(1: string db, 2: string table, 3: string filter)
     throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
 
-  list<requests.PartitionSpec> get_part_specs_by_filter(1: string db, 2: string table,
+  list<partitions.PartitionSpec> get_part_specs_by_filter(1: string db, 2: string table,
       3: string filter, 4: i32 limit = -1)
     throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
 
@@ -234,15 +425,16 @@ service Metastore {
   objects.Partition get_partition_by_name(1: string db, 2: string table, 3: string partition_name)
     throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
 
-  // Clients before 3.1 can read only exception 1, which later ones take for NoSuchObjectException.
+  // Before 3.1, exception 1 is the MetaException, and there is no other.
   list<string> get_partition_names(1: string db, 2: string table, 3: i16 limit = -1)
-    throws (1: errors.MetaException meta)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
 
   list<string> get_partition_names_ps(1: string db, 2: string table, 3: list<string> values,
       4: i16 limit = -1)
     throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
 
-  requests.PartitionValuesResponse get_partition_values(1: requests.PartitionValuesRequest request)
+  partitions.PartitionValuesResponse get_partition_values(
+      1: partitions.PartitionValuesRequest request)
     throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
 
   objects.Partition get_partition_with_auth(1: string db, 2: string table, 3: list<string> values,
@@ -268,7 +460,7 @@ service Metastore {
       3: list<string> values, 4: i16 limit = -1, 5: string user, 6: list<string> groups)
     throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
 
-  list<requests.PartitionSpec> get_partitions_pspec(1: string db, 2: string table,
+  list<partitions.PartitionSpec> get_partitions_pspec(1: string db, 2: string table,
       3: i32 limit = -1)
     throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
 
@@ -289,7 +481,71 @@ service Metastore {
       4: objects.Partition partition)
     throws (1: errors.InvalidOperationException invalid_operation, 2: errors.MetaException meta)
 
-  // Column statistics
+  requests.Empty alter_partitions_req(1: partitions.AlterPartitionsRequest request)
+    throws (1: errors.InvalidOperationException invalid_operation, 2: errors.MetaException meta)
+
+  objects.Partition append_partition_req(1: partitions.AppendPartitionsRequest request)
+    throws (1: errors.InvalidObjectException invalid_object,
+      2: errors.AlreadyExistsException already_exists, 3: errors.MetaException meta)
+
+  bool drop_partition_req(1: partitions.DropPartitionRequest request)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
+
+  list<string> fetch_partition_names_req(1: partitions.PartitionsRequest request)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
+
+  partitions.GetPartitionNamesPsResponse get_partition_names_ps_req(
+      1: partitions.GetPartitionNamesPsRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
+
+  list<string> get_partition_names_req(1: partitions.PartitionsByExprRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
+
+  partitions.GetPartitionResponse get_partition_req(1: partitions.GetPartitionRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
+
+  partitions.PartitionsByExprResult get_partitions_by_expr(
+      1: partitions.PartitionsByExprRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
+
+  list<objects.Partition> get_partitions_by_filter_req(
+      1: partitions.GetPartitionsByFilterRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
+
+  partitions.PartitionsResponse get_partitions_by_names_req(
+      1: partitions.GetPartitionsByNamesRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object,
+      3: errors.InvalidObjectException invalid_object)
+
+  partitions.PartitionsResponse get_partitions_ps_with_auth_req(
+      1: partitions.GetPartitionsPsWithAuthRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
+
+  partitions.PartitionsResponse get_partitions_req(1: partitions.PartitionsRequest request)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
+
+  partitions.PartitionsSpecByExprResult get_partitions_spec_by_expr(
+      1: partitions.PartitionsByExprRequest request)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object)
+
+  partitions.GetPartitionsResponse get_partitions_with_specs(
+      1: partitions.GetPartitionsRequest request)
+    throws (1: errors.MetaException meta)
+
+  bool isPartitionMarkedForEvent(1: string db, 2: string table, 3: map<string, string> spec)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object,
+      3: errors.UnknownDBException unknown_db, 4: errors.UnknownTableException unknown_table,
+      6: errors.InvalidPartitionException invalid_partition)
+
+  void markPartitionForEvent(1: string db, 2: string table, 3: map<string, string> spec)
+    throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object,
+      3: errors.UnknownDBException unknown_db, 4: errors.UnknownTableException unknown_table,
+      6: errors.InvalidPartitionException invalid_partition)
+
+  requests.Empty rename_partition_req(1: partitions.RenamePartitionRequest request)
+    throws (1: errors.InvalidOperationException invalid_operation, 2: errors.MetaException meta)
+
+  // Statistics
 
   bool delete_partition_column_statistics(1: string db, 2: string table, 3: string partition_name,
       4: string column, 5: string engine)
@@ -340,6 +596,29 @@ service Metastore {
       2: errors.InvalidObjectException invalid_object, 3: errors.MetaException meta,
       4: errors.InvalidInputException invalid_input)
 
+  void add_runtime_stats(1: statistics.RuntimeStat request)
+    throws (1: errors.MetaException meta)
+
+  bool delete_column_statistics_req(1: statistics.DeleteColumnStatisticsRequest request)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta,
+      3: errors.InvalidObjectException invalid_object,
+      4: errors.InvalidInputException invalid_input)
+
+  list<statistics.RuntimeStat> get_runtime_stats(1: statistics.GetRuntimeStatsRequest request)
+    throws (1: errors.MetaException meta)
+
+  statistics.SetPartitionsStatsResponse update_partition_column_statistics_req(
+      1: statistics.SetPartitionsStatsRequest request)
+    throws (1: errors.NoSuchObjectException no_such_object,
+      2: errors.InvalidObjectException invalid_object, 3: errors.MetaException meta,
+      4: errors.InvalidInputException invalid_input)
+
+  statistics.SetPartitionsStatsResponse update_table_column_statistics_req(
+      1: statistics.SetPartitionsStatsRequest request)
+    throws (1: errors.NoSuchObjectException no_such_object,
+      2: errors.InvalidObjectException invalid_object, 3: errors.MetaException meta,
+      4: errors.InvalidInputException invalid_input)
+
   // Functions
 
   void alter_function(1: string db, 2: string name, 3: objects.Function definition)
@@ -362,6 +641,9 @@ service Metastore {
   list<string> get_functions(1: string db, 2: string pattern)
     throws (1: errors.MetaException meta)
 
+  requests.GetFunctionsResponse get_functions_req(1: requests.GetFunctionsRequest request)
+    throws (1: errors.MetaException meta)
+
   // Locks
 
   locks.LockResponse check_lock(1: locks.CheckLockRequest request)
@@ -379,6 +661,76 @@ service Metastore {
 
   void unlock(1: locks.UnlockRequest request)
     throws (1: errors.NoSuchLockException no_such_lock, 2: errors.TxnOpenException txn_open)
+
+  // Transactions
+
+  void abort_txn(1: transactions.AbortTxnRequest request)
+    throws (1: errors.NoSuchTxnException no_such_txn)
+
+  void abort_txns(1: transactions.AbortTxnsRequest request)
+    throws (1: errors.NoSuchTxnException no_such_txn)
+
+  void add_dynamic_partitions(1: transactions.AddDynamicPartitions request)
+    throws (1: errors.NoSuchTxnException no_such_txn, 2: errors.TxnAbortedException txn_aborted)
+
+  void add_write_ids_to_min_history(1: i64 txnId)
+    throws (1: errors.MetaException meta)
+
+  transactions.AllocateTableWriteIdsResponse allocate_table_write_ids(
+      1: transactions.AllocateTableWriteIdsRequest request)
+    throws (1: errors.NoSuchTxnException no_such_txn, 2: errors.TxnAbortedException txn_aborted,
+      3: errors.MetaException meta)
+
+  void commit_txn(1: transactions.CommitTxnRequest request)
+    throws (1: errors.NoSuchTxnException no_such_txn, 2: errors.TxnAbortedException txn_aborted)
+
+  i64 get_latest_txnid_in_conflict(1: i64 txnId)
+    throws (1: errors.MetaException meta)
+
+  transactions.MaxAllocatedTableWriteIdResponse get_max_allocated_table_write_id(
+      1: transactions.MaxAllocatedTableWriteIdRequest request)
+    throws (1: errors.MetaException meta)
+
+  transactions.GetOpenTxnsResponse get_open_txns()
+
+  transactions.GetOpenTxnsInfoResponse get_open_txns_info()
+
+  transactions.GetOpenTxnsResponse get_open_txns_req(1: transactions.GetOpenTxnsRequest request)
+
+  transactions.GetValidWriteIdsResponse get_valid_write_ids(
+      1: transactions.GetValidWriteIdsRequest request)
+    throws (1: errors.NoSuchTxnException no_such_txn, 2: errors.MetaException meta)
+
+  transactions.HeartbeatTxnRangeResponse heartbeat_txn_range(
+      1: transactions.HeartbeatTxnRangeRequest request)
+
+  transactions.OpenTxnsResponse open_txns(1: transactions.OpenTxnRequest request)
+
+  void seed_txn_id(1: transactions.SeedTxnIdRequest request)
+    throws (1: errors.MetaException meta)
+
+  void seed_write_id(1: transactions.SeedTableWriteIdsRequest request)
+    throws (1: errors.MetaException meta)
+
+  // Notification events
+
+  requests.Empty add_write_notification_log(1: events.WriteNotificationLogRequest request)
+
+  requests.Empty add_write_notification_log_in_batch(
+      1: events.WriteNotificationLogBatchRequest request)
+
+  events.FireEventResponse fire_listener_event(1: events.FireEventRequest request)
+
+  list<events.WriteEventInfo> get_all_write_event_info(
+      1: events.GetAllWriteEventInfoRequest request)
+    throws (1: errors.MetaException meta)
+
+  events.CurrentNotificationEventId get_current_notificationEventId()
+
+  events.NotificationEventResponse get_next_notification(1: events.NotificationEventRequest request)
+
+  events.NotificationEventsCountResponse get_notification_events_count(
+      1: events.NotificationEventsCountRequest request)
 
   // Roles and grants
 
@@ -425,10 +777,50 @@ service Metastore {
   list<access.Role> list_roles(1: string principal_name, 2: access.PrincipalType principal_type)
     throws (1: errors.MetaException meta)
 
+  access.GrantRevokePrivilegeResponse refresh_privileges(1: access.HiveObjectRef object,
+      2: string authorizer, 3: access.GrantRevokePrivilegeRequest change)
+    throws (1: errors.MetaException meta)
+
   bool revoke_privileges(1: access.PrivilegeBag privileges)
     throws (1: errors.MetaException meta)
 
   bool revoke_role(1: string role_name, 2: string principal_name,
       3: access.PrincipalType principal_type)
     throws (1: errors.MetaException meta)
+
+  // Lists of what Skep does not keep. Their arguments make no difference.
+
+  requests.Empty find_next_compact()
+
+  requests.Empty find_next_compact2()
+
+  requests.Empty get_active_resource_plan()
+
+  list<string> get_all_packages()
+
+  requests.EmptyList get_all_resource_plans()
+
+  list<string> get_all_stored_procedures()
+
+  list<string> get_dataconnectors()
+
+  requests.FileMetadataResult get_file_metadata()
+
+  requests.FileMetadataResult get_file_metadata_by_expr()
+
+  list<string> get_index_names()
+
+  list<requests.Empty> get_indexes()
+
+  requests.EmptyList get_latest_committed_compaction_info()
+
+  requests.EmptyList get_replication_metrics()
+
+  requests.EmptyList get_schemas_by_cols()
+
+  map<string, requests.Empty> get_type_all()
+
+  requests.Empty scheduled_query_poll()
+
+  requests.EmptyList show_compact()
 }

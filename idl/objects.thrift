@@ -1,6 +1,7 @@
-// Databases, tables, partitions and functions. Conventions are in metastore.thrift.
+// Catalogs, databases, tables, partitions and functions. Conventions are in metastore.thrift.
 
 include "access.thrift"
+include "statistics.thrift"
 
 namespace cpp skep.hms
 
@@ -24,6 +25,15 @@ enum ResourceType {
   ARCHIVE = 3
 }
 
+struct Catalog {
+  1: string name
+  2: optional string description
+  3: optional string locationUri
+  4: optional i32 createTime
+  5: optional map<string, string> parameters
+}
+
+// CreateDatabaseRequest has the same fields.
 struct Database {
   1: string name
   2: optional string description
@@ -89,6 +99,7 @@ struct CreationMetadata {
   4: set<string> tablesUsed
   5: optional string validTxnList
   6: optional i64 materializationTime
+  7: optional list<SourceTable> sourceTables
 }
 
 struct Table {
@@ -110,7 +121,19 @@ struct Table {
   17: optional string catName
   18: optional access.PrincipalType ownerType
   19: optional i64 writeId
+  21: optional statistics.ColumnStatistics colStats
+  22: optional i8 accessType
+  23: optional list<string> requiredReadCapabilities
+  24: optional list<string> requiredWriteCapabilities
   25: optional i64 id
+}
+
+// A table that a materialized view reads, and how its rows have changed since the last rebuild.
+struct SourceTable {
+  1: Table table
+  2: i64 insertedCount
+  3: i64 updatedCount
+  4: i64 deletedCount
 }
 
 struct TableMeta {
@@ -134,6 +157,7 @@ struct Partition {
   8: optional access.PrincipalPrivilegeSet privileges
   9: optional string catName
   10: optional i64 writeId
+  12: optional statistics.ColumnStatistics colStats
 }
 
 struct ResourceUri {

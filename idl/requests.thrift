@@ -1,18 +1,110 @@
-// Arguments and results of the calls on objects. Conventions are in metastore.thrift.
+// Arguments and results of the calls on catalogs, databases, tables and functions. Conventions are
+// in metastore.thrift.
 
 include "access.thrift"
+include "constraints.thrift"
 include "objects.thrift"
 
 namespace cpp skep.hms
+
+enum ClientCapability {
+  TEST_CAPABILITY = 1
+  INSERT_ONLY_TABLES = 2
+}
+
+// For a result with no field that Skep ever fills in.
+struct Empty {
+}
+
+// For a result that is a list of things that Skep does not keep.
+struct EmptyList {
+  1: list<Empty> items
+}
+
+struct FileMetadataResult {
+  1: map<i64, binary> metadata
+  2: bool isSupported
+}
 
 struct EnvironmentContext {
   1: map<string, string> properties
 }
 
+struct ClientCapabilities {
+  1: list<ClientCapability> values
+}
+
+struct GetProjectionsSpec {
+  1: optional list<string> fieldList
+  2: optional string includeParamKeyPattern
+  3: optional string excludeParamKeyPattern
+}
+
+// Hive 4.3 can drop in the background. Earlier clients pass over this result.
+struct AsyncOperationResp {
+  1: string id
+  3: bool finished = true
+}
+
+// Catalogs
+
+struct CatalogRequest {
+  1: string name
+  2: optional bool ifExists
+}
+
+struct CatalogDefinition {
+  1: objects.Catalog catalog
+}
+
+struct AlterCatalogRequest {
+  1: string name
+  2: objects.Catalog catalog
+}
+
+struct GetCatalogsResponse {
+  1: list<string> names
+}
+
+// Databases
+
+struct GetDatabaseRequest {
+  1: optional string dbName
+  2: optional string catName
+}
+
+struct GetDatabaseObjectsRequest {
+  1: optional string catName
+  2: optional string pattern
+}
+
+struct GetDatabaseObjectsResponse {
+  1: list<objects.Database> databases
+}
+
+struct AlterDatabaseRequest {
+  1: string dbName
+  2: objects.Database definition
+}
+
+struct DropDatabaseRequest {
+  1: string dbName
+  2: optional string catName
+  3: bool ignoreUnknownDb
+  4: bool delete_data
+  5: bool cascade
+}
+
+// Tables
+
 struct GetTableRequest {
   1: string dbName
   2: string tblName
+  3: optional ClientCapabilities capabilities
   4: optional string catName
+  7: optional bool getColumnStats
+  8: optional list<string> processorCapabilities
+  10: optional string engine
 }
 
 struct GetTableResult {
@@ -22,7 +114,10 @@ struct GetTableResult {
 struct GetTablesRequest {
   1: string dbName
   2: optional list<string> tblNames
+  3: optional ClientCapabilities capabilities
   4: optional string catName
+  5: optional list<string> processorCapabilities
+  7: optional GetProjectionsSpec projectionSpec
   8: optional string tablesPattern
 }
 
@@ -30,94 +125,93 @@ struct GetTablesResult {
   1: list<objects.Table> tables
 }
 
-struct PartitionWithoutSD {
-  1: list<string> values
-  2: i32 createTime
-  3: i32 lastAccessTime
-  4: optional string relativePath
-  5: map<string, string> parameters
-  6: optional access.PrincipalPrivilegeSet privileges
+struct GetTablesExtRequest {
+  1: string catName
+  2: string dbName
+  3: string pattern
+  4: i32 requestedFields
+  5: optional i32 limit
+  6: optional list<string> processorCapabilities
 }
 
-struct PartitionSpecWithSharedSD {
-  1: list<PartitionWithoutSD> partitions
-  2: objects.StorageDescriptor sd
+struct ExtendedTableInfo {
+  1: string tblName
+  2: optional i32 accessType
+  3: optional list<string> requiredReadCapabilities
+  4: optional list<string> requiredWriteCapabilities
 }
 
-struct PartitionListComposingSpec {
-  1: list<objects.Partition> partitions
+struct GetFieldsRequest {
+  1: optional string catName
+  2: string dbName
+  3: string tblName
 }
 
-struct PartitionSpec {
-  1: string dbName
-  2: string tableName
-  3: optional string rootPath
-  4: optional PartitionSpecWithSharedSD sharedSDPartitionSpec
-  5: optional PartitionListComposingSpec partitionList
-  6: optional string catName
+struct GetFieldsResponse {
+  1: list<objects.FieldSchema> fields
 }
 
-struct AddPartitionsRequest {
-  1: string dbName
-  2: string tblName
-  3: list<objects.Partition> parts
-  4: bool ifNotExists
-  5: optional bool needResult = true
-  6: optional string catName
-  8: optional bool skipColumnSchemaForPartition
-  9: optional list<objects.FieldSchema> partitionColSchema
-  10: optional EnvironmentContext environmentContext
+struct CreateTableRequest {
+  1: objects.Table definition
+  2: optional EnvironmentContext context
+  3: optional list<constraints.SQLPrimaryKey> primaryKeys
+  4: optional list<constraints.SQLForeignKey> foreignKeys
+  5: optional list<constraints.SQLUniqueConstraint> uniqueConstraints
+  6: optional list<constraints.SQLNotNullConstraint> notNullConstraints
+  7: optional list<constraints.SQLDefaultConstraint> defaultConstraints
+  8: optional list<constraints.SQLCheckConstraint> checkConstraints
+  9: optional list<string> processorCapabilities
 }
 
-struct AddPartitionsResult {
-  1: optional list<objects.Partition> partitions
+struct AlterTableRequest {
+  1: optional string catName
+  2: string dbName
+  3: string tblName
+  4: objects.Table definition
+  5: optional EnvironmentContext context
+  6: optional i64 writeId
+  10: optional string expectedParameterKey
+  11: optional string expectedParameterValue
 }
 
-struct DropPartitionsExpr {
-  1: binary expr
-  2: optional i32 partArchiveLevel
+struct TableParamsUpdate {
+  1: optional string catName
+  2: string dbName
+  3: string tblName
+  4: map<string, string> parameters
+  5: optional string expectedParameterKey
+  6: optional string expectedParameterValue
 }
 
-union RequestPartsSpec {
-  1: list<string> names
-  2: list<DropPartitionsExpr> exprs
+struct DropTableRequest {
+  1: optional string catName
+  2: string dbName
+  3: string tblName
+  4: optional bool delete_data
+  5: optional EnvironmentContext context
 }
 
-struct DropPartitionsRequest {
-  1: string dbName
-  2: string tblName
-  3: RequestPartsSpec parts
-  4: optional bool deleteData
-  5: optional bool ifExists = true
-  7: optional EnvironmentContext environmentContext
-  8: optional bool needResult = true
-  9: optional string catName
-}
-
-struct DropPartitionsResult {
-  1: optional list<objects.Partition> partitions
-}
-
-struct PartitionValuesRequest {
+struct TruncateTableRequest {
   1: string dbName
   2: string tblName
-  3: list<objects.FieldSchema> partitionKeys
-  4: optional bool applyDistinct = true
-  5: optional string filter
-  6: optional list<objects.FieldSchema> partitionOrder
-  7: optional bool ascending = true
-  8: optional i64 maxParts = -1
-  9: optional string catName
+  3: optional list<string> names
+  6: optional EnvironmentContext context
 }
 
-struct PartitionValuesRow {
-  1: list<string> row
-}
-
-struct PartitionValuesResponse {
-  1: list<PartitionValuesRow> partitionValues
-}
+// Functions
 
 struct GetAllFunctionsResponse {
   1: optional list<objects.Function> functions
+}
+
+struct GetFunctionsRequest {
+  1: string dbName
+  2: optional string catName
+  3: optional string pattern
+  4: optional bool returnNames = true
+}
+
+struct GetFunctionsResponse {
+  1: optional list<string> names
+  2: optional list<objects.Function> functions
 }

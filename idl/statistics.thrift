@@ -149,3 +149,35 @@ struct SetPartitionsStatsRequest {
   2: optional bool needMerge
   5: optional string engine = "hive"
 }
+
+struct SetPartitionsStatsResponse {
+  1: bool result
+}
+
+struct DeleteColumnStatisticsRequest {
+  1: optional string catName
+  2: string dbName
+  3: string tblName
+  4: optional list<string> partNames
+  5: optional list<string> colNames
+  6: optional string engine = "hive"
+  7: optional bool tableLevel
+}
+
+struct UpdateTransactionalStatsRequest {
+  1: i64 tableId
+  2: i64 insertCount
+  3: i64 updatedCount
+  4: i64 deletedCount
+}
+
+struct RuntimeStat {
+  1: optional i32 createTime
+  2: i32 weight
+  3: binary payload
+}
+
+struct GetRuntimeStatsRequest {
+  1: i32 maxWeight
+  2: i32 maxCreateTime
+}

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <skep/hms/requests_types.h>
+#include <skep/hms/partitions_types.h>
 
 #include <vector>
 

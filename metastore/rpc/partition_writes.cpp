@@ -44,13 +44,13 @@ constexpr auto kAddSeveral = [](Call& call, auto& args) {
 hms::AddPartitionsResult add_by_request(Call& call, hms::Metastore_add_partitions_req_args& args) {
   hms::AddPartitionsRequest& request = args.request;
   hms::AddPartitionsResult result;
-  if (request.parts.empty()) return result;
+  if (request.partitions.empty()) return result;
   if (request.skipColumnSchemaForPartition && request.__isset.partitionColSchema) {
-    for (hms::Partition& partition : request.parts) partition.sd.cols = request.partitionColSchema;
+    for (hms::Partition& partition : request.partitions) partition.sd.cols = request.partitionColSchema;
   }
-  call.catalog.partitions.add(call.caller, table_in(args), request.parts, request.ifNotExists,
-                              request.environmentContext.properties);
-  result.partitions = std::move(request.parts);
+  call.catalog.partitions.add(call.caller, table_in(args), request.partitions, request.ifNotExists,
+                              request.context.properties);
+  result.partitions = std::move(request.partitions);
   result.__isset.partitions = request.needResult;
   return result;
 }
@@ -83,7 +83,7 @@ hms::DropPartitionsResult drop_by_request(Call& call,
   hms::DropPartitionsResult result;
   result.partitions = call.catalog.partitions.drop(
       call.caller, table_in(args), {Selector::Names{names}},
-      {.options = drop_options(request.deleteData, request.environmentContext.properties),
+      {.options = drop_options(request.deleteData, request.context.properties),
        .at_least = request.ifExists ? 0 : std::set(names.begin(), names.end()).size(),
        .returns_partitions = request.needResult});
   result.__isset.partitions = request.needResult;

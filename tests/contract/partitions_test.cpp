@@ -146,7 +146,7 @@ TEST_CASE_METHOD(Partitioned, "requests add what is missing and drop what is the
   hms::AddPartitionsRequest add;
   add.dbName = "db";
   add.tblName = "t";
-  add.parts = several({{"de", "1"}, {"fr", "1"}});
+  add.partitions = several({{"de", "1"}, {"fr", "1"}});
   add.ifNotExists = true;
   CHECK(values_of(api.get(&Api::add_partitions_req, add).partitions) == Strings{"fr/1"});
 

@@ -15,6 +15,7 @@ enum class ErrorKind : std::uint8_t {
   kInvalidInput,
   kNoSuchLock,
   kNoSuchTransaction,
+  kTransactionAborted,
   kForbidden,
   kUnsupported,
   kUnreachable,  ///< No server answered. A write may or may not have happened.
