@@ -125,7 +125,7 @@ def main():
     parser.add_argument("--hive", action="append", choices=hive.VERSIONS, help="default: each")
     arguments = parser.parse_args()
     versions = arguments.hive or hive.VERSIONS
-    hive.fetch()
+    hive.JARS.fetch()
     enter_private_network()
 
     with contextlib.ExitStack() as stack:

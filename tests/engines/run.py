@@ -2,39 +2,27 @@
 
 import argparse
 import os
-import re
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+import run_hive_clients
+import run_hive_tests
 from peers import hive
 from peers.processes import enter_private_network
 from peers.skep import skep_server
+from tally import finish, run
 
 HERE = Path(__file__).parent
-TALLY = re.compile(r"^(\d+) passed, (\d+) failed$", re.MULTILINE)
-
-
-def run(title, command):
-    """Returns how many checks passed and failed, by the command's last line."""
-    print(f"== {title}", flush=True)
-    result = subprocess.run(command, capture_output=True, text=True)
-    tally = TALLY.search(result.stdout)
-    passed, failed = map(int, tally.groups()) if tally else (0, 0)
-    if result.returncode != 0 or passed == 0:
-        print(result.stdout, result.stderr[-6000:], sep="\n")
-        failed = max(failed, 1)
-    print(f"   {passed} as expected, {failed} not", flush=True)
-    return passed, failed
+SPARKS_ROUND = ["rounds", "--client", "2.3.10"]
 
 
 def script(name, uri, *arguments):
     return [sys.executable, HERE / name, "--uri", uri, *arguments]
 
 
-def hive_client_round(uri):
-    return ["java", "-cp", f"{hive.SPARK_JARS}/*", HERE / "HiveClientRound.java", uri]
+def hive_clients(*arguments):
+    return [sys.executable, HERE / "run_hive_clients.py", *arguments]
 
 
 def engines(work):
@@ -44,15 +32,20 @@ def engines(work):
         scenarios = sorted(HERE.glob("trino/*.sql"))
         yield run("Trino", script("run_trino.py", skep.uri, "--trino-home", trino_home, *scenarios))
         yield run("PyIceberg", script("run_pyiceberg.py", skep.uri))
-        yield run("Hive's 2.3.10 client", hive_client_round(skep.uri))
+
+
+def from_maven():
+    yield run("Hive's own client tests", [sys.executable, HERE / "run_hive_tests.py"])
+    for part in run_hive_clients.PARTS:
+        yield run(f"Hive's clients: {part}", hive_clients(part))
+    # This shows that the round expects what Hive does.
+    yield run("Hive's client on Hive", hive_clients(*SPARKS_ROUND, "--server", "2.3.10"))
 
 
 def real_metastores(work):
     with hive.postgres_server(work / "postgres") as postgres:
         for version in hive.VERSIONS:
             with hive.hive_server(version, postgres, work / version) as server:
-                if version == "2.3.10":  # This shows that the round expects what Hive does.
-                    yield run(f"Hive's client on Hive {version}", hive_client_round(server.uri))
                 yield run(
                     f"skep ls and show on Hive {version}", script("run_commands.py", server.uri)
                 )
@@ -60,19 +53,20 @@ def real_metastores(work):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--all", action="store_true", help="add the real Hive Metastore")
+    parser.add_argument("--all", action="store_true", help="add Hive's servers, clients and tests")
     arguments = parser.parse_args()
     if arguments.all:
-        hive.fetch()
+        run_hive_tests.fetch()
+        run_hive_clients.fetch(run_hive_clients.PARTS)
         enter_private_network()
         os.environ.update(LOGNAME="root", USER="root")  # As Java finds it there.
     with tempfile.TemporaryDirectory(prefix="engines") as work:
         tallies = list(engines(Path(work)))
         if arguments.all:
-            tallies += real_metastores(Path(work))
-    passed, failed = map(sum, zip(*tallies, strict=True))
-    print(f"{passed} passed, {failed} failed")
-    return 1 if failed else 0
+            tallies += [*from_maven(), *real_metastores(Path(work))]
+        else:
+            tallies.append(run("Hive's 2.3.10 client", hive_clients(*SPARKS_ROUND)))
+    return finish(tallies)
 
 
 if __name__ == "__main__":

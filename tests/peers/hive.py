@@ -3,17 +3,16 @@
 import contextlib
 import importlib.util
 import os
-import shutil
 import subprocess
-import tarfile
+import uuid
 from pathlib import Path
 
-from peers.processes import PRIVATE, ROOT, free_port, serving
+from peers.java import write_site_file
+from peers.maven import Jars
+from peers.processes import PRIVATE, free_port, serving
 
-POM = Path(__file__).with_name("pom.xml")
-JARS = ROOT / ".env/hive"
-HIVE_4 = JARS / "apache-hive-metastore-4.0.1-bin"
-SYSTEM_TRUST = Path("/etc/ssl/certs/java/cacerts")
+JARS = Jars("server")
+HIVE_4 = JARS.directory / "apache-hive-metastore-4.0.1-bin"
 SPARK_JARS = Path(importlib.util.find_spec("pyspark").origin).with_name("jars")
 
 # The schema scripts that lead to each version, from the Hive 4 distribution.
@@ -30,26 +29,10 @@ SCHEMAS = {
 VERSIONS = list(SCHEMAS)
 
 
-def fetch():
-    """Call before leaving the real network."""
-    fetched = JARS / POM.name
-    if fetched.exists() and fetched.read_text() == POM.read_text():
-        return
-    shutil.rmtree(JARS, ignore_errors=True)
-    goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
-    command = ["mvn", "-B", "-q", "-f", POM, goal, f"-DoutputDirectory={JARS}"]
-    if SYSTEM_TRUST.exists():  # The environment's Java does not know a site's own authorities.
-        command.append(f"-Djavax.net.ssl.trustStore={SYSTEM_TRUST}")
-    subprocess.run(command, check=True)
-    with tarfile.open(next(JARS.glob("*.tar.gz"))) as archive:
-        archive.extractall(JARS, filter="data")
-    shutil.copy(POM, fetched)
-
-
 def class_path(version):
     if version == "4.0.1":
-        return f"{HIVE_4}/lib/*:{JARS}/*"
-    return f"{SPARK_JARS}/*:{next(JARS.glob('postgresql-*.jar'))}"
+        return f"{HIVE_4}/lib/*:{JARS}"
+    return f"{SPARK_JARS}/*:{next(JARS.directory.glob('postgresql-*.jar'))}"
 
 
 def psql(port, database, *arguments):
@@ -77,7 +60,7 @@ def postgres_server(directory):
 
 
 def create_database(postgres, version):
-    name = "hive_" + version.replace(".", "_")
+    name = "hive_" + uuid.uuid4().hex
     scripts = HIVE_4 / "scripts/metastore/upgrade/postgres"
     steps = [("postgres", "-c", f"CREATE DATABASE {name}")]
     steps += [(name, "-f", scripts / f"{script}.postgres.sql") for script in SCHEMAS[version]]
@@ -87,7 +70,8 @@ def create_database(postgres, version):
     return f"jdbc:postgresql://127.0.0.1:{postgres.port}/{name}"
 
 
-def hive_server(version, postgres, directory):
+def hive_server(version, postgres, directory, *site, more_jars=()):
+    """`site` are settings, as KEY=VALUE. Its home, and so its trash, is `directory`."""
     if PRIVATE not in os.environ:
         raise RuntimeError("the real metastore may run only in a private network")
     settings = {
@@ -106,7 +90,9 @@ def hive_server(version, postgres, directory):
         settings["metastore.expression.proxy"] = f"{package}.DefaultPartitionExpressionProxy"
         settings["metastore.task.threads.always"] = f"{package}.events.EventCleanerTask"
     port = free_port()
-    command = ["java", "-Xmx1g", "-cp", class_path(version)]
+    write_site_file(directory, site)
+    places = ":".join(map(str, [directory, class_path(version), *more_jars]))
+    command = ["java", "-Xmx1g", "-cp", places, f"-Duser.home={directory}"]
     command += [f"-D{key}={value}" for key, value in settings.items()]
     command += ["org.apache.hadoop.hive.metastore.HiveMetaStore", "-p", str(port)]
     return serving(command, port, directory)

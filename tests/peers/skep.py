@@ -1,6 +1,9 @@
+import os
+from pathlib import Path
+
 from peers.processes import ROOT, free_port, serving
 
-PROGRAM = ROOT / "build/bin/skep"
+PROGRAM = Path(os.environ.get("SKEP_PROGRAM", ROOT / "build/bin/skep")).resolve()
 
 
 def skep_server(directory, *settings):

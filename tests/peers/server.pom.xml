@@ -1,9 +1,9 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- What the real Hive Metastore needs beyond the jars of pyspark. hive.py fetches these. -->
+<!-- What the real Hive Metastore needs beyond the jars of pyspark. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>skep</groupId>
-  <artifactId>peers</artifactId>
+  <artifactId>server</artifactId>
   <version>0</version>
   <packaging>pom</packaging>
   <dependencies>
