@@ -1,6 +1,7 @@
 skep_library(model
-  SOURCES accuracy.cpp column_statistics.cpp column_type.cpp filter.cpp filter_lexer.cpp
-          filter_parser.cpp key_values.cpp location.cpp names.cpp parameters.cpp pattern.cpp
+  SOURCES accuracy.cpp column_statistics.cpp column_type.cpp expression.cpp expression_literal.cpp
+          filter.cpp filter_lexer.cpp filter_parser.cpp key_values.cpp kryo_classes.cpp
+          kryo_graph.cpp kryo_input.cpp location.cpp names.cpp parameters.cpp pattern.cpp
           selector.cpp
   PUBLIC skep_base
-  PRIVATE nlohmann_json::nlohmann_json re2::re2)
+  PRIVATE absl::time nlohmann_json::nlohmann_json re2::re2)

@@ -25,8 +25,9 @@ bool is_ordered(Comparison comparison, std::strong_ordering order) {
 }
 
 bool passes(const Condition& condition, const KeyValue& value) {
+  const std::string_view text = condition.ignores_padding ? unpadded(value.text) : value.text;
   const auto is_listed = [&] {
-    return std::ranges::binary_search(condition.texts, value.text) ||
+    return std::ranges::binary_search(condition.texts, text, std::less()) ||
            (value.number && std::ranges::binary_search(condition.numbers, *value.number));
   };
   switch (condition.comparison) {
@@ -35,10 +36,10 @@ bool passes(const Condition& condition, const KeyValue& value) {
     case Comparison::kNotIn:
       return (condition.numbers.empty() || value.number) && !is_listed();
     case Comparison::kLike:
-      return condition.pattern.matches(value.text);
+      return condition.pattern.matches(text);
     default:
       if (condition.numbers.empty()) {
-        return is_ordered(condition.comparison, value.text <=> condition.texts.front());
+        return is_ordered(condition.comparison, text <=> condition.texts.front());
       }
       return value.number &&
              is_ordered(condition.comparison, *value.number <=> condition.numbers.front());
@@ -52,8 +53,8 @@ struct Bounds {
 };
 
 Bounds bounds_of(const Condition& condition) {
-  // Numbers have many spellings, so they say nothing about names.
-  if (!condition.numbers.empty() || condition.texts.empty()) return {};
+  // Numbers and padded texts have many spellings, so they say nothing about names.
+  if (!condition.numbers.empty() || condition.texts.empty() || condition.ignores_padding) return {};
   switch (condition.comparison) {
     case Comparison::kIn:
       return {&condition.texts.front(), &condition.texts.back()};
@@ -102,10 +103,13 @@ Value Filter::fold(Leaf leaf, Combine combine) const {
 }
 
 RowSet Filter::select(const std::vector<KeyColumn>& columns, size_t row_count) const {
-  if (selects_all()) return RowSet().set() >> (kBatchRows - row_count);
+  const RowSet all = RowSet().set() >> (kBatchRows - row_count);
+  if (selects_all()) return all;
   return fold<RowSet>(
       [&](const Condition& condition) {
+        if (condition.comparison == Comparison::kAlways) return all;
         RowSet rows;
+        if (condition.comparison == Comparison::kNever) return rows;
         for (const KeyValue& value : columns[condition.key]) {
           if (passes(condition, value)) rows |= value.rows;
         }
@@ -140,13 +144,19 @@ void Filter::Builder::push(Condition condition) {
   filter_.steps_.emplace_back(std::move(condition));
 }
 
+void Filter::Builder::push_filter(Filter filter) {
+  if (filter.selects_all()) push({.comparison = Comparison::kAlways});
+  std::ranges::move(filter.steps_, std::back_inserter(filter_.steps_));
+}
+
 void Filter::Builder::join(Join kind, Comparison mergeable) {
   // Engines spell a long IN list as `p = 1 or p = 2 or ...`; one set answers it in one look-up.
   auto& steps = filter_.steps_;
   auto* left = std::get_if<Condition>(&steps[steps.size() - 2]);
   auto* right = std::get_if<Condition>(&steps.back());
   if (left != nullptr && right != nullptr && left->key == right->key &&
-      left->comparison == mergeable && right->comparison == mergeable) {
+      left->comparison == mergeable && right->comparison == mergeable &&
+      left->ignores_padding == right->ignores_padding) {
     move_into(left->texts, right->texts);
     move_into(left->numbers, right->numbers);
     steps.pop_back();

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -9,6 +11,15 @@
 #include "model/pattern.h"
 
 namespace skep {
+
+struct FilterKey {
+  size_t index;
+  KeyType type;
+  std::string_view column_type;  ///< As the table declares it. Only expressions need it.
+};
+
+/// Finds the key that a filter names. Throws if there is none.
+using KeyResolver = std::function<FilterKey(std::string_view name)>;
 
 enum class Comparison : std::uint8_t {
   kIn,  ///< Equality is membership of a set of one.
@@ -18,6 +29,8 @@ enum class Comparison : std::uint8_t {
   kGreater,
   kGreaterOrEqual,
   kLike,
+  kAlways,  ///< This and the next look at no key.
+  kNever,
 };
 
 /// A test of one key against literals. A value that has no number fails every test on `numbers`,
@@ -28,6 +41,7 @@ struct Condition {
   std::vector<std::string> texts;
   std::vector<std::int64_t> numbers;
   Pattern pattern;
+  bool ignores_padding = false;  ///< Spaces at the end of a value do not count, as in a CHAR.
 };
 
 /// Conditions joined by AND and OR. The default filter selects everything.
@@ -58,6 +72,8 @@ class Filter {
 class Filter::Builder {
  public:
   void push(Condition condition);
+  /// Adds a whole filter as one entry.
+  void push_filter(Filter filter);
   void join_and() { join(Join::kAnd, Comparison::kNotIn); }
   void join_or() { join(Join::kOr, Comparison::kIn); }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string_view>
 
 #include "model/filter.h"
@@ -8,14 +7,6 @@
 namespace skep {
 
 inline constexpr size_t kMaxFilterBytes = size_t{8} * 1024 * 1024;
-
-struct FilterKey {
-  size_t index;
-  KeyType type;
-};
-
-/// Finds the key that a filter names. Throws if there is none.
-using KeyResolver = std::function<FilterKey(std::string_view name)>;
 
 /// Parses Hive's filter language. Throws on bad syntax and on a literal of the wrong type.
 Filter parse_filter(std::string_view text, const KeyResolver& resolve);

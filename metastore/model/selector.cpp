@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/expression.h"
 #include "model/filter_parser.h"
 
 namespace skep {
@@ -73,12 +74,31 @@ Selection resolve_choice(const Selector::PartialValues& partial, const Partition
   return filtered(std::move(filter).build(), keys);
 }
 
-Selection resolve_choice(const Selector::Where& where, const PartitionKeys& keys) {
-  const auto resolve = [&](std::string_view name) {
+KeyResolver resolver_for(const PartitionKeys& keys) {
+  return [&keys](std::string_view name) {
     const size_t position = key_position(keys, name);
-    return FilterKey{position, key_type(keys[position].type)};
+    return FilterKey{position, key_type(keys[position].type), keys[position].type};
   };
-  return filtered(parse_filter(where.filter, resolve), keys);
+}
+
+Selection resolve_choice(const Selector::Where& where, const PartitionKeys& keys) {
+  return filtered(parse_filter(where.filter, resolver_for(keys)), keys);
+}
+
+Selection resolve_choice(const Selector::Expressions& any, const PartitionKeys& keys) {
+  if (any.serialized.empty()) return {.names = std::vector<std::string>()};
+  size_t bytes = 0;
+  for (const std::string& expression : any.serialized) bytes += expression.size();
+  if (bytes > kMaxExpressionListBytes) {
+    fail(ErrorKind::kUnsupported, "The partition expressions are longer than ",
+         kMaxExpressionListBytes, " bytes together");
+  }
+  Filter::Builder filter;
+  for (const std::string& expression : any.serialized) {
+    filter.push_filter(decode_expression(expression, resolver_for(keys)));
+    if (&expression != &any.serialized.front()) filter.join_or();
+  }
+  return filtered(std::move(filter).build(), keys);
 }
 
 }  // namespace

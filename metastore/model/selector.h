@@ -49,11 +49,15 @@ struct Selector {
   struct Where {
     std::string filter;
   };
+  /// Hive's serialised expressions; see `decode_expression`. A partition must pass any one of them.
+  struct Expressions {
+    std::vector<std::string> serialized;
+  };
 
   /// Throws if the selector does not fit the keys.
   [[nodiscard]] Selection resolve(const PartitionKeys& keys) const;
 
-  std::variant<All, Values, Name, Names, PartialValues, Where> choice;
+  std::variant<All, Values, Name, Names, PartialValues, Where, Expressions> choice;
   std::int64_t limit = -1;  ///< Negative for none.
 };
 
