@@ -70,7 +70,7 @@ PARTS = {
     "events": (events, {"4.0.1": client("4.0.1", hive.JARS, f"{hive.HIVE_4}/lib/*")}),
     "expressions": (
         expressions,
-        {v: client(v, compiler(v)) for v in ("2.3.4", "3.1.3", "4.0.1", "4.1.0")},
+        {v: client(v, compiler(v)) for v in ("1.2.2", "2.3.4", "3.1.3", "4.0.1", "4.1.0")},
     ),
 }
 

@@ -4,7 +4,7 @@ from peers.hive import SPARK_JARS
 from peers.java import Runtime
 from peers.maven import Jars
 
-HADOOP = {"1.2.2": "2.7.7", "2.3.4": "2.7.7", "3.1.3": "3.1.0", "4.0.1": "3.3.6", "4.1.0": "3.4.1"}
+HADOOP = {"1.2.2": "2.8.5", "2.3.4": "2.8.5", "3.1.3": "3.1.0", "4.0.1": "3.3.6", "4.1.0": "3.4.1"}
 IN_SPARK = "2.3.10"
 VERSIONS = sorted([*HADOOP, IN_SPARK])
 

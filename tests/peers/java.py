@@ -9,6 +9,8 @@ from peers.maven import Jars
 from peers.processes import ROOT
 
 JAVA_8 = ROOT / ".env/java8/bin/java"
+# Hive 4 reaches into these by reflection.
+JAVA_17 = ["java", *(f"--add-opens=java.base/java.{p}=ALL-UNNAMED" for p in ("net", "util"))]
 QUICK_START = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
 
 
@@ -32,7 +34,7 @@ class Runtime:
         result = subprocess.run(command, capture_output=True, text=True)
         if result.returncode != 0:
             raise SystemExit(result.stderr)
-        return [JAVA_8 if self.java_8 else "java", *QUICK_START, "-cp", places]
+        return [*([JAVA_8] if self.java_8 else JAVA_17), *QUICK_START, "-cp", places]
 
 
 def write_site_file(directory: Path, settings):
