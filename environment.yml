@@ -22,5 +22,6 @@ dependencies:
   - libabseil
   - libutf8proc=2
   - openssl=3
+  - zlib=1
   - pkg-config
   - catch2=3

@@ -400,7 +400,8 @@ service Metastore {
   partitions.DropPartitionsResult drop_partitions_req(1: partitions.DropPartitionsRequest request)
     throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
 
-  objects.Partition exchange_partition(1: map<string, string> spec, 2: string source_db,
+  // Hive declares a partition as the result, and leaves every field of it null.
+  requests.Empty exchange_partition(1: map<string, string> spec, 2: string source_db,
       3: string source_table, 4: string dest_db, 5: string dest_table)
     throws (1: errors.MetaException meta, 2: errors.NoSuchObjectException no_such_object,
       3: errors.InvalidObjectException invalid_object,

@@ -5,6 +5,7 @@ find_package(OpenSSL REQUIRED)
 find_package(re2 REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)
+find_package(ZLIB REQUIRED)
 pkg_check_modules(SQLite REQUIRED IMPORTED_TARGET GLOBAL sqlite3>=3.38)
 pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 

@@ -32,6 +32,7 @@ int ls(const Arguments& arguments);
 int show(const Arguments& arguments);
 int trash(const Arguments& arguments);
 int undrop(const Arguments& arguments);
+int methods(const Arguments& arguments);
 int settings(const Arguments& arguments);
 
 /// `DB` or `DB.TABLE`. A name that holds a dot goes in backquotes, as in SQL.

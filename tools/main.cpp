@@ -31,6 +31,8 @@ class CommandLine {
     add_object(add_command("undrop", "Bring back a dropped database, table or partition", undrop));
     add_command("settings", "Print the settings in force", settings)
         .add_flag("--markdown", arguments_.markdown, "Print the reference table instead");
+    add_command("methods", "List Hive's calls, and which of them Skep serves", methods)
+        .add_flag("--markdown", arguments_.markdown, "Print the reference table instead");
   }
 
   int run(int count, char** words) {

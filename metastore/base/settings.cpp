@@ -132,6 +132,32 @@ struct Type<RegularExpression> {
   static std::string print(const RegularExpression& pattern) { return pattern.text; }
 };
 
+template <>
+struct Type<Limit> {
+  static constexpr std::string_view kName = "number";
+  static Limit parse(std::string_view text) {
+    const auto number = parse_integer(text);
+    if (!number) expected("a whole number, or -1 for no limit");
+    return {*number};
+  }
+  static std::string print(Limit limit) { return absl::StrCat(limit.most); }
+};
+
+template <>
+struct Type<EventFormat> {
+  static constexpr std::string_view kName = "format";
+  /// Hive's versions name several classes for the two formats.
+  static EventFormat parse(std::string_view text) {
+    if (absl::StrContainsIgnoreCase(text, "gzip")) return EventFormat::kGzippedJson;
+    if (absl::StrContainsIgnoreCase(text, "json")) return EventFormat::kJson;
+    expected("gzip, json, or the class of Hive's encoder for either");
+  }
+  static std::string print(EventFormat format) {
+    return absl::StrCat("org.apache.hadoop.hive.metastore.messaging.json.",
+                        format == EventFormat::kJson ? "" : "gzip.Gzip", "JSONMessageEncoder");
+  }
+};
+
 std::string home_directory() {
   if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0') return home;
   const passwd* user = getpwuid(getuid());
@@ -182,6 +208,12 @@ std::span<const Setting> setting_table() {
        kReadable,
        "Where databases go unless they name a location; `warehouse` in the data directory if "
        "empty. Flag: `--warehouse`."},
+      {{"hive.metastore.warehouse.external.dir"},
+       &Settings::external_warehouse,
+       "",
+       kReadable,
+       "If set, databases go here unless they name a location, and only their managed tables go to "
+       "the warehouse."},
       {{"fs.defaultFS", "fs.default.name"},
        &Settings::default_file_system,
        "file:///",
@@ -206,7 +238,32 @@ std::span<const Setting> setting_table() {
        &Settings::lock_timeout,
        "300s",
        kReadable,
-       "A lock is released after this long without a heartbeat."},
+       "A lock is released, and a transaction aborted, after this long without a heartbeat."},
+      {{"skep.events.enabled"},
+       &Settings::keeps_events,
+       "true",
+       kPrivate,
+       "Whether changes are logged as [notification events](events.md)."},
+      {{"hive.metastore.event.db.listener.timetolive"},
+       &Settings::event_retention,
+       "1d",
+       kReadable,
+       "How long an event is kept."},
+      {{"hive.metastore.event.message.factory"},
+       &Settings::event_format,
+       "gzip",
+       kReadable,
+       "The format of events: `gzip`, `json`, or the class of Hive's encoder for either."},
+      {{"hive.metastore.limit.partition.request"},
+       &Settings::partition_request_limit,
+       "-1",
+       kReadable,
+       "The most partitions that one call may read; -1 for no limit. Names are not limited."},
+      {{"hive.metastore.metadata.transformer.class"},
+       &Settings::metadata_transformer,
+       "",
+       kReadable,
+       "Any value turns on [Hive 4's translation](compatibility.md#capabilities) of new tables."},
       {{"hive.users.in.admin.role", "hive.metastore.users.in.admin.role"},
        &Settings::admin_users,
        "",
@@ -243,7 +300,17 @@ std::span<const Setting> setting_table() {
        &Settings::check_capabilities,
        "true",
        kConnection,
-       "Kept for clients that set it. Skep turns no client away from a table."},
+       "Whether a client must declare that it can read insert-only tables."},
+      {{"hive.metastore.expression.proxy"},
+       &Settings::expression_proxy,
+       "",
+       kConnection,
+       "Hive's MSCK sets it to say that its expressions are text. No class is loaded."},
+      {{"hive.metastore.partition.order.expr"},
+       &Settings::partition_order,
+       "",
+       kConnection,
+       "Kept for clients that set it. It has no effect."},
       {{"hive.metastore.try.direct.sql"},
        &Settings::try_direct_sql,
        "true",
@@ -319,6 +386,7 @@ Settings Settings::from(const std::vector<Property>& properties) {
   }
   expand_home(settings.store, "sqlite:");
   expand_home(settings.warehouse, "");
+  expand_home(settings.external_warehouse, "");
   return settings;
 }
 

@@ -20,6 +20,12 @@ struct Port {
   int number = 0;
 };
 
+struct Limit {
+  std::int64_t most = -1;  ///< Negative for none.
+};
+
+enum class EventFormat : std::uint8_t { kJson, kGzippedJson };
+
 struct RegularExpression {
   std::string text;
 };
@@ -31,11 +37,19 @@ struct Settings {
   std::string uris;
   std::string store;
   std::string warehouse;
+  std::string external_warehouse;
   std::string default_file_system;
   Bytes cache_size;
   Bytes max_message_size;
   std::chrono::milliseconds trash_retention{};
   std::chrono::milliseconds lock_timeout{};
+  bool keeps_events = false;
+  std::chrono::milliseconds event_retention{};
+  EventFormat event_format{};
+  Limit partition_request_limit;
+  std::string metadata_transformer;
+  std::string expression_proxy;
+  std::string partition_order;
   std::chrono::milliseconds client_timeout{};
   std::vector<std::string> admin_users;
   bool count_files = false;
@@ -62,9 +76,10 @@ enum class Exposure : std::uint8_t {
 };
 
 struct Setting {
-  using Field = std::variant<std::string Settings::*, bool Settings::*, Port Settings::*,
-                             Bytes Settings::*, std::chrono::milliseconds Settings::*,
-                             std::vector<std::string> Settings::*, RegularExpression Settings::*>;
+  using Field =
+      std::variant<std::string Settings::*, bool Settings::*, Port Settings::*, Bytes Settings::*,
+                   std::chrono::milliseconds Settings::*, std::vector<std::string> Settings::*,
+                   RegularExpression Settings::*, Limit Settings::*, EventFormat Settings::*>;
 
   /// Each `hive.metastore.` key also stands for its `metastore.` spelling.
   std::vector<std::string_view> keys;

@@ -14,6 +14,9 @@ using apache::thrift::protocol::T_STRUCT;
 constexpr std::int16_t kStorageField = 6;
 constexpr std::int16_t kLocationField = 2;
 
+// The generated writer starts a descriptor with its columns, even if they are null.
+constexpr size_t kEmptyColumnsBytes = 8;
+
 constexpr size_t kMostRememberedTails = 64;
 
 }  // namespace
@@ -21,6 +24,7 @@ constexpr size_t kMostRememberedTails = 64;
 PartitionEncoder::Pieces PartitionEncoder::encode(store::PartitionRecord& record) {
   const SharedBytes& tail = tail_for(record.layout);
   const std::string location = record.location(table_);
+  shape_.trim(record.parameters);
   head_ = encoder_.encode(store::partition_without_storage(table_, record));
   head_.pop_back();
   if (record.layout) {
@@ -38,7 +42,12 @@ PartitionEncoder::Pieces PartitionEncoder::encode(store::PartitionRecord& record
 const SharedBytes& PartitionEncoder::tail_for(const std::optional<store::Layout>& layout) {
   if (const auto known = tails_.find(layout); known != tails_.end()) return known->second;
   if (tails_.size() == kMostRememberedTails) tails_.clear();
-  std::string tail(layout ? encoder_.encode(store::read_layout(snapshot_, *layout)) : "");
+  std::string tail;
+  if (layout) {
+    hms::StorageDescriptor storage = store::read_layout(snapshot_, *layout);
+    shape_.trim(storage, table_.parameters);
+    tail = encoder_.encode(storage).substr(storage.__isset.cols ? 0 : kEmptyColumnsBytes);
+  }
   tail += static_cast<char>(T_STOP);
   return tails_[layout] = std::make_shared<const std::string>(std::move(tail));
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "model/encoding.h"
+#include "model/partition_shape.h"
 #include "store/partitions.h"
 
 namespace skep::cache {
@@ -16,8 +17,9 @@ using SharedBytes = std::shared_ptr<const std::string>;
 /// all that have its columns and format. A head followed by its tail is one Thrift `Partition`.
 class PartitionEncoder {
  public:
-  PartitionEncoder(const store::Snapshot& snapshot, const store::TableOutline& table)
-      : snapshot_(snapshot), table_(table) {}
+  PartitionEncoder(const store::Snapshot& snapshot, const store::TableOutline& table,
+                   PartitionShape shape = {})
+      : snapshot_(snapshot), table_(table), shape_(std::move(shape)) {}
 
   struct Pieces {
     std::string_view head;  ///< Valid until the next call.
@@ -32,6 +34,7 @@ class PartitionEncoder {
 
   const store::Snapshot& snapshot_;
   const store::TableOutline& table_;
+  PartitionShape shape_;
   Encoder encoder_;
   std::string head_;
   std::map<std::optional<store::Layout>, SharedBytes> tails_;

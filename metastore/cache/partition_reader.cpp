@@ -22,13 +22,14 @@ bool reads_whole_table(const Selection& selection) {
 
 std::unique_ptr<PartitionList> read_from_store(const store::Snapshot& snapshot,
                                                const store::TableOutline& table,
-                                               const Selection& selection, Projection projection) {
+                                               const Selection& selection, Projection projection,
+                                               const PartitionShape& shape) {
   auto spool = std::make_unique<Spool>(table);
   if (projection == Projection::kNames) {
     store::select_partition_names(snapshot, table, selection,
                                   [&](std::string_view name) { spool->add(name); });
   } else {
-    PartitionEncoder encoder(snapshot, table);
+    PartitionEncoder encoder(snapshot, table, shape);
     store::select_partitions(snapshot, table, selection, [&](store::PartitionRecord& record) {
       spool->add(encoder.encode(record));
     });
@@ -40,9 +41,12 @@ std::unique_ptr<PartitionList> read_from_store(const store::Snapshot& snapshot,
 
 std::unique_ptr<PartitionList> PartitionReader::read(const TableName& name,
                                                      const Selector& selector,
-                                                     Projection projection) const {
+                                                     Projection projection,
+                                                     const PartitionShape& shape) const {
+  // An index holds whole partitions.
+  const bool uses_cache = cache_.is_on() && shape.is_whole();
   Cache::IndexLookup lookup;
-  if (cache_.is_on()) lookup = cache_.find_index(store::Scope::partitions_of(name));
+  if (uses_cache) lookup = cache_.find_index(store::Scope::partitions_of(name));
   if (lookup.is_fresh) {
     const Selection selection = selector.resolve(lookup.index->table().keys);
     return PartitionIndex::select(std::move(lookup.index), selection, projection);
@@ -50,11 +54,11 @@ std::unique_ptr<PartitionList> PartitionReader::read(const TableName& name,
   return store_.read([&](const store::Snapshot& snapshot) {
     const store::TableOutline table = store::require_table(snapshot, name);
     const Selection selection = selector.resolve(table.keys);
-    if (!cache_.is_on()) return read_from_store(snapshot, table, selection, projection);
+    if (!uses_cache) return read_from_store(snapshot, table, selection, projection, shape);
     if (auto index = index_if_it_pays(snapshot, table, selection, lookup)) {
       return PartitionIndex::select(std::move(index), selection, projection);
     }
-    auto list = read_from_store(snapshot, table, selection, projection);
+    auto list = read_from_store(snapshot, table, selection, projection, shape);
     lookup.demand->rows_read += list->size();
     return list;
   });

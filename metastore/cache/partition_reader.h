@@ -4,6 +4,7 @@
 
 #include "cache/cache.h"
 #include "cache/partition_list.h"
+#include "model/partition_shape.h"
 #include "model/selector.h"
 
 namespace skep::cache {
@@ -15,7 +16,8 @@ class PartitionReader {
   PartitionReader(store::Store& store, Cache& cache) : store_(store), cache_(cache) {}
 
   [[nodiscard]] std::unique_ptr<PartitionList> read(const TableName& name, const Selector& selector,
-                                                    Projection projection) const;
+                                                    Projection projection,
+                                                    const PartitionShape& shape = {}) const;
 
  private:
   [[nodiscard]] std::shared_ptr<const PartitionIndex> index_if_it_pays(

@@ -1,12 +1,6 @@
 #include "cache/spool.h"
 
-#include <unistd.h>
-
-#include <cstdlib>
 #include <cstring>
-#include <filesystem>
-
-#include "base/error.h"
 
 namespace skep::cache {
 namespace {
@@ -21,19 +15,6 @@ struct Header {
   std::uint32_t body_size;
   std::uint32_t tail_number;
 };
-
-[[noreturn]] void spool_failed() {
-  fail(ErrorKind::kFailed, "cannot keep a large reply in the temporary directory: ",
-       std::generic_category().message(errno));
-}
-
-FileDescriptor nameless_file() {
-  std::string path = std::filesystem::temp_directory_path() / "skep-reply-XXXXXX";
-  FileDescriptor file(::mkstemp(path.data()));
-  if (!file.valid()) spool_failed();
-  ::unlink(path.c_str());
-  return file;
-}
 
 }  // namespace
 
@@ -62,23 +43,18 @@ void Spool::add(const PartitionEncoder::Pieces& pieces) {
 void Spool::count_element() {
   ++size_;
   if (chunk_.size() < kChunkBytes) return;
-  if (!file_.valid()) file_ = nameless_file();
-  for (std::string_view rest = chunk_; !rest.empty();) {
-    const ssize_t written = ::write(file_.get(), rest.data(), rest.size());
-    if (written < 0) spool_failed();
-    rest.remove_prefix(static_cast<size_t>(written));
-  }
+  file_.append(chunk_);
   spilled_sizes_.push_back(chunk_.size());
   chunk_.clear();
 }
 
 void Spool::write_to(Output& output) {
   std::string spilled;
-  off_t offset = 0;
+  size_t offset = 0;
   for (const size_t size : spilled_sizes_) {
     spilled.resize(size);
-    if (::pread(file_.get(), spilled.data(), size, offset) != std::ssize(spilled)) spool_failed();
-    offset += std::ssize(spilled);
+    file_.read(offset, spilled);
+    offset += size;
     replay(spilled, output);
   }
   replay(chunk_, output);

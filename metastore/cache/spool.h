@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/file_descriptor.h"
+#include "base/temporary_file.h"
 #include "cache/partition_encoder.h"
 #include "cache/partition_list.h"
 
@@ -31,7 +31,7 @@ class Spool final : public PartitionList {
   store::TableOutline table_;
   size_t size_ = 0;
   std::string chunk_;
-  FileDescriptor file_{-1};
+  TemporaryFile file_;
   std::vector<size_t> spilled_sizes_;
 
   bool holds_partitions_ = false;

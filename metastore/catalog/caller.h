@@ -14,6 +14,8 @@ struct Caller {
   /// As the client claims with set_ugi; empty until then. Nothing checks the claim.
   std::string user;
   std::vector<std::string> groups;
+  /// Whether the client has made a call that only Hive 4 makes. No handshake tells.
+  bool is_hive_4 = false;
   /// The server's settings, with what this connection has changed for itself.
   std::shared_ptr<const Settings> settings;
 };

@@ -17,7 +17,7 @@ Context make_context(const Settings& settings, store::Store& store, const Wareho
 
 Catalog::Catalog(const Settings& settings, store::Store& store, const Warehouse& warehouse)
     : context(make_context(settings, store, warehouse)) {
-  databases.create_defaults();
+  catalogs.create_defaults();
 }
 
 }  // namespace skep::catalog

@@ -4,13 +4,14 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "catalog/announce.h"
 #include "catalog/definitions.h"
 #include "catalog/disposal.h"
 #include "catalog/new_directories.h"
-#include "catalog/roles.h"
 #include "catalog/tables_drop.h"
 #include "model/location.h"
 #include "model/pattern.h"
+#include "store/catalogs.h"
 #include "store/functions.h"
 
 namespace skep::catalog {
@@ -26,14 +27,29 @@ void claim_database(Transaction& transaction, std::int64_t id,
   }
 }
 
-/// Returns the catalog's id.
-std::int64_t check_can_create(const Snapshot& snapshot, const DatabaseName& name) {
-  const auto catalog_id = store::find_catalog(snapshot, name.catalog);
-  if (!catalog_id) fail(ErrorKind::kInvalidObject, "No such catalog ", name.catalog);
+store::CatalogRecord check_can_create(const Snapshot& snapshot, const DatabaseName& name) {
+  auto catalog = store::find_catalog(snapshot, name.catalog);
+  if (!catalog) fail(ErrorKind::kInvalidObject, "No such catalog ", name.catalog);
   if (store::find_database(snapshot, name)) {
     fail(ErrorKind::kAlreadyExists, "Database ", name.name, " already exists");
   }
-  return *catalog_id;
+  return std::move(*catalog);
+}
+
+/// For a database that names no location.
+void place_by_default(const Context& context, const hms::Catalog& catalog,
+                      hms::Database& database) {
+  const std::string directory = directory_name(database.name) + ".db";
+  const std::string& external_root = context.settings.external_warehouse;
+  if (catalog.name != kDefaultCatalog) {
+    database.locationUri = child_location(catalog.locationUri, directory);
+  } else if (external_root.empty()) {
+    database.locationUri = child_location(context.warehouse.root(), directory);
+  } else {
+    database.locationUri = child_location(external_root, directory);
+    if (database.managedLocationUri.empty())
+      database.managedLocationUri = child_location(context.warehouse.root(), directory);
+  }
 }
 
 void qualify_locations(const Warehouse& warehouse, hms::Database& database,
@@ -64,6 +80,27 @@ std::vector<store::TableOutline> contents(const Snapshot& snapshot, const Databa
   return tables;
 }
 
+void discard_directories(const Context& context, const Caller& caller, std::int64_t entry_id,
+                         const std::vector<std::string>& locations) {
+  std::vector<std::string> emptied;
+  std::ranges::copy_if(locations, std::back_inserter(emptied), [&](const std::string& location) {
+    return !location.empty() && !context.warehouse.may_hold_data(location);
+  });
+  if (emptied.empty()) return;
+  Disposal disposal(context, caller);
+  disposal.inspect(emptied);
+  context.store.write([&](Transaction& transaction) {
+    const auto entry = store::find_trash_entry(transaction, entry_id);
+    if (!entry) return;  // Undropped already.
+    for (const std::string& location : emptied) {
+      if (!other_user(context, transaction, disposal.directory(location))) {
+        disposal.discard(transaction, entry_id, {location});
+      }
+    }
+  });
+  disposal.finish();
+}
+
 }  // namespace
 
 hms::Database Databases::get(const DatabaseName& name) const {
@@ -78,9 +115,22 @@ std::vector<std::string> Databases::names(const DatabaseName& pattern) const {
       }));
 }
 
+std::vector<hms::Database> Databases::get_matching(const DatabaseName& pattern) const {
+  const Pattern wanted = Pattern::for_names(pattern.name);
+  return context_.store.read([&](const Snapshot& snapshot) {
+    std::vector<hms::Database> found;
+    for (const std::string& name :
+         wanted.keep_matching(store::database_names(snapshot, pattern.catalog))) {
+      found.push_back(
+          store::require_database(snapshot, DatabaseName(name, pattern.catalog)).definition);
+    }
+    return found;
+  });
+}
+
 void Databases::create(const Caller& /*caller*/, hms::Database definition) const {
   const DatabaseName name(definition.name, definition.catalogName);
-  check_new_name(context_.settings, name.name, "database");
+  check_new_name(name.name, "database", context_.settings.special_characters_in_names);
   if (definition.type == hms::DatabaseType::REMOTE) {
     fail(ErrorKind::kUnsupported, "Remote databases are not supported");
   }
@@ -88,18 +138,19 @@ void Databases::create(const Caller& /*caller*/, hms::Database definition) const
   definition.catalogName = name.catalog;
   definition.__set_createTime(now_seconds());
   if (!definition.__isset.ownerType) definition.__set_ownerType(hms::PrincipalType::USER);
-  qualify_locations(context_.warehouse, definition,
-                    child_location(context_.warehouse.root(), directory_name(name.name) + ".db"));
+
   retry([&] {
     NewDirectories directories = context_.store.read([&](const Snapshot& snapshot) {
-      check_can_create(snapshot, name);
+      const hms::Catalog catalog = check_can_create(snapshot, name).definition;
+      if (definition.locationUri.empty()) place_by_default(context_, catalog, definition);
       return NewDirectories(context_, snapshot);
     });
+    qualify_locations(context_.warehouse, definition, "");
     directories.make({definition.locationUri, definition.managedLocationUri});
     directories.commit([&](Transaction& transaction) {
-      const std::int64_t catalog_id = check_can_create(transaction, name);
-      claim_database(transaction, store::insert_database(transaction, catalog_id, definition).id,
-                     directories.directories());
+      add_database(transaction, check_can_create(transaction, name).id, definition,
+                   directories.directories());
+      Announcer(context_, transaction).about_database(event::kCreateDatabase, {definition});
     });
   });
 }
@@ -108,16 +159,19 @@ void Databases::alter(const Caller& /*caller*/, const DatabaseName& name,
                       const hms::Database& definition) const {
   retry([&] {
     const hms::Database before = get(name);
-    if (DatabaseName(definition.name).name != name.name) {
+    // Hive ignores the name, so one that comes with a few fields to change means nothing.
+    if (definition.__isset.locationUri && DatabaseName(definition.name).name != name.name) {
       fail(ErrorKind::kUnsupported, "A database cannot be renamed");
     }
     DatabaseRecord after{0, before};
     hms::Database& changed = after.definition;
     changed.parameters = definition.parameters;
     changed.locationUri = definition.locationUri;
+    changed.ownerName = definition.ownerName;
+    changed.__isset.ownerName = definition.__isset.ownerName;
     // What a client leaves out stays: older ones do not know all of these fields.
     if (definition.__isset.description) changed.__set_description(definition.description);
-    if (definition.__isset.ownerName) changed.__set_ownerName(definition.ownerName);
+
     if (definition.__isset.ownerType) changed.__set_ownerType(definition.ownerType);
     if (definition.__isset.managedLocationUri)
       changed.managedLocationUri = definition.managedLocationUri;
@@ -135,30 +189,43 @@ void Databases::alter(const Caller& /*caller*/, const DatabaseName& name,
       after.id = current.id;
       store::update_database(transaction, after);
       claim_database(transaction, after.id, directories);
+      Announcer(context_, transaction).about_database(event::kAlterDatabase, {before, changed});
     });
   });
 }
 
 void Databases::drop(const Caller& caller, const DatabaseName& name, bool delete_data,
                      bool cascade) const {
-  if (name.name == kDefaultDatabase) fail(ErrorKind::kFailed, "Can not drop default database");
-  const DropOptions options{.delete_data = delete_data};
+  if (name == DatabaseName(kDefaultDatabase))
+    fail(ErrorKind::kFailed, "Can not drop default database");
+  drop_database(context_, caller, name, {delete_data, cascade});
+}
+
+void add_database(Transaction& transaction, std::int64_t catalog_id,
+                  const hms::Database& definition, const std::vector<Directory>& directories) {
+  claim_database(transaction, store::insert_database(transaction, catalog_id, definition).id,
+                 directories);
+}
+
+void drop_database(const Context& context, const Caller& caller, const DatabaseName& name,
+                   const DatabaseDrop& drop) {
+  const DropOptions options{.delete_data = drop.delete_data};
   DatabaseRecord database;
   const std::int64_t entry_id = retry([&] {
-    Disposal disposal(context_, caller);
-    disposal.inspect(context_.store.read([&](const Snapshot& snapshot) {
+    Disposal disposal(context, caller);
+    disposal.inspect(context.store.read([&](const Snapshot& snapshot) {
       std::vector<std::string> locations;
       for (const auto& table :
-           contents(snapshot, store::require_database(snapshot, name), cascade)) {
+           contents(snapshot, store::require_database(snapshot, name), drop.cascade)) {
         std::ranges::move(directories_to_discard(snapshot, table, options),
                           std::back_inserter(locations));
       }
       return locations;
     }));
-    const std::int64_t id = context_.store.write([&](Transaction& transaction) {
+    const std::int64_t id = context.store.write([&](Transaction& transaction) {
       database = store::require_database(transaction, name);
-      for (const auto& table : contents(transaction, database, cascade)) {
-        drop_table(context_, transaction, disposal, table, options);
+      for (const auto& table : contents(transaction, database, drop.cascade)) {
+        drop_table(context, transaction, disposal, table, options);
       }
       const auto entry = disposal.open_entry(transaction,
                                              {.kind = std::string(store::trash_kind::kDatabase),
@@ -167,63 +234,19 @@ void Databases::drop(const Caller& caller, const DatabaseName& name, bool delete
                                               .database = name.name},
                                              false);
       store::set_database_trash_id(transaction, database.id, name, entry.id);
+      Announcer(context, transaction).about_database(event::kDropDatabase, {database.definition});
+      if (drop.then) drop.then(transaction);
       return entry.id;
     });
     disposal.finish();
     return id;
   });
-  if (!delete_data) return;
+  if (!drop.delete_data) return;
   try {
-    retry([&] { discard_directories(caller, entry_id, database.locations()); });
+    retry([&] { discard_directories(context, caller, entry_id, database.locations()); });
   } catch (const Error& error) {
     log::warning(absl::StrCat("the directory of database ", name.name, " stays: ", error.what()));
   }
-}
-
-void Databases::discard_directories(const Caller& caller, std::int64_t entry_id,
-                                    const std::vector<std::string>& locations) const {
-  std::vector<std::string> emptied;
-  std::ranges::copy_if(locations, std::back_inserter(emptied), [&](const std::string& location) {
-    return !location.empty() && !context_.warehouse.may_hold_data(location);
-  });
-  if (emptied.empty()) return;
-  Disposal disposal(context_, caller);
-  disposal.inspect(emptied);
-  context_.store.write([&](Transaction& transaction) {
-    const auto entry = store::find_trash_entry(transaction, entry_id);
-    if (!entry) return;  // Undropped already.
-    for (const std::string& location : emptied) {
-      if (!other_user(context_, transaction, disposal.directory(location))) {
-        disposal.discard(transaction, entry_id, {location});
-      }
-    }
-  });
-  disposal.finish();
-}
-
-void Databases::create_defaults() const {
-  const auto is_set_up = [](const Snapshot& snapshot) {
-    return store::find_catalog(snapshot, kDefaultCatalog).has_value();
-  };
-  if (context_.store.read(is_set_up)) return;
-
-  hms::Database database;
-  database.name = kDefaultDatabase;
-  database.catalogName = kDefaultCatalog;
-  database.__set_description("Default Hive database");
-  database.__set_locationUri(context_.warehouse.root());
-  database.__set_ownerName(std::string(kPublicRole));
-  database.__set_ownerType(hms::PrincipalType::ROLE);
-  database.__set_createTime(now_seconds());
-  const Directory root = DirectoryResolver().resolve(database.locationUri);
-  context_.store.write([&](Transaction& transaction) {
-    if (is_set_up(transaction)) return;
-    const std::int64_t catalog_id =
-        store::insert_catalog(transaction, kDefaultCatalog, root.location);
-    claim_database(transaction, store::insert_database(transaction, catalog_id, database).id,
-                   {root});
-    create_built_in_roles(transaction);
-  });
 }
 
 }  // namespace skep::catalog

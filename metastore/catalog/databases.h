@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "catalog/caller.h"
 #include "catalog/context.h"
 #include "model/names.h"
@@ -18,6 +19,8 @@ class Databases {
   [[nodiscard]] hms::Database get(const DatabaseName& name) const;
   [[nodiscard]] std::vector<std::string> names(const DatabaseName& pattern) const;
 
+  [[nodiscard]] std::vector<hms::Database> get_matching(const DatabaseName& pattern) const;
+
   void create(const Caller& caller, hms::Database definition) const;
 
   /// A new location is for tables created from then on: nothing moves.
@@ -26,14 +29,21 @@ class Databases {
   /// Its directory goes only if no visible file is left in it.
   void drop(const Caller& caller, const DatabaseName& name, bool delete_data, bool cascade) const;
 
-  /// Gives an empty store its catalog, its database `default` and its built-in roles.
-  void create_defaults() const;
-
  private:
-  void discard_directories(const Caller& caller, std::int64_t entry_id,
-                           const std::vector<std::string>& locations) const;
-
   const Context& context_;
 };
+
+/// Stores a database and claims its directories.
+void add_database(Transaction& transaction, std::int64_t catalog_id,
+                  const hms::Database& definition, const std::vector<Directory>& directories);
+
+struct DatabaseDrop {
+  bool delete_data = false;
+  bool cascade = false;
+  std::function<void(Transaction&)> then;  ///< If set, more work for the drop's transaction.
+};
+
+void drop_database(const Context& context, const Caller& caller, const DatabaseName& name,
+                   const DatabaseDrop& drop);
 
 }  // namespace skep::catalog

@@ -37,8 +37,28 @@ std::unordered_set<std::string_view> check_columns(const std::vector<hms::FieldS
 void normalize_storage(const Warehouse& warehouse, hms::StorageDescriptor& storage) {
   if (!storage.__isset.serdeInfo)
     fail(ErrorKind::kFailed, "The storage descriptor has no SerDeInfo");
+  for (const hms::FieldSchema& column : storage.cols)
+    require_field(column.__isset.name && column.__isset.type, "name or type of a column");
   storage.__isset.location = !storage.location.empty();
   if (storage.__isset.location) storage.location = warehouse.qualify(storage.location);
+}
+
+void normalize_transactional(hms::Table& table) {
+  const TableName name = name_of(table);
+  if (table.tableType == table_type::kExternal) {
+    fail(ErrorKind::kFailed, name.text(),
+         " cannot be declared transactional because it's an external table");
+  }
+  // The calls on transactions have no field for a catalog.
+  if (name.database.catalog != kDefaultCatalog) {
+    fail(ErrorKind::kUnsupported, "Only tables in the catalog ", kDefaultCatalog,
+         " can be transactional");
+  }
+  std::erase_if(table.parameters, [](const auto& entry) {
+    return absl::EqualsIgnoreCase(entry.first, "transactional");
+  });
+  table.parameters["transactional"] = "true";
+  table.parameters.try_emplace("transactional_properties", "default");
 }
 
 /// Hive always returns these, and its clients count on that.
@@ -51,6 +71,8 @@ void fill_in_storage(hms::StorageDescriptor& storage) {
 }  // namespace
 
 TableName name_of(const hms::Table& table) {
+  require_field(table.__isset.dbName && table.__isset.tableName,
+                "name of a table or of its database");
   return {table.dbName, table.tableName, table.catName};
 }
 
@@ -58,8 +80,8 @@ TableName table_of(const hms::Partition& partition) {
   return {partition.dbName, partition.tableName, partition.catName};
 }
 
-void check_new_name(const Settings& settings, std::string_view name, std::string_view kind) {
-  if (is_valid_name(name, settings.special_characters_in_names)) return;
+void check_new_name(std::string_view name, std::string_view kind, bool allow_special_characters) {
+  if (is_valid_name(name, allow_special_characters)) return;
   fail(ErrorKind::kInvalidObject, utf8_prefix(name, kShownBytes), " is not a valid ", kind, " name",
        name.size() > kMaxNameBytes ? absl::StrCat(": it is longer than ", kMaxNameBytes, " bytes")
                                    : "");
@@ -67,8 +89,12 @@ void check_new_name(const Settings& settings, std::string_view name, std::string
 
 void normalize_table(const Warehouse& warehouse, hms::Table& table) {
   settle_table_type(table.tableType, table.parameters);
+  if (is_transactional(table.parameters)) normalize_transactional(table);
   if (table.tableType != table_type::kView) {
     if (!table.__isset.sd) fail(ErrorKind::kFailed, "The table has no storage descriptor");
+    require_field(table.sd.__isset.cols, "list of columns");
+    if (Location::parse(table.sd.location).path == "/")
+      fail(ErrorKind::kInvalidObject, table.tableName, " location must not be root path");
     normalize_storage(warehouse, table.sd);
   } else if (!table.sd.location.empty()) {
     check_key_text("location", table.sd.location, Warehouse::kMaxLocationBytes);
@@ -89,6 +115,7 @@ void normalize_partition(const Warehouse& warehouse, const store::TableOutline& 
                          hms::Partition& partition) {
   if (!table.is_view()) {
     if (!partition.__isset.sd) fail(ErrorKind::kFailed, "The partition has no storage descriptor");
+
     normalize_storage(warehouse, partition.sd);
   } else if (!partition.sd.location.empty()) {
     fail(ErrorKind::kFailed, "Cannot specify location for a view partition");
@@ -128,6 +155,14 @@ store::TableOutline require_same_table(const Snapshot& snapshot, const store::Ta
     throw Interference("Table " + read.name.text());
   }
   return std::move(*table);
+}
+
+store::PartitionRecord require_same_partition(const Snapshot& snapshot, std::int64_t table_id,
+                                              const store::PartitionRecord& read) {
+  auto current = store::find_partition(snapshot, table_id, read.name);
+  if (!current || current->id != read.id || current->path != read.path)
+    throw Interference("Partition " + read.name);
+  return std::move(*current);
 }
 
 }  // namespace skep::catalog

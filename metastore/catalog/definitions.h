@@ -7,6 +7,7 @@
 
 #include "catalog/context.h"
 #include "store/databases.h"
+#include "store/partitions.h"
 #include "store/tables.h"
 
 // Checks on what clients send, and the defaults that Hive fills in. Nothing here reads storage.
@@ -16,8 +17,8 @@ namespace skep::catalog {
 TableName name_of(const hms::Table& table);
 TableName table_of(const hms::Partition& partition);
 
-/// `kind` is the word in Hive's message: "database" or "object".
-void check_new_name(const Settings& settings, std::string_view name, std::string_view kind);
+/// `kind` is the word in Hive's message: "catalog", "database" or "object".
+void check_new_name(std::string_view name, std::string_view kind, bool allow_special_characters);
 
 /// For a create and an alter. It leaves a missing location missing.
 void normalize_table(const Warehouse& warehouse, hms::Table& table);
@@ -35,5 +36,9 @@ std::vector<std::string> outdated_columns(const std::vector<hms::FieldSchema>& b
 
 /// Throws `Interference` unless the table is still the one that was read, with its directories.
 store::TableOutline require_same_table(const Snapshot& snapshot, const store::TableOutline& read);
+
+/// The same for a partition. Returns it as it is now.
+store::PartitionRecord require_same_partition(const Snapshot& snapshot, std::int64_t table_id,
+                                              const store::PartitionRecord& read);
 
 }  // namespace skep::catalog

@@ -36,7 +36,7 @@ void Disposal::inspect(const std::vector<std::string>& locations) {
   for (const std::string& location : locations) {
     if (location.empty() || facts_.contains(location)) continue;
     Facts found{resolver_.resolve(location), context_.warehouse.exists(location),
-                Warehouse::is_removable(location)};
+                context_.warehouse.is_removable(location)};
     if (found.exists) found.trash = trash_for(found.directory);
     facts_.emplace(location, std::move(found));
   }
@@ -66,6 +66,13 @@ const Disposal::Facts& Disposal::facts(const std::string& location) const {
 
 const Directory& Disposal::directory(const std::string& location) const {
   return facts(location).directory;
+}
+
+std::string Disposal::place_in_trash(const std::string& location, const Moves& moves) const {
+  const std::string& trash = facts(location).trash;
+  return trash.empty()
+             ? ""
+             : absl::StrCat(trash, "/", last_component(location), ".", moves.unique_suffix());
 }
 
 store::TrashEntry Disposal::open_entry(Transaction& transaction, store::TrashEntry entry,
@@ -133,8 +140,7 @@ void Disposal::schedule(Transaction& transaction, std::int64_t entry_id, const I
   std::string target;
   if (!purge) {
     if (item.purge) entry_id = open_entry_for_files(transaction);
-    target =
-        absl::StrCat(found.trash, "/", last_component(item.location), ".", moves_.unique_suffix());
+    target = place_in_trash(item.location, moves_);
     store::insert_trash_directory(transaction,
                                   {entry_id, transaction.next_id(), item.location, target});
   }

@@ -24,6 +24,13 @@ class Disposal {
   /// Looks at storage. An empty location is passed over.
   void inspect(const std::vector<std::string>& locations);
 
+  [[nodiscard]] bool has_inspected(const std::string& location) const {
+    return facts_.contains(location);
+  }
+
+  /// Where the next of `moves` would take it. Empty if its file system has no trash for us.
+  [[nodiscard]] std::string place_in_trash(const std::string& location, const Moves& moves) const;
+
   /// Throws `Interference` for a location that was not inspected.
   [[nodiscard]] const Directory& directory(const std::string& location) const;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/clock.h"
+#include "catalog/announce.h"
 #include "model/pattern.h"
 #include "store/functions.h"
 
@@ -25,7 +26,17 @@ Found require_function(const Snapshot& snapshot, const DatabaseName& database,
   fail(ErrorKind::kNoSuchObject, "Function ", database.name, ".", name, " does not exist");
 }
 
-void insert(Transaction& transaction, hms::Function& function) {
+void remove(const Context& context, Transaction& transaction, const store::DatabaseRecord& database,
+            const std::string& name) {
+  store::delete_function(transaction, database, name);
+  Announcer(context, transaction)
+      .about(event::kDropFunction, {database.name(), ""}, {.subject = name});
+}
+
+void insert(const Context& context, Transaction& transaction, hms::Function& function) {
+  const auto& has = function.__isset;
+  require_field(has.functionName && has.dbName, "name of a function or of its database");
+  require_field(has.functionType && has.ownerType, "type of a function or of its owner");
   function.functionName = normalize_name(function.functionName);
   if (!is_valid_name(function.functionName, /*allow_special_characters=*/false)) {
     fail(ErrorKind::kInvalidObject, function.functionName, " is not a valid object name");
@@ -39,6 +50,9 @@ void insert(Transaction& transaction, hms::Function& function) {
     fail(ErrorKind::kAlreadyExists, "Function ", function.functionName, " already exists");
   }
   store::insert_function(transaction, *database, function);
+  Announcer(context, transaction)
+      .about(event::kCreateFunction, {name, ""},
+             {.functions = {function}, .subject = function.functionName});
 }
 
 }  // namespace
@@ -49,16 +63,24 @@ hms::Function Functions::get(const DatabaseName& database, std::string_view name
   });
 }
 
+std::vector<hms::Function> Functions::matching(const DatabaseName& database,
+                                               std::string_view pattern) const {
+  std::vector<hms::Function> found = context_.store.read([&](const Snapshot& snapshot) {
+    const auto home = store::find_database(snapshot, database);
+    return home ? store::list_functions(snapshot, *home) : std::vector<hms::Function>();
+  });
+  const Pattern wanted = Pattern::for_names(pattern);
+  std::erase_if(
+      found, [&](const hms::Function& function) { return !wanted.matches(function.functionName); });
+  return found;
+}
+
 std::vector<std::string> Functions::names(const DatabaseName& database,
                                           std::string_view pattern) const {
   std::vector<std::string> found;
-  context_.store.read([&](const Snapshot& snapshot) {
-    const auto home = store::find_database(snapshot, database);
-    if (!home) return;
-    for (const auto& function : store::list_functions(snapshot, *home))
-      found.push_back(function.functionName);
-  });
-  return Pattern::for_names(pattern).keep_matching(std::move(found));
+  for (const hms::Function& function : matching(database, pattern))
+    found.push_back(function.functionName);
+  return found;
 }
 
 std::vector<hms::Function> Functions::all(std::string_view catalog) const {
@@ -74,7 +96,8 @@ std::vector<hms::Function> Functions::all(std::string_view catalog) const {
 
 void Functions::create(const Caller& /*caller*/, hms::Function definition) const {
   definition.createTime = now_seconds();
-  context_.store.write([&](Transaction& transaction) { insert(transaction, definition); });
+  context_.store.write(
+      [&](Transaction& transaction) { insert(context_, transaction, definition); });
 }
 
 void Functions::alter(const Caller& /*caller*/, const DatabaseName& database, std::string_view name,
@@ -82,9 +105,9 @@ void Functions::alter(const Caller& /*caller*/, const DatabaseName& database, st
   if (!definition.__isset.catName) definition.catName = database.catalog;
   context_.store.write([&](Transaction& transaction) {
     const Found before = require_function(transaction, database, name);
-    store::delete_function(transaction, before.database, before.function.functionName);
+    remove(context_, transaction, before.database, before.function.functionName);
     definition.createTime = before.function.createTime;
-    insert(transaction, definition);
+    insert(context_, transaction, definition);
   });
 }
 
@@ -95,7 +118,7 @@ void Functions::drop(const Caller& /*caller*/, const DatabaseName& database,
     if (!home || !store::find_function(transaction, *home, normalize_name(name))) {
       fail(ErrorKind::kNoSuchObject, "Function ", name, " does not exist");
     }
-    store::delete_function(transaction, *home, normalize_name(name));
+    remove(context_, transaction, *home, normalize_name(name));
   });
 }
 

@@ -18,6 +18,8 @@ class Functions {
 
   [[nodiscard]] hms::Function get(const DatabaseName& database, std::string_view name) const;
   /// A database that does not exist has none.
+  [[nodiscard]] std::vector<hms::Function> matching(const DatabaseName& database,
+                                                    std::string_view pattern) const;
   [[nodiscard]] std::vector<std::string> names(const DatabaseName& database,
                                                std::string_view pattern) const;
   [[nodiscard]] std::vector<hms::Function> all(std::string_view catalog) const;

@@ -185,9 +185,8 @@ hms::PrincipalPrivilegeSet Grants::privileges_of(const hms::HiveObjectRef& objec
     const auto target = find_target(snapshot, object);
     const auto grants = target ? store::grants_on(snapshot, *target) : std::vector<GrantRecord>();
     hms::PrincipalPrivilegeSet privileges;
-    if (!user.empty())
-      privileges.__set_userPrivileges(
-          privileges_by_name(grants, PrincipalType::USER, std::array{user}));
+    privileges.__set_userPrivileges(
+        privileges_by_name(grants, PrincipalType::USER, std::array{user}));
     if (!groups.empty())
       privileges.__set_groupPrivileges(privileges_by_name(grants, PrincipalType::GROUP, groups));
     privileges.__set_rolePrivileges(privileges_by_name(
@@ -230,6 +229,28 @@ void Grants::revoke(const Caller& /*caller*/, const hms::PrivilegeBag& bag,
       store::delete_grant(transaction, id);
       grant.info.grantOption = false;
       if (option_only) store::insert_grant(transaction, grant);
+    }
+  });
+}
+
+void Grants::refresh(const Caller& /*caller*/, const hms::HiveObjectRef& object,
+                     const std::string& authorizer, const hms::PrivilegeBag& bag) const {
+  const bool is_all_columns =
+      object.objectType == HiveObjectType::COLUMN && object.columnName.empty();
+  hms::HiveObjectRef whole = object;
+  if (is_all_columns) whole.objectType = HiveObjectType::TABLE;
+  context_.store.write([&](Transaction& transaction) {
+    const GrantTarget target = require_target(transaction, whole);
+    for (const GrantRecord& grant : is_all_columns
+                                        ? store::column_grants_on(transaction, target.table_id)
+                                        : store::grants_on(transaction, target)) {
+      if (grant.authorizer == authorizer) store::delete_grant(transaction, grant.id);
+    }
+    for (const hms::HiveObjectPrivilege& entry : bag.privileges) {
+      add_grants(transaction, {.target = require_target(transaction, entry.hiveObject),
+                               .principal = {entry.principalType, entry.principalName},
+                               .authorizer = authorizer,
+                               .info = entry.grantInfo});
     }
   });
 }

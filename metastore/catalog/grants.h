@@ -30,6 +30,11 @@ class Grants {
   /// With `option_only`, the principal keeps each privilege and loses the right to grant it.
   void revoke(const Caller& caller, const hms::PrivilegeBag& bag, bool option_only) const;
 
+  /// Replaces what an outside authorizer, such as Ranger, has granted on an object. For a column
+  /// without a name, that is all the columns of its table.
+  void refresh(const Caller& caller, const hms::HiveObjectRef& object,
+               const std::string& authorizer, const hms::PrivilegeBag& bag) const;
+
  private:
   const Context& context_;
 };

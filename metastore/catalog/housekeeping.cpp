@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "catalog/moves.h"
 #include "store/descriptors.h"
+#include "store/statistics.h"
 #include "store/tables.h"
 
 namespace skep::catalog {
@@ -16,6 +17,13 @@ using namespace std::chrono_literals;
 
 // Far longer than any client goes on retrying a call.
 constexpr std::chrono::milliseconds kCommitMemory = 24h;
+
+constexpr std::chrono::seconds kRuntimeStatisticsMemory = 72h;
+
+/// The pause lets the writes of other processes in between the rounds.
+void in_rounds(const std::stop_token& stop, const std::function<bool()>& has_more) {
+  while (!stop.stop_requested() && has_more()) std::this_thread::sleep_for(5ms);
+}
 
 void prune_change_log(store::Store& store) {
   if (store.read([](const Snapshot& snapshot) { return store::has_old_changes(snapshot.sql); })) {
@@ -33,8 +41,11 @@ Housekeeping::Housekeeping(const Catalog& catalog) {
     prune_change_log(catalog.context.store);
   });
   every(1s, [&](const std::stop_token& stop) {
-    // The pause lets the writes of other processes in between the rounds.
-    while (!stop.stop_requested() && catalog.trash.expire()) std::this_thread::sleep_for(5ms);
+    in_rounds(stop, [&] { return catalog.trash.expire(); });
+  });
+  every(1s, [&](const std::stop_token& stop) {
+    in_rounds(stop, [&] { return catalog.txns.expire(); });
+    in_rounds(stop, [&] { return catalog.events.expire(); });
   });
   every(1h, [&](const std::stop_token& /*stop*/) { compact(catalog.context); });
 }
@@ -58,6 +69,8 @@ void Housekeeping::every(std::chrono::seconds interval,
 void compact(const Context& context) {
   context.store.write([](Transaction& transaction) {
     store::forget_commits_before(transaction, now_millis() - kCommitMemory.count());
+    store::forget_runtime_statistics_before(transaction,
+                                            now_seconds() - kRuntimeStatisticsMemory.count());
   });
   for (const std::int64_t table_id : context.store.read(store::tables_with_many_descriptors)) {
     // The scan is repeated under the write lock only where it will find something.
@@ -66,7 +79,7 @@ void compact(const Context& context) {
     };
     if (context.store.read(unused).empty()) continue;
     context.store.write(
-        [&](Transaction& transaction) { store::erase_unused_descriptors(transaction, table_id); });
+        [&](Transaction& transaction) { store::retire_unused_descriptors(transaction, table_id); });
   }
 }
 

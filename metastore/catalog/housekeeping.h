@@ -24,7 +24,8 @@ class Housekeeping {
   std::vector<std::jthread> threads_;
 };
 
-/// Forgets old commit digests, and descriptors that no partition uses any more.
+/// Forgets old commit digests and runtime statistics, and descriptors that no partition uses any
+/// more.
 void compact(const Context& context);
 
 }  // namespace skep::catalog

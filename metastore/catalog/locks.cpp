@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/clock.h"
+#include "catalog/txns.h"
 #include "model/names.h"
 #include "store/locks.h"
 
@@ -50,6 +51,7 @@ class Blockers {
         earlier_.try_emplace({wanted.catalog, wanted.database, wanted.table});
     if (!is_new) return known->second;
     for (const LockComponent& other : store::earlier_components_near(snapshot_, wanted)) {
+      if (other.txn_id != 0 && other.txn_id == wanted.txn_id) continue;
       known->second[{other.type, other.table == wanted.table}].emplace(other.partition, other);
     }
     return known->second;
@@ -105,8 +107,20 @@ LockComponent checked_component(const hms::LockComponent& sent) {
           .partition = sent.partitionname};
 }
 
-void refuse_transaction(std::int64_t id) {
-  if (id > 0) fail(ErrorKind::kNoSuchTransaction, "No such transaction txnid:", id);
+/// Hive 4 may ask to fail rather than wait: a read behind an exclusive lock, or a CREATE TABLE AS.
+/// Returns why, or nothing.
+std::string reason_not_to_wait(const Snapshot& snapshot, const store::LockRecord& lock) {
+  const hms::LockRequest& request = lock.holder;
+  if (lock.acquired_at || (!request.zeroWaitReadEnabled && !request.exclusiveCTAS)) return "";
+  Blockers blockers(snapshot);
+  for (const LockComponent& component : lock.components) {
+    const LockComponent* blocker = blockers.find(component);
+    if (blocker != nullptr && (request.exclusiveCTAS || component.type == LockType::SHARED_READ)) {
+      return absl::StrCat("Unable to acquire a lock on ", component.database, ".", component.table,
+                          " because of lockid:", blocker->lock_id);
+    }
+  }
+  return "";
 }
 
 store::LockRecord require_lock(const Snapshot& snapshot, std::int64_t id) {
@@ -136,6 +150,7 @@ hms::ShowLocksResponseElement describe(Blockers& blockers, const store::LockReco
   if (!component.partition.empty()) shown.__set_partname(component.partition);
   shown.type = component.type;
   shown.state = lock.acquired_at ? hms::LockState::ACQUIRED : hms::LockState::WAITING;
+  if (component.txn_id != 0) shown.__set_txnid(component.txn_id);
   shown.lastheartbeat = lock.heartbeat_at;
   shown.user = lock.holder.user;
   shown.hostname = lock.holder.hostname;
@@ -153,20 +168,30 @@ hms::ShowLocksResponseElement describe(Blockers& blockers, const store::LockReco
 }  // namespace
 
 hms::LockResponse Locks::lock(const Caller& /*caller*/, const hms::LockRequest& request) const {
-  refuse_transaction(request.txnid);
   store::LockRecord record{.holder = request};
+  const std::int64_t txn_id = record.holder.txnid = std::max<std::int64_t>(request.txnid, 0);
   for (const auto& component : request.component)
     record.components.push_back(checked_component(component));
   return context_.store.write([&](Transaction& transaction) {
     expire(transaction);
+    if (txn_id != 0) renew_txn(context_, transaction, txn_id);
     record.id = transaction.next_id();
     std::int64_t ordinal = 0;
     for (LockComponent& component : record.components) {
       component.lock_id = record.id;
       component.ordinal = ++ordinal;
+      component.txn_id = txn_id;
     }
     hms::LockResponse response = advance(transaction, record);
+    if (const std::string reason = reason_not_to_wait(transaction, record); !reason.empty()) {
+      response.state = hms::LockState::NOT_ACQUIRED;
+      response.__set_errorMessage(reason);
+      return response;
+    }
     store::insert_lock(transaction, record);
+    for (const hms::LockComponent& component : request.component) {
+      if (txn_id != 0) note_write(transaction, txn_id, component);
+    }
     return response;
   });
 }
@@ -175,28 +200,34 @@ hms::LockResponse Locks::check(const Caller& /*caller*/, std::int64_t id) const 
   return context_.store.write([&](Transaction& transaction) {
     expire(transaction);
     store::LockRecord record = require_lock(transaction, id);
+    if (record.holder.txnid != 0) renew_txn(context_, transaction, record.holder.txnid);
     hms::LockResponse response = advance(transaction, record);
     store::update_lock_times(transaction, record);
     return response;
   });
 }
 
-void Locks::heartbeat(const Caller& caller, const hms::HeartbeatRequest& request) const {
-  refuse_transaction(request.txnid);
-  if (request.lockid != 0) std::ignore = check(caller, request.lockid);
-}
-
 void Locks::unlock(const Caller& /*caller*/, std::int64_t id) const {
-  context_.store.write([&](Transaction& transaction) { store::delete_lock(transaction, id); });
+  context_.store.write([&](Transaction& transaction) {
+    const auto record = store::find_lock(transaction, id);
+    if (record && record->holder.txnid != 0 && record->acquired_at) {
+      fail(ErrorKind::kInvalidOperation,
+           "Unlocking locks associated with transaction not permitted. lockid:", id,
+           " belongs to txnid:", record->holder.txnid);
+    }
+    store::delete_lock(transaction, id);
+  });
 }
 
-std::vector<hms::ShowLocksResponseElement> Locks::show(const hms::ShowLocksRequest& request) const {
+std::vector<hms::ShowLocksResponseElement> Locks::show(const Caller& caller,
+                                                       const hms::ShowLocksRequest& request) const {
   std::vector<hms::ShowLocksResponseElement> shown;
-  if (request.txnid > 0) return shown;
+
   context_.store.read([&](const Snapshot& snapshot) {
-    for (const std::int64_t id : store::lock_ids(snapshot)) {
+    for (const std::int64_t id : request.txnid > 0 ? store::locks_of_txn(snapshot, request.txnid)
+                                                   : store::lock_ids(snapshot)) {
       const store::LockRecord record = require_lock(snapshot, id);
-      if (record.heartbeat_at < oldest_live_heartbeat()) continue;
+      if (record.holder.txnid == 0 && record.heartbeat_at < oldest_live_heartbeat()) continue;
       Blockers blockers(snapshot);
       for (const LockComponent& component : record.components) {
         if (is_asked_for(request, component))
@@ -204,6 +235,11 @@ std::vector<hms::ShowLocksResponseElement> Locks::show(const hms::ShowLocksReque
       }
     }
   });
+  // An older client could not read the reply at all.
+  for (hms::ShowLocksResponseElement& element : shown) {
+    if (element.type == LockType::EXCL_WRITE && !caller.is_hive_4)
+      element.type = LockType::EXCLUSIVE;
+  }
   return shown;
 }
 
@@ -212,6 +248,7 @@ std::int64_t Locks::oldest_live_heartbeat() const {
 }
 
 void Locks::expire(Transaction& transaction) const {
+  abort_silent_txns(context_, transaction);
   for (const std::int64_t id : store::locks_silent_since(transaction, oldest_live_heartbeat())) {
     store::delete_lock(transaction, id);
   }

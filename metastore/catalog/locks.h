@@ -10,7 +10,8 @@
 namespace skep::catalog {
 
 /// Advisory locks, granted in the order in which they were asked for. The objects need not exist.
-/// A lock that hears neither a heartbeat nor a check within the time-out is released.
+/// A lock that hears neither a heartbeat nor a check within the time-out is released. One
+/// that belongs to a transaction lasts as long as that, and waits for no other lock of it.
 class Locks {
  public:
   explicit Locks(const Context& context) : context_(context) {}
@@ -20,13 +21,11 @@ class Locks {
   /// Grants a waiting lock if its turn has come. It counts as a heartbeat.
   [[nodiscard]] hms::LockResponse check(const Caller& caller, std::int64_t id) const;
 
-  void heartbeat(const Caller& caller, const hms::HeartbeatRequest& request) const;
-
   /// An unknown id is not an error: the first of two attempts may have succeeded.
   void unlock(const Caller& caller, std::int64_t id) const;
 
   [[nodiscard]] std::vector<hms::ShowLocksResponseElement> show(
-      const hms::ShowLocksRequest& request) const;
+      const Caller& caller, const hms::ShowLocksRequest& request) const;
 
   /// Deletes the locks that have timed out.
   void expire() const;

@@ -26,6 +26,7 @@ void sync_parents(std::span<const Move> moves) {
   for (const Move& move : moves) {
     for (const std::string* location : {&move.source, &move.target}) {
       if (const auto parent = parent_location(*location)) parents.insert(*parent);
+      if (move.keeps_source) parents.insert(*location);
     }
   }
   for (const std::string_view parent : parents) Warehouse::sync(std::string(parent));
@@ -109,6 +110,12 @@ void Moves::add_tentative(Transaction& transaction, const Directory& source,
   store::insert_move(transaction, lease_number_, moves_.back());
 }
 
+void Moves::add_tentative_emptying(Transaction& transaction, const Directory& source,
+                                   const std::string& target) {
+  add_tentative(transaction, source, {target, {target}});
+  moves_.back().keeps_source = true;
+}
+
 void Moves::finish() {
   if (empty()) return;
   try {
@@ -128,7 +135,11 @@ void Moves::commit(const std::function<void(Transaction&)>& result,
         fail(ErrorKind::kInvalidOperation, "The directory ", move.target, " already exists");
       }
       ++begun;
-      context_.warehouse.move(move.source, move.target);
+      if (move.keeps_source) {
+        context_.warehouse.move_contents(move.source, move.target);
+      } else {
+        context_.warehouse.move(move.source, move.target);
+      }
     }
     sync_parents(moves_);
     if (after_moving) after_moving();

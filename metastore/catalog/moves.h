@@ -36,6 +36,10 @@ class Moves {
   void add_tentative(Transaction& transaction, const Directory& source, const Directory& target,
                      const std::string& prune_below = "");
 
+  /// The same for the contents of `source`, which itself stays.
+  void add_tentative_emptying(Transaction& transaction, const Directory& source,
+                              const std::string& target);
+
   /// Carries out decided moves. One that fails is logged, and its files stay where they are.
   void finish();
 

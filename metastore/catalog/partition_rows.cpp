@@ -41,7 +41,7 @@ void copy_definition(const hms::Partition& from, store::LayoutWriter& layouts,
                      store::PartitionRecord& record) {
   record.values = from.values;
   record.last_access_time = from.lastAccessTime;
-  if (from.__isset.writeId) record.write_id = from.writeId;
+  if (from.writeId > 0) record.write_id = from.writeId;
   if (from.__isset.sd) record.layout = layouts.store(from.sd);
 }
 
@@ -49,6 +49,7 @@ void redefine(Transaction& transaction, const hms::Partition& from, store::Layou
               store::PartitionRecord& record) {
   const std::optional<store::Layout> before = record.layout;
   copy_definition(from, layouts, record);
+  if (from.createTime != 0) record.create_time = from.createTime;
   if (!before || !record.layout || before->column_list_id == record.layout->column_list_id) return;
   const auto columns = store::read_column_list(transaction, before->column_list_id);
   discard_statistics(transaction, record.id, outdated_columns(columns, from.sd.cols),

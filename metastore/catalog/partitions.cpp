@@ -2,11 +2,14 @@
 
 #include <skep/partition_name.h>
 
+#include "catalog/announce.h"
 #include "catalog/definitions.h"
 #include "catalog/file_counts.h"
 #include "catalog/left_behind.h"
 #include "catalog/partition_rows.h"
 #include "catalog/sharing.h"
+#include "model/location.h"
+#include "model/partition_order.h"
 #include "store/selection.h"
 
 namespace skep::catalog {
@@ -22,6 +25,13 @@ store::PartitionRecord partition_to_alter(const Snapshot& snapshot,
          " has no partition ", name);
   }
   return std::move(*record);
+}
+
+/// Hive refuses one for a new partition, but stores it in an alter.
+void anchor_relative_location(const store::TableOutline& table, std::string& location) {
+  if (location.empty() || location.starts_with('/') || !Location::parse(location).scheme.empty())
+    return;
+  location = child_location(table.location, location);
 }
 
 /// What an alter learns about one partition before it writes.
@@ -47,38 +57,45 @@ void plan_parameters(const Context& context, const hms::Partition& partition,
   }
 }
 
-void write_alterations(Transaction& transaction, const store::TableOutline& table,
-                       const Directory& base, const std::vector<hms::Partition>& partitions,
+void write_alterations(const Context& context, Transaction& transaction,
+                       const store::TableOutline& table, const Directory& base,
+                       const std::vector<hms::Partition>& partitions,
                        const std::vector<Planned>& plans) {
   store::LayoutWriter layouts(transaction, table.id);
   store::PartitionWriter writer(transaction, table);
   for (size_t i = 0; i < partitions.size(); ++i) {
-    store::PartitionRecord record = partition_to_alter(transaction, table, partitions[i]);
+    const store::PartitionRecord before = partition_to_alter(transaction, table, partitions[i]);
+    store::PartitionRecord record = before;
     record.parameters = plans[i].parameters;
     redefine(transaction, partitions[i], layouts, record);
-    const Directory& directory = plans[i].new_directory;
-    if (directory.location.empty()) {
+    if (const Directory& directory = plans[i].new_directory; directory.location.empty()) {
       writer.update(record);
-      continue;
+    } else {
+      wait_for_moves(transaction, directory);
+      leave_files(transaction, table, record);
+      writer.remove(record);
+      record.set_location(table, directory.location);
+      writer.insert(record);
+      claim_partition(transaction, table, base, record, directory);
     }
-    wait_for_moves(transaction, directory);
-    leave_files(transaction, table, record);
-    writer.remove(record);
-    record.set_location(table, directory.location);
-    writer.insert(record);
-    claim_partition(transaction, table, base, record, directory);
+    Announcer(context, transaction).partition_altered(table, before, record);
   }
   writer.finish();
 }
 
 }  // namespace
 
-std::vector<hms::Partition> Partitions::get(const TableName& table,
-                                            const Selector& selector) const {
+std::vector<hms::Partition> Partitions::get(const TableName& table, const Selector& selector,
+                                            const PartitionShape& shape) const {
   return context_.store.read([&](const Snapshot& snapshot) {
     const store::TableOutline outline = store::require_table(snapshot, table);
-    return store::assemble_partitions(snapshot, outline,
-                                      store::selected_partitions(snapshot, outline, selector));
+    auto partitions = store::assemble_partitions(
+        snapshot, outline, store::selected_partitions(snapshot, outline, selector));
+    for (hms::Partition& partition : partitions) {
+      shape.trim(partition.parameters);
+      shape.trim(partition.sd, outline.parameters);
+    }
+    return partitions;
   });
 }
 
@@ -101,6 +118,21 @@ std::vector<std::vector<std::string>> Partitions::values(
   return rows;
 }
 
+std::vector<std::string> Partitions::ordered_names(const TableName& table, Selector selector,
+                                                   std::string_view order) const {
+  const std::int64_t limit = std::exchange(selector.limit, -1);
+  std::vector<std::string> names;
+  const PartitionKeys keys = context_.store.read([&](const Snapshot& snapshot) {
+    const store::TableOutline outline = store::require_table(snapshot, table);
+    store::select_partition_names(snapshot, outline, selector.resolve(outline.keys),
+                                  [&](std::string_view name) { names.emplace_back(name); });
+    return outline.keys;
+  });
+  order_partition_names(keys, order, names);
+  if (limit >= 0 && limit < std::ssize(names)) names.resize(static_cast<size_t>(limit));
+  return names;
+}
+
 void Partitions::alter(const Caller& /*caller*/, const TableName& table,
                        std::vector<hms::Partition> partitions,
                        const Parameters& call_context) const {
@@ -110,6 +142,7 @@ void Partitions::alter(const Caller& /*caller*/, const TableName& table,
       store::TableOutline found = store::require_table(snapshot, table);
       for (hms::Partition& partition : partitions) {
         check_belongs_to(found, partition);
+        anchor_relative_location(found, partition.sd.location);
         normalize_partition(context_.warehouse, found, partition);
         store::PartitionRecord record = partition_to_alter(snapshot, found, partition);
         plans.push_back({record.location(found), std::move(record.parameters)});
@@ -126,8 +159,8 @@ void Partitions::alter(const Caller& /*caller*/, const TableName& table,
       plan_parameters(context_, partitions[i], call_context, plans[i]);
     }
     context_.store.write([&](Transaction& transaction) {
-      write_alterations(transaction, require_same_table(transaction, outline), base, partitions,
-                        plans);
+      write_alterations(context_, transaction, require_same_table(transaction, outline), base,
+                        partitions, plans);
     });
   });
 }

@@ -10,6 +10,7 @@
 #include "catalog/context.h"
 #include "model/names.h"
 #include "model/parameters.h"
+#include "model/partition_shape.h"
 #include "model/selector.h"
 
 namespace skep::catalog {
@@ -20,12 +21,16 @@ class Partitions {
   explicit Partitions(const Context& context) : context_(context) {}
 
   /// Builds every partition in memory. The usual reads go through `cache::PartitionReader` instead.
-  [[nodiscard]] std::vector<hms::Partition> get(const TableName& table,
-                                                const Selector& selector) const;
+  [[nodiscard]] std::vector<hms::Partition> get(const TableName& table, const Selector& selector,
+                                                const PartitionShape& shape) const;
 
   /// The values that the selected partitions have for some of the keys, in order of name.
   [[nodiscard]] std::vector<std::vector<std::string>> values(
       const TableName& table, const Selector& selector, const std::vector<std::string>& keys) const;
+
+  /// The limit applies after the order, which `order_partition_names` describes.
+  [[nodiscard]] std::vector<std::string> ordered_names(const TableName& table, Selector selector,
+                                                       std::string_view order) const;
 
   /// Leaves in `partitions` those that were added, as stored.
   void add(const Caller& caller, const TableName& table, std::vector<hms::Partition>& partitions,

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "base/clock.h"
+#include "catalog/announce.h"
 #include "catalog/definitions.h"
 #include "catalog/file_counts.h"
 #include "catalog/grants.h"
@@ -8,6 +9,7 @@
 #include "catalog/partition_rows.h"
 #include "catalog/partitions.h"
 #include "catalog/sharing.h"
+#include "catalog/statistics.h"
 #include "model/location.h"
 
 namespace skep::catalog {
@@ -73,6 +75,8 @@ class Addition {
     });
     store::LayoutWriter layouts(transaction, table_.id);
     store::PartitionWriter writer(transaction, table_);
+    std::vector<store::PartitionRecord> added;
+    added.reserve(items_.size());
     for (Item& item : items_) {
       store::PartitionRecord& record = item.record;
       record.id = transaction.next_id();
@@ -80,11 +84,19 @@ class Addition {
       copy_definition(*item.partition, layouts, record);
       record.set_location(table_, item.directory->location);
       writer.insert(record);
+      added.push_back(record);
       claim_partition(transaction, table_, base_, record, *item.directory);
       if (has_partition_grants(table_.parameters))
         inherit_table_grants(transaction, table_.id, record.id);
     }
     writer.finish();
+    Announcer(context_, transaction)
+        .about_partitions(event::kAddPartition, table_, std::move(added));
+    for (const Item& item : items_) {
+      if (item.partition->__isset.colStats)
+        add_initial_statistics(context_, transaction, table_.name, item.record.name,
+                               item.partition->colStats);
+    }
   }
 
   std::vector<hms::Partition> take_added() {
@@ -153,13 +165,16 @@ hms::Partition Partitions::append(const Caller& caller, const TableName& table,
   partition.dbName = definition.dbName;
   partition.tableName = definition.tableName;
   if (const auto* named = std::get_if<Selector::Name>(&which.choice)) {
-    auto values = values_from_name(definition.partitionKeys, named->name);
+    if (named->name.empty()) fail(ErrorKind::kFailed, "Partition name is invalid. It is empty");
+    auto values = values_from_name(definition.partitionKeys, named->name, /*may_have_more=*/true);
     if (!values) fail(ErrorKind::kInvalidObject, "incomplete partition name - ", named->name);
     partition.values = std::move(*values);
   } else {
     partition.values = std::get<Selector::Values>(which.choice).values;
   }
-  if (definition.tableType != table_type::kView) partition.__set_sd(definition.sd);
+  if (definition.tableType == table_type::kView)
+    fail(ErrorKind::kFailed, "Cannot append a partition to a view");
+  partition.__set_sd(definition.sd);
   partition.sd.location.clear();
   std::vector added = {partition};
   add(caller, table, added, false, call_context);

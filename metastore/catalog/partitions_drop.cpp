@@ -1,3 +1,4 @@
+#include "catalog/announce.h"
 #include "catalog/disposal.h"
 #include "catalog/left_behind.h"
 #include "catalog/partitions.h"
@@ -26,7 +27,7 @@ void drop_partitions(const Context& context, Transaction& transaction, Disposal&
     writer.remove(partition);
     store::keep_dropped_partition(transaction, entry.id, partition);
     if (!discards) continue;
-    const Directory& directory = disposal.directory(partition.location(table));
+    const Directory& directory = disposal.directory(files_location(table, partition));
     const Directory& base = disposal.directory(base_location(table));
     disposal.discard(
         transaction, entry.id,
@@ -34,6 +35,7 @@ void drop_partitions(const Context& context, Transaction& transaction, Disposal&
          purge, table.location});
   }
   writer.finish();
+  Announcer(context, transaction).about_partitions(event::kDropPartition, table, partitions);
 }
 
 }  // namespace
@@ -50,7 +52,7 @@ std::vector<hms::Partition> Partitions::drop(const Caller& caller, const TableNa
       locations.push_back(base_location(outline));
       store::select_partitions(
           snapshot, outline, selector.resolve(outline.keys),
-          [&](const auto& partition) { locations.push_back(partition.location(outline)); });
+          [&](const auto& partition) { locations.push_back(files_location(outline, partition)); });
       return locations;
     }));
     auto dropped = context_.store.write([&](Transaction& transaction) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+#include "catalog/announce.h"
 #include "catalog/definitions.h"
 #include "catalog/left_behind.h"
 #include "catalog/moves.h"
@@ -86,19 +88,16 @@ class Relocation {
   void recheck(const Snapshot& snapshot, const Check& check) {
     require_same_table(snapshot, source_);
     require_same_table(snapshot, target_);
-    for (Item& item : items_) {
-      auto current = store::find_partition(snapshot, source_.id, item.partition.name);
-      if (!current || current->id != item.partition.id || current->path != item.partition.path) {
-        throw Interference("Partition " + item.partition.name);
-      }
-      item.partition = std::move(*current);
-    }
+    for (Item& item : items_)
+      item.partition = require_same_partition(snapshot, source_.id, item.partition);
     check(snapshot);
   }
 
   void apply(Transaction& transaction, const Change& change) const {
     store::PartitionWriter from(transaction, source_);
     store::PartitionWriter to(transaction, target_);
+    std::vector<PartitionRecord> before;
+    std::vector<PartitionRecord> after;
     for (const Item& item : items_) {
       if (item.moves_files) leave_files(transaction, source_, item.partition);
       from.remove(item.partition);
@@ -108,9 +107,18 @@ class Relocation {
       change(transaction, partition);
       to.insert(partition);
       claim_partition(transaction, target_, target_base_, partition, item.to);
+      before.push_back(item.partition);
+      after.push_back(std::move(partition));
     }
     from.finish();
     to.finish();
+    Announcer announce(context_, transaction);
+    if (source_.id == target_.id) {
+      announce.partition_altered(source_, before.front(), after.front());
+    } else {
+      announce.about_partitions(event::kAddPartition, target_, std::move(after));
+      announce.about_partitions(event::kDropPartition, source_, std::move(before));
+    }
   }
 
   const Context& context_;
@@ -126,6 +134,10 @@ TableOutline table_to_exchange(const Snapshot& snapshot, const TableName& name,
   auto table = store::find_table(snapshot, name);
   if (!table) fail(ErrorKind::kFailed, "The ", role, " table ", name.text(), " not found");
   if (table->is_view()) fail(ErrorKind::kFailed, "The ", role, " ", name.text(), " is a view");
+  // Its files are numbered by their table's write ids, which mean nothing in another.
+  if (is_transactional(table->parameters))
+    fail(ErrorKind::kFailed, "The ", role, " table ", name.text(),
+         " is transactional, so its partitions cannot be exchanged");
   return std::move(*table);
 }
 
@@ -136,14 +148,16 @@ bool have_same_shape(const std::vector<hms::FieldSchema>& left,
   });
 }
 
-/// The spec must give values for the leading keys and for no others.
+/// The spec must give values for the leading keys and for no others. As in Hive, an empty value
+/// is none, and a name that is no key is passed over.
 Selector exchange_selector(const TableOutline& table,
                            const std::map<std::string, std::string>& spec) {
-  std::vector<std::string> values(std::min(spec.size(), table.keys.size()));
-  for (const auto& [key, value] : spec) {
-    const size_t position = key_position(table.keys, key);
-    if (position < values.size()) values[position] = value;
-  }
+  Parameters by_key;
+  for (const auto& [key, value] : spec) by_key[lower_case(key)] = value;
+  std::vector<std::string> values;
+  values.reserve(table.keys.size());
+  for (const hms::FieldSchema& key : table.keys) values.emplace_back(parameter(by_key, key.name));
+  while (!values.empty() && values.back().empty()) values.pop_back();
   if (values.empty() || std::ranges::any_of(values, &std::string::empty)) {
     fail(ErrorKind::kFailed,
          "The partitions to exchange must be given by values for the leading keys");
@@ -161,7 +175,9 @@ void Partitions::rename(const Caller& caller, const TableName& table,
       TableOutline found = store::require_table(snapshot, table);
       check_belongs_to(found, partition);
       item.new_name = new_partition_name(caller, found, partition.values);
-      auto current = store::find_partition(snapshot, found.id, partition_name(found.keys, values));
+      auto current = values.empty() ? std::nullopt
+                                    : store::find_partition(snapshot, found.id,
+                                                            partition_name(found.keys, values));
       if (!current) {
         fail(ErrorKind::kInvalidOperation,
              "Unable to rename partition because old partition does not exist");
@@ -210,6 +226,17 @@ std::vector<hms::Partition> Partitions::exchange(
     if (items.empty())
       fail(ErrorKind::kFailed, "No partition is found with the given values for the table ",
            source.name);
+
+    for (const Relocation::Item& item : items) {
+      const std::string location = item.partition.location(from);
+      if (context_.warehouse.exists(location)) continue;
+      context_.store.read([&](const Snapshot& snapshot) {
+        wait_for_moves(snapshot, {location, {location}});
+        require_same_partition(snapshot, require_same_table(snapshot, from).id, item.partition);
+      });
+      fail(ErrorKind::kFailed, "The partition ", item.new_name, " cannot be exchanged: ", location,
+           " does not exist");
+    }
 
     const auto check = [&](const Snapshot& snapshot) {
       if (!have_same_shape(from.keys, to.keys) ||

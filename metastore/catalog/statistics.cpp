@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "catalog/announce.h"
 #include "model/accuracy.h"
 #include "model/column_statistics.h"
 #include "store/selection.h"
@@ -62,17 +63,23 @@ class Owner {
     writer.finish();
   }
 
+  void announce(Announcer announcer, event::Type of_table, event::Type of_partition,
+                store::EventDetails details) const {
+    if (partition_) details.partitions = {*partition_};
+    announcer.about_table(partition_ ? of_partition : of_table, table_, std::move(details));
+  }
+
  private:
   store::TableOutline table_;
   std::optional<store::PartitionRecord> partition_;
 };
 
-void update_one(Transaction& transaction, const hms::ColumnStatistics& statistics, bool merge,
-                const std::string& engine) {
-  const hms::ColumnStatisticsDesc& about = statistics.statsDesc;
+void update_one(const Context& context, Transaction& transaction, const TableName& table,
+                const std::optional<std::string>& partition,
+                const hms::ColumnStatistics& statistics, bool merge, const std::string& engine) {
   check_key_text("engine", engine, kMaxEngineBytes);
-  Owner owner(transaction, {about.dbName, about.tableName, about.catName},
-              about.isTblLevel ? std::nullopt : std::optional(about.partName));
+  Owner owner(transaction, table, partition);
+  store::EventDetails details{.subject = engine};
   const std::set<std::string> known = owner.column_names(transaction);
   std::vector<std::string> columns;
   for (const hms::ColumnStatisticsObj& column : statistics.statsObj) {
@@ -81,8 +88,8 @@ void update_one(Transaction& transaction, const hms::ColumnStatistics& statistic
         columns.emplace_back(record.column.colName = lower_case(column.colName));
     // A table whose SerDe supplies the columns stores none.
     if (!known.empty() && !known.contains(name)) {
-      fail(ErrorKind::kInvalidInput, "Column ", name, " doesn't exist in table ", about.tableName,
-           " in database ", about.dbName);
+      fail(ErrorKind::kInvalidInput, "Column ", name, " doesn't exist in table ", table.name,
+           " in database ", table.database.name);
     }
     check_key_text("column name", name, kMaxColumnNameBytes);
     if (!is_well_formed(column.statsData)) {
@@ -95,9 +102,32 @@ void update_one(Transaction& transaction, const hms::ColumnStatistics& statistic
       }
     }
     store::put_statistics(transaction, owner.id(), engine, record);
+    details.statistics.push_back(std::move(record));
   }
   // A merge is as accurate as what it was merged into.
   owner.mark(transaction, merge ? std::vector<std::string>() : columns, true);
+  owner.announce({context, transaction}, event::kUpdateTableStatistics,
+                 event::kUpdatePartitionStatistics, std::move(details));
+}
+
+/// Returns whether there were any.
+bool remove_one(const Context& context, Transaction& transaction, const Statistics::Query& query,
+                const std::optional<std::string>& partition) {
+  Owner owner(transaction, query.table, partition);
+  std::vector<std::string> removed;
+  for (const std::string& column :
+       query.columns.empty() ? std::vector<std::string>(1) : query.columns) {
+    std::ranges::move(store::delete_statistics(transaction, owner.id(), lower_case(column),
+                                               engine_or_hive(query.engine)),
+                      std::back_inserter(removed));
+  }
+  if (removed.empty()) return false;
+  owner.mark(transaction, removed, false);
+  for (const std::string& column : removed) {
+    owner.announce({context, transaction}, event::kDeleteTableStatistics,
+                   event::kDeletePartitionStatistics, {.subject = column});
+  }
+  return true;
 }
 
 using PartitionVisitor =
@@ -178,24 +208,54 @@ void Statistics::update(const Caller& /*caller*/, const std::vector<hms::ColumnS
     for (const hms::ColumnStatistics& statistics : batch) {
       // Both have a default, so the one that differs from it was meant.
       const std::string own = engine_or_hive(statistics.engine);
-      update_one(transaction, statistics, merge, own == "hive" ? engine_or_hive(engine) : own);
+      const hms::ColumnStatisticsDesc& about = statistics.statsDesc;
+      update_one(context_, transaction, {about.dbName, about.tableName, about.catName},
+                 about.isTblLevel ? std::nullopt : std::optional(about.partName), statistics, merge,
+                 own == "hive" ? engine_or_hive(engine) : own);
     }
   });
 }
 
-void Statistics::remove(const Caller& /*caller*/, const TableName& table,
-                        const std::optional<std::string>& partition, const std::string& column,
-                        const std::string& engine) const {
+void Statistics::remove(const Caller& /*caller*/, const Query& query,
+                        const std::vector<std::string>& partitions) const {
   context_.store.write([&](Transaction& transaction) {
-    Owner owner(transaction, table, partition);
-    const auto columns = store::delete_statistics(transaction, owner.id(), lower_case(column),
-                                                  engine_or_hive(engine));
-    if (columns.empty()) {
-      fail(ErrorKind::kNoSuchObject, "Column stats doesn't exist for db=", table.database.name,
-           " table=", table.name, partition ? " partition=" + *partition : "", " col=", column);
-    }
-    owner.mark(transaction, columns, false);
+    bool had_any = partitions.empty() && remove_one(context_, transaction, query, std::nullopt);
+    for (const std::string& partition : partitions)
+      had_any = remove_one(context_, transaction, query, partition) || had_any;
+    if (had_any) return;
+    fail(ErrorKind::kNoSuchObject, "Column stats doesn't exist for db=", query.table.database.name,
+         " table=", query.table.name, partitions.empty() ? "" : " partition=" + partitions.front(),
+         " col=", query.columns.empty() ? "" : query.columns.front());
   });
+}
+
+void Statistics::add_runtime(const Caller& /*caller*/, hms::RuntimeStat statistics) const {
+  statistics.createTime = now_seconds();
+  context_.store.write(
+      [&](Transaction& transaction) { store::insert_runtime_statistics(transaction, statistics); });
+}
+
+std::vector<hms::RuntimeStat> Statistics::runtime(
+    const hms::GetRuntimeStatsRequest& request) const {
+  std::vector<hms::RuntimeStat> found;
+  std::int64_t weight = 0;
+  const std::int64_t before =
+      request.maxCreateTime > 0 ? request.maxCreateTime : std::numeric_limits<std::int64_t>::max();
+  context_.store.read([&](const Snapshot& snapshot) {
+    store::scan_runtime_statistics(snapshot, before, [&](hms::RuntimeStat statistics) {
+      weight += found.emplace_back(std::move(statistics)).weight;
+      return request.maxWeight < 0 || weight < request.maxWeight;
+    });
+  });
+  return found;
+}
+
+void add_initial_statistics(const Context& context, Transaction& transaction,
+                            const TableName& table, const std::optional<std::string>& partition,
+                            const hms::ColumnStatistics& statistics) {
+  if (statistics.statsObj.empty()) return;
+  update_one(context, transaction, table, partition, statistics, /*merge=*/false,
+             engine_or_hive(statistics.engine));
 }
 
 bool discard_statistics(Transaction& transaction, std::int64_t owner_id,

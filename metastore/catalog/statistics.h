@@ -41,14 +41,25 @@ class Statistics {
   void update(const Caller& caller, const std::vector<hms::ColumnStatistics>& batch, bool merge,
               const std::string& engine = "") const;
 
-  /// An empty column is every column. Throws if there was nothing to delete.
-  void remove(const Caller& caller, const TableName& table,
-              const std::optional<std::string>& partition, const std::string& column,
-              const std::string& engine) const;
+  /// Of the table if there are no partitions, and of every column if there are no columns. Throws
+  /// if there was nothing to delete.
+  void remove(const Caller& caller, const Query& query,
+              const std::vector<std::string>& partitions) const;
+
+  /// What Hive learns from running queries. It is kept for three days.
+  void add_runtime(const Caller& caller, hms::RuntimeStat statistics) const;
+  /// The newest first, until their weights reach the request's.
+  [[nodiscard]] std::vector<hms::RuntimeStat> runtime(
+      const hms::GetRuntimeStatsRequest& request) const;
 
  private:
   const Context& context_;
 };
+
+/// Those that came with the definition of a new table or partition, whatever object they name.
+void add_initial_statistics(const Context& context, Transaction& transaction,
+                            const TableName& table, const std::optional<std::string>& partition,
+                            const hms::ColumnStatistics& statistics);
 
 /// Deletes the statistics of these columns of a table or partition, and takes them off its list of
 /// accurate ones. Returns whether that changed `parameters`.

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/digest.h"
+#include "catalog/announce.h"
 #include "catalog/definitions.h"
 #include "catalog/statistics.h"
 #include "model/column_type.h"
@@ -42,7 +43,47 @@ bool have_same(const Columns& left, const Columns& right, Member member) {
   return std::ranges::equal(left, right, {}, member, member);
 }
 
+bool has_value(const store::TableOutline& table, const std::string& key, const std::string& value) {
+  return table.parameters.contains(key) && table.parameters.at(key) == value;
+}
+
+/// Readers would take the files of aborted transactions, or of deletes, for rows.
+void check_stays_transactional(const hms::Table& before, const hms::Table& after) {
+  if (!is_transactional(before.parameters)) return;
+  if (!is_transactional(after.parameters)) {
+    fail(ErrorKind::kFailed,
+         "TBLPROPERTIES with 'transactional'='true' cannot be unset: ", name_of(before).text());
+  }
+  if (is_insert_only(after.parameters) && !is_insert_only(before.parameters)) {
+    fail(ErrorKind::kFailed,
+         "A full ACID table cannot become insert-only: ", name_of(before).text());
+  }
+}
+
 }  // namespace
+
+void check_parameter(const store::TableOutline& table, const std::string& key,
+                     const std::string& expected) {
+  if (has_value(table, key, expected)) return;
+  // Iceberg reads this text. With any other it cannot tell whether the commit happened.
+  fail(ErrorKind::kFailed, "The table has been modified. The parameter value for key '", key,
+       "' is '", table.parameters.contains(key) ? table.parameters.at(key) : "null",
+       "'. The expected value was '", expected, "'");
+}
+
+void set_parameters(const Context& context, Transaction& transaction, store::TableOutline table,
+                    const Parameters& parameters) {
+  const Parameters before = table.parameters;
+  for (const auto& [key, value] : parameters) table.parameters[key] = value;
+  for (const auto decides : {is_external, is_transactional, is_insert_only, has_partition_grants}) {
+    if (decides(table.parameters) != decides(before)) {
+      fail(ErrorKind::kInvalidOperation, "Only alter_table can change what kind of table ",
+           table.name.text(), " is");
+    }
+  }
+  store::update_table_parameters(transaction, table);
+  Announcer(context, transaction).table_altered(table.name, table);
+}
 
 std::optional<AlterCondition> AlterCondition::from(const Caller& caller, const hms::Table& request,
                                                    const Parameters& call_context) {
@@ -65,13 +106,9 @@ std::optional<AlterCondition> AlterCondition::from(const Caller& caller, const h
 }
 
 bool AlterCondition::check(const Snapshot& snapshot, const store::TableOutline& table) const {
-  const auto actual = table.parameters.find(key_);
-  const bool is_set = actual != table.parameters.end();
-  if (is_set && actual->second == expected_) return true;
-  if (store::was_committed(snapshot, table.id, digest_)) return false;
-  // Iceberg reads this text. With any other it cannot tell whether the commit happened.
-  fail(ErrorKind::kFailed, "The table has been modified. The parameter value for key '", key_,
-       "' is '", is_set ? actual->second : "null", "'. The expected value was '", expected_, "'");
+  if (has_value(table, key_, expected_)) return true;
+  if (!store::was_committed(snapshot, table.id, digest_)) check_parameter(table, key_, expected_);
+  return false;
 }
 
 void AlterCondition::record(Transaction& transaction, std::int64_t table_id) const {
@@ -80,6 +117,7 @@ void AlterCondition::record(Transaction& transaction, std::int64_t table_id) con
 
 void check_schema_change(const Caller& caller, const Snapshot& snapshot, const hms::Table& before,
                          const hms::Table& after, const Parameters& call_context) {
+  check_stays_transactional(before, after);
   if (!have_same(before.partitionKeys, after.partitionKeys, &hms::FieldSchema::name)) {
     const bool is_allowed = before.tableType == table_type::kView ||
                             is_true(call_context, "allow_partition_key_change");

@@ -29,7 +29,16 @@ class AlterCondition {
   std::string digest_;
 };
 
-/// Throws if the partition keys or the column types change in a way that is not allowed.
+/// Throws, as a conditional alter does, unless the parameter has the value.
+void check_parameter(const store::TableOutline& table, const std::string& key,
+                     const std::string& expected);
+
+/// Adds to a table's parameters. Those that decide what kind of table it is need a whole alter.
+void set_parameters(const Context& context, Transaction& transaction, store::TableOutline table,
+                    const Parameters& parameters);
+
+/// Throws if the partition keys, the column types or the use of transactions change in a way that
+/// is not allowed.
 void check_schema_change(const Caller& caller, const Snapshot& snapshot, const hms::Table& before,
                          const hms::Table& after, const Parameters& call_context);
 

@@ -3,11 +3,17 @@
 #include <algorithm>
 
 #include "base/clock.h"
+#include "catalog/announce.h"
+#include "catalog/constraints.h"
 #include "catalog/definitions.h"
 #include "catalog/file_counts.h"
 #include "catalog/grants.h"
 #include "catalog/new_directories.h"
 #include "catalog/sharing.h"
+#include "catalog/statistics.h"
+#include "catalog/table_changes.h"
+#include "catalog/translation.h"
+#include "catalog/views.h"
 
 namespace skep::catalog {
 namespace {
@@ -21,11 +27,23 @@ store::DatabaseRecord check_can_create(const Snapshot& snapshot, const TableName
   return std::move(*database);
 }
 
+/// What comes with a new table, besides its own row.
+void add_belongings(const Context& context, Transaction& transaction,
+                    const store::TableOutline& table, const hms::Table& definition,
+                    ConstraintColumns constraints) {
+  Announcer(context, transaction).about_table(event::kCreateTable, table);
+  grant_initial_privileges(transaction, {.table_id = table.id}, definition.privileges);
+  link_sources(transaction, table, definition.creationMetadata);
+  add_initial_statistics(context, transaction, table.name, std::nullopt, definition.colStats);
+  for (ConstraintColumn& column : constraints) column.catalog = table.name.database.catalog;
+  add_constraints(context, transaction, std::move(constraints));
+}
+
 }  // namespace
 
 hms::Table Tables::get(const TableName& name) const {
   return context_.store.read([&](const Snapshot& snapshot) {
-    return store::read_definition(snapshot, store::require_table(snapshot, name));
+    return read_with_sources(snapshot, store::require_table(snapshot, name));
   });
 }
 
@@ -39,29 +57,24 @@ std::vector<hms::Table> Tables::get_several(const DatabaseName& database,
     std::vector<hms::Table> tables;
     for (const std::string& name : names) {
       auto table = store::find_table(snapshot, {database, name});
-      if (table) tables.push_back(store::read_definition(snapshot, std::move(*table)));
+      if (table) tables.push_back(read_with_sources(snapshot, std::move(*table)));
     }
     return tables;
   });
 }
 
-std::vector<hms::FieldSchema> Tables::columns(const TableName& name, bool with_keys) const {
-  hms::Table table = get(name);
-  for (const Parameters* parameters : {&table.parameters, &table.sd.serdeInfo.parameters}) {
-    if (parameters->contains("avro.schema.literal") || parameters->contains("avro.schema.url")) {
-      fail(ErrorKind::kUnsupported, "Reading the columns of ", name.text(),
-           " from its Avro schema is not supported");
-    }
-  }
-  if (with_keys) std::ranges::move(table.partitionKeys, std::back_inserter(table.sd.cols));
-  return std::move(table.sd.cols);
+hms::Table Tables::prepare(hms::Table definition, const ProcessorCapabilities& client) const {
+  check_new_name(name_of(definition).name, "object", context_.settings.special_characters_in_names);
+  normalize_table(context_.warehouse, definition);
+  translate(context_, client, definition);
+  return definition;
 }
 
 void Tables::create(const Caller& /*caller*/, hms::Table definition,
-                    const Parameters& call_context) const {
+                    const Creation& creation) const {
+  const Parameters& call_context = creation.call_context;
   const TableName name = name_of(definition);
-  check_new_name(context_.settings, name.name, "object");
-  normalize_table(context_.warehouse, definition);
+  definition = prepare(std::move(definition), creation.client);
   definition.createTime = now_seconds();
   const bool has_directory = definition.tableType != table_type::kView;
   const bool is_at_default_place = has_directory && !definition.sd.__isset.location;
@@ -92,8 +105,22 @@ void Tables::create(const Caller& /*caller*/, hms::Table definition,
       const std::int64_t id = store::insert_table(transaction, database.id, name, definition);
       claim_directory(transaction, directories.directories().front(),
                       {.owner_id = id, .table_id = id});
-      grant_initial_privileges(transaction, {.table_id = id}, definition.privileges);
+      add_belongings(context_, transaction, {.name = name, .id = id}, definition,
+                     creation.constraints);
     });
+  });
+}
+
+void Tables::set_parameters(const Caller& /*caller*/,
+                            const std::vector<hms::TableParamsUpdate>& updates) const {
+  context_.store.write([&](Transaction& transaction) {
+    for (const hms::TableParamsUpdate& update : updates) {
+      const auto table =
+          store::require_table(transaction, {update.dbName, update.tblName, update.catName});
+      if (update.__isset.expectedParameterKey)
+        check_parameter(table, update.expectedParameterKey, update.expectedParameterValue);
+      catalog::set_parameters(context_, transaction, table, update.parameters);
+    }
   });
 }
 

@@ -1,3 +1,5 @@
+#include "catalog/announce.h"
+#include "catalog/constraints.h"
 #include "catalog/definitions.h"
 #include "catalog/file_counts.h"
 #include "catalog/left_behind.h"
@@ -65,7 +67,8 @@ class Alteration {
   void run() {
     if (!context_.store.read_before_write([&](const Snapshot& snapshot) { return plan(snapshot); }))
       return;
-    if (request_.counts_files && !altered_.is_view() && altered_.keys.empty()) update_file_counts();
+    if (request_.counts_files && !is_rename() && !altered_.is_view() && altered_.keys.empty())
+      update_file_counts();
     if (moves_directory_) {
       move_and_apply();
       return;
@@ -167,12 +170,10 @@ class Alteration {
 
   /// A change of comments touches no storage. Any other alter is how engines report new files.
   void update_file_counts() {
-    const bool stays = moves_directory_ || altered_.location == table_.location;
-    if (stays && changes_comments(before_, after_)) {
+    if (altered_.location == table_.location && changes_comments(before_, after_)) {
       inherit_file_counts(after_.parameters, before_.parameters);
     } else {
-      count_files(context_.warehouse, stays ? table_.location : altered_.location,
-                  request_.call_context, after_.parameters);
+      count_files(context_.warehouse, altered_.location, request_.call_context, after_.parameters);
     }
   }
 
@@ -224,10 +225,19 @@ class Alteration {
   }
 
   void apply(Transaction& transaction) {
+    // Only a rebuild changes this, and clients before Hive 3 do not know of it.
+    after_.creationMetadata = before_.creationMetadata;
+    after_.__isset.creationMetadata = before_.__isset.creationMetadata;
     discard_statistics(transaction, table_.id, outdated_columns(before_.sd.cols, after_.sd.cols),
                        after_.parameters);
     store::update_table(transaction, table_,
                         {altered_.name, altered_.database_id, altered_.partition_base}, after_);
+    Announcer(context_, transaction).table_altered(table_.name, altered_);
+    if (after_.owner != before_.owner || after_.__isset.owner != before_.__isset.owner ||
+        after_.ownerType != before_.ownerType) {
+      transaction.touch(store::Scope::tables_of(altered_.name.database));
+    }
+    follow_columns(transaction, table_.id, before_.sd.cols, after_.sd.cols);
     if (changes_directories()) {
       leave_files(transaction, table_);
       store::delete_claims_of(transaction, table_.id, table_.id);
@@ -282,7 +292,12 @@ void Tables::alter(const Caller& caller, const TableName& name, hms::Table defin
   if (new_name.database.catalog != name.database.catalog) {
     fail(ErrorKind::kInvalidOperation, "Tables cannot be moved between catalogs");
   }
-  if (new_name.name != name.name) check_new_name(context_.settings, new_name.name, "object");
+  if (new_name.name != name.name)
+    check_new_name(new_name.name, "object", context_.settings.special_characters_in_names);
+  // A rename may leave it out, and so ask for the default place.
+  require_field(definition.sd.__isset.location || new_name != name ||
+                    definition.tableType == table_type::kView,
+                "location of the table");
   auto condition = AlterCondition::from(caller, definition, call_context);
   normalize_table(context_.warehouse, definition);
   const bool counts_files =

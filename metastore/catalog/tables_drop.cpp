@@ -2,8 +2,10 @@
 
 #include <set>
 
+#include "catalog/announce.h"
 #include "catalog/left_behind.h"
 #include "catalog/tables.h"
+#include "catalog/views.h"
 #include "model/location.h"
 
 namespace skep::catalog {
@@ -36,6 +38,16 @@ std::vector<std::string> directories_to_discard(const Snapshot& snapshot,
   return {locations.begin(), locations.end()};
 }
 
+std::string files_location(const store::TableOutline& table,
+                           const store::PartitionRecord& partition) {
+  if (is_true(partition.parameters, "is_archived")) {
+    std::string original =
+        Location::parse(parameter(partition.parameters, "original_location")).canonical();
+    if (original != table.location && is_within(table.location, original)) return original;
+  }
+  return partition.location(table);
+}
+
 store::TrashEntry trash_entry_for(const store::TableOutline& table) {
   return {.kind = std::string(store::trash_kind::kTable),
           .database_id = table.database_id,
@@ -55,6 +67,7 @@ void drop_table(const Context& context, Transaction& transaction, Disposal& disp
     note_staying_files(transaction, entry.id, table.location);
   }
   store::move_table_to_trash(transaction, table, entry.id);
+  Announcer(context, transaction).about_table(event::kDropTable, table);
   for (const std::string& location : locations) {
     disposal.discard(
         transaction, entry.id,
@@ -69,7 +82,9 @@ void Tables::drop(const Caller& caller, const TableName& name, const DropOptions
       return directories_to_discard(snapshot, store::require_table(snapshot, name), options);
     }));
     context_.store.write([&](Transaction& transaction) {
-      drop_table(context_, transaction, disposal, store::require_table(transaction, name), options);
+      const store::TableOutline table = store::require_table(transaction, name);
+      check_no_view_reads(transaction, table);
+      drop_table(context_, transaction, disposal, table, options);
     });
     disposal.finish();
   });

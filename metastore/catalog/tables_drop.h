@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "catalog/disposal.h"
+#include "store/partitions.h"
 
 // The steps of dropping a table, which the drops of databases and partitions share.
 namespace skep::catalog {
@@ -23,6 +24,11 @@ std::vector<std::string> directories_to_discard(const Snapshot& snapshot,
 /// `disposal` must have inspected those directories.
 void drop_table(const Context& context, Transaction& transaction, Disposal& disposal,
                 const store::TableOutline& table, const DropOptions& options);
+
+/// The directory that goes with a dropped partition. An archived one is located inside an archive
+/// that it may share, and names the directory that it came from, which must be under its table's.
+std::string files_location(const store::TableOutline& table,
+                           const store::PartitionRecord& partition);
 
 /// The trash entry for a table, still to be opened.
 store::TrashEntry trash_entry_for(const store::TableOutline& table);

@@ -33,10 +33,13 @@ class TableField {
         type_ = KeyType::kInteger;
       }
     }
+    is_in_listing_ = key == "hive_filter_field_owner__" || key == "hive_filter_field_tableName__" ||
+                     key == "hive_filter_field_tableType__";
     if (!read_) fail(ErrorKind::kFailed, "Invalid key name in filter: ", key);
   }
 
   [[nodiscard]] KeyType type() const { return type_; }
+  [[nodiscard]] bool is_in_listing() const { return is_in_listing_; }
 
   /// As a batch of one row.
   [[nodiscard]] KeyColumn column(const hms::Table& table) const {
@@ -50,6 +53,7 @@ class TableField {
 
   std::function<Text(const hms::Table&)> read_;
   KeyType type_ = KeyType::kUntyped;
+  bool is_in_listing_ = false;
 };
 
 hms::TableMeta summarize(const DatabaseName& database, const hms::Table& table) {
@@ -97,8 +101,28 @@ std::vector<hms::TableMeta> Tables::summaries(const DatabaseName& database_patte
   return found;
 }
 
-std::vector<std::string> Tables::names_by_filter(const DatabaseName& database,
-                                                 std::string_view filter, int limit) const {
+std::vector<hms::Table> Tables::listing(const DatabaseName& database,
+                                        std::string_view pattern) const {
+  const Pattern wanted = Pattern::for_names(pattern);
+  std::vector<hms::Table> found;
+  context_.store.read([&](const Snapshot& snapshot) {
+    store::for_each_table(snapshot, store::require_database(snapshot, database).id,
+                          [&](const hms::Table& table) {
+                            if (!wanted.matches(table.tableName)) return;
+                            hms::Table& listed = found.emplace_back();
+                            listed.__set_catName(database.catalog);
+                            listed.dbName = database.name;
+                            listed.tableName = table.tableName;
+                            listed.tableType = table.tableType;
+                            if (table.__isset.owner) listed.__set_owner(table.owner);
+                            listed.__set_ownerType(table.ownerType);
+                          });
+  });
+  return found;
+}
+
+Tables::Filtered Tables::names_by_filter(const DatabaseName& database, std::string_view filter,
+                                         int limit) const {
   std::vector<TableField> fields;
   std::map<std::string_view, size_t> positions;
   const Filter parsed = parse_filter(filter, [&](std::string_view key) {
@@ -106,16 +130,16 @@ std::vector<std::string> Tables::names_by_filter(const DatabaseName& database,
     if (is_new) fields.emplace_back(key);
     return FilterKey{position->second, fields[position->second].type()};
   });
-  std::vector<std::string> found;
+  Filtered found{.is_by_listing_alone = std::ranges::all_of(fields, &TableField::is_in_listing)};
   context_.store.read([&](const Snapshot& snapshot) {
+    const auto home = store::find_database(snapshot, database);
+    if (!home) return;
     std::vector<KeyColumn> columns(fields.size());
-    store::for_each_table(snapshot, store::require_database(snapshot, database).id,
-                          [&](const hms::Table& table) {
-                            for (size_t i = 0; i < fields.size(); ++i)
-                              columns[i] = fields[i].column(table);
-                            if (std::ssize(found) != limit && parsed.select(columns, 1).any())
-                              found.push_back(table.tableName);
-                          });
+    store::for_each_table(snapshot, home->id, [&](const hms::Table& table) {
+      for (size_t i = 0; i < fields.size(); ++i) columns[i] = fields[i].column(table);
+      if (std::ssize(found.names) != limit && parsed.select(columns, 1).any())
+        found.names.push_back(table.tableName);
+    });
   });
   return found;
 }

@@ -6,12 +6,15 @@
 #include <set>
 
 #include "base/clock.h"
+#include "catalog/announce.h"
 #include "catalog/definitions.h"
 #include "catalog/disposal.h"
 #include "catalog/moves.h"
 #include "catalog/sharing.h"
+#include "catalog/tables_drop.h"
 #include "model/location.h"
 #include "model/selector.h"
+#include "store/catalogs.h"
 
 namespace skep::catalog {
 namespace {
@@ -182,6 +185,8 @@ Trash::Outcome restore_table(const Context& context, const TrashEntry& entry) {
   };
   return Restoration(context, entry).run(database_id, [&](Transaction& transaction) {
     store::restore_table(transaction, entry.table_id, database_id(transaction), name);
+    Announcer(context, transaction)
+        .about_table(event::kCreateTable, {.name = name, .id = entry.table_id});
   });
 }
 
@@ -227,9 +232,15 @@ std::vector<Trash::Outcome> Trash::undrop_database(const Caller& /*caller*/,
         .run(
             [&](const Snapshot& snapshot) {
               if (store::find_database(snapshot, name)) name_is_taken(entry);
+              if (!store::find_catalog(snapshot, name.catalog))
+                fail(ErrorKind::kNoSuchObject, "there is no catalog ", name.catalog,
+                     "; create it first");
             },
             [&](Transaction& transaction) {
               store::set_database_trash_id(transaction, entry.database_id, name, 0);
+              Announcer(context_, transaction)
+                  .about_database(event::kCreateDatabase,
+                                  {store::require_database(transaction, name).definition});
             });
   })};
   for (const TrashEntry& table : tables_dropped_with(context_, entry)) {
@@ -277,7 +288,8 @@ Trash::Outcome Trash::undrop_partition(const Caller& /*caller*/, const TableName
     const auto find_user = [&](const Snapshot& snapshot, const Directory& target) {
       return other_user(context_, snapshot, target, outline, base, *record);
     };
-    return Restoration(context_, entry, directory.location, find_user)
+    return Restoration(context_, entry, outline.is_view() ? "" : files_location(outline, *record),
+                       find_user)
         .run(
             [&](const Snapshot& snapshot) {
               require_same_table(snapshot, outline);
@@ -289,6 +301,8 @@ Trash::Outcome Trash::undrop_partition(const Caller& /*caller*/, const TableName
               writer.insert(*record);
               writer.finish();
               claim_partition(transaction, outline, base, *record, directory);
+              Announcer(context_, transaction)
+                  .about_partitions(event::kAddPartition, outline, {*record});
             });
   });
 }

@@ -48,4 +48,8 @@ void set_columns_accurate(Parameters& parameters, const std::vector<std::string>
   }
 }
 
+void hide_doubtful_accuracy(const Parameters& table, Parameters& parameters) {
+  if (parameters.contains(kAccuracy) && is_transactional(table)) parameters.erase(kAccuracy);
+}
+
 }  // namespace skep

@@ -102,6 +102,13 @@ bool is_compatible_change(std::string_view from, std::string_view to) {
          std::ranges::find(kNumbers, before) < std::ranges::find(kNumbers, after);
 }
 
+std::vector<std::string> column_names(const std::vector<hms::FieldSchema>& columns) {
+  std::vector<std::string> names;
+  names.reserve(columns.size());
+  for (const hms::FieldSchema& column : columns) names.push_back(column.name);
+  return names;
+}
+
 bool is_string_type(std::string_view base) { return is_among(base, kStrings); }
 bool is_integer_type(std::string_view base) { return is_among(base, kIntegers); }
 

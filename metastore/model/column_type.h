@@ -1,7 +1,9 @@
 #pragma once
 
+#include <skep/hms/objects_types.h>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace skep {
 
@@ -14,6 +16,8 @@ bool is_valid_type(std::string_view type);
 
 /// Whether files written as `from` can be read as `to`, by Hive's rules.
 bool is_compatible_change(std::string_view from, std::string_view to);
+
+std::vector<std::string> column_names(const std::vector<hms::FieldSchema>& columns);
 
 bool is_string_type(std::string_view base);
 bool is_integer_type(std::string_view base);

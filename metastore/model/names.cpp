@@ -66,6 +66,10 @@ void check_key_text(std::string_view what, std::string_view name, size_t limit) 
   }
 }
 
+void require_field(bool is_set, std::string_view what) {
+  if (!is_set) fail(ErrorKind::kFailed, "The ", what, " cannot be null");
+}
+
 std::string directory_name(std::string_view name) {
   std::string directory;
   for (const char character : name) {

@@ -47,6 +47,9 @@ bool is_valid_name(std::string_view name, bool allow_special_characters);
 /// Throws unless `name` is text that every back end can hold in a key of `limit` bytes.
 void check_key_text(std::string_view what, std::string_view name, size_t limit);
 
+/// Throws Hive's error for a null. That for an empty or invalid value is of another kind.
+void require_field(bool is_set, std::string_view what);
+
 /// The directory for a database or table. Punctuation is spelled `-code-`, as Hive spells it.
 std::string directory_name(std::string_view name);
 

@@ -47,6 +47,16 @@ bool is_iceberg(const Parameters& table) {
   return absl::EqualsIgnoreCase(parameter(table, "table_type"), "ICEBERG");
 }
 
+bool is_transactional(const Parameters& table) {
+  return std::ranges::any_of(table, [](const auto& entry) {
+    return absl::EqualsIgnoreCase(entry.first, "transactional") && means_true(entry.second);
+  });
+}
+
+bool is_insert_only(const Parameters& table) {
+  return absl::EqualsIgnoreCase(parameter(table, "transactional_properties"), "insert_only");
+}
+
 bool follows_its_name(const Parameters& table) {
   return !is_iceberg(table) && (!is_external(table) || is_true(table, "TRANSLATED_TO_EXTERNAL"));
 }
@@ -57,7 +67,8 @@ bool has_partition_grants(const Parameters& table) {
 
 void settle_table_type(std::string& type, Parameters& table) {
   absl::AsciiStrToUpper(&type);
-  if (type == table_type::kView || type == "MATERIALIZED_VIEW" || type == "INDEX_TABLE") return;
+  if (type == table_type::kView || type == table_type::kMaterializedView || type == "INDEX_TABLE")
+    return;
   if (!type.empty() && type != table_type::kManaged && type != table_type::kExternal) {
     fail(ErrorKind::kInvalidObject, "Invalid table type: ", type);
   }

@@ -13,6 +13,7 @@ namespace table_type {
 inline constexpr std::string_view kManaged = "MANAGED_TABLE";
 inline constexpr std::string_view kExternal = "EXTERNAL_TABLE";
 inline constexpr std::string_view kView = "VIRTUAL_VIEW";
+inline constexpr std::string_view kMaterializedView = "MATERIALIZED_VIEW";
 }  // namespace table_type
 
 inline constexpr const char* kLastDdlTime = "transient_lastDdlTime";
@@ -33,6 +34,10 @@ bool owns_files(const Parameters& table);
 bool skips_trash(const Parameters& table);
 
 bool is_iceberg(const Parameters& table);
+
+/// Whether it is an ACID table, with key and value in any case; and one that takes only inserts.
+bool is_transactional(const Parameters& table);
+bool is_insert_only(const Parameters& table);
 
 /// Whether renaming the table, or one of its partitions, moves the files.
 bool follows_its_name(const Parameters& table);

@@ -3,13 +3,15 @@
 #include <absl/strings/ascii.h>
 #include <re2/re2.h>
 
+#include <absl/strings/str_replace.h>
+#include <absl/strings/strip.h>
 #include "base/error.h"
 
 namespace skep {
 
 Pattern Pattern::for_names(std::string_view pattern) {
   pattern = absl::StripAsciiWhitespace(pattern);
-  if (pattern.empty() || pattern == "*" || pattern == ".*") return {};
+  if (pattern == "*" || pattern == ".*") return {};
   std::string expression = "(?is)";
   for (const char& character : pattern) {
     if (character == '*') {
@@ -24,6 +26,9 @@ Pattern Pattern::for_names(std::string_view pattern) {
 }
 
 Pattern Pattern::for_like(std::string_view pattern) {
+  // Hive 4.1 lists tables by turning a pattern for names into this.
+  if (absl::ConsumePrefix(&pattern, "(?i)"))
+    return for_names(absl::StrReplaceAll(pattern, {{".*", "*"}}));
   std::string expression = "(?s)";
   while (!pattern.empty()) {
     size_t length = 1;

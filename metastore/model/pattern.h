@@ -15,7 +15,6 @@ namespace skep {
 class Pattern {
  public:
   /// For names: `|` separates choices, `*` is any run, `.` any character; case is ignored.
-  /// The empty pattern, which is how a null one arrives, matches everything.
   static Pattern for_names(std::string_view pattern);
 
   /// For a filter's LIKE. Clients before Hive 4 write `.*` and `.`, later ones `%` and `_`, and

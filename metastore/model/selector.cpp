@@ -82,7 +82,11 @@ KeyResolver resolver_for(const PartitionKeys& keys) {
 }
 
 Selection resolve_choice(const Selector::Where& where, const PartitionKeys& keys) {
-  return filtered(parse_filter(where.filter, resolver_for(keys)), keys);
+  const KeyResolver as_text = [&](std::string_view name) {
+    return FilterKey{key_position(keys, name), KeyType::kUntyped};
+  };
+  return filtered(parse_filter(where.filter, where.compares_text ? as_text : resolver_for(keys)),
+                  keys);
 }
 
 Selection resolve_choice(const Selector::Expressions& any, const PartitionKeys& keys) {
@@ -115,13 +119,18 @@ Selection Selector::resolve(const PartitionKeys& keys) const {
 }
 
 std::optional<std::vector<std::string>> values_from_name(const PartitionKeys& keys,
-                                                         std::string_view name) {
-  auto parts = parse_partition_name(name);
-  if (parts.size() != keys.size()) return std::nullopt;
+                                                         std::string_view name,
+                                                         bool may_have_more) {
+  std::vector<std::pair<std::string, std::string>> parts;
+  try {
+    parts = parse_partition_name(name);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  if (parts.size() != keys.size() && !may_have_more) return std::nullopt;
   std::vector<std::string> values;
   for (const hms::FieldSchema& key : keys) {
-    const auto part = std::ranges::find(parts, key.name,
-                                        [](const auto& found) { return lower_case(found.first); });
+    const auto part = std::ranges::find(parts, key.name, &decltype(parts)::value_type::first);
     if (part == parts.end()) return std::nullopt;
     values.push_back(std::move(part->second));
   }
@@ -130,12 +139,8 @@ std::optional<std::vector<std::string>> values_from_name(const PartitionKeys& ke
 
 std::string canonical_partition_name(const PartitionKeys& keys, const std::string& name) {
   if (is_plainly_canonical(keys, name)) return name;
-  try {
-    const auto values = values_from_name(keys, name);
-    return values ? partition_name(keys, *values) : name;
-  } catch (const Error&) {
-    return name;  // Malformed, so no partition has it.
-  }
+  const auto values = values_from_name(keys, name);
+  return values && !keys.empty() ? partition_name(keys, *values) : name;
 }
 
 size_t key_position(const PartitionKeys& keys, std::string_view name) {

@@ -48,6 +48,7 @@ struct Selector {
   };
   struct Where {
     std::string filter;
+    bool compares_text = false;  ///< Whatever the types of the keys. MSCK quotes every value.
   };
   /// Hive's serialised expressions; see `decode_expression`. A partition must pass any one of them.
   struct Expressions {
@@ -61,9 +62,10 @@ struct Selector {
   std::int64_t limit = -1;  ///< Negative for none.
 };
 
-/// The values that a client's spelling of a name stands for. Its keys may be in any order and case.
+/// The values that a client's spelling of a name stands for. Its keys may be in any order.
 std::optional<std::vector<std::string>> values_from_name(const PartitionKeys& keys,
-                                                         std::string_view name);
+                                                         std::string_view name,
+                                                         bool may_have_more = false);
 
 /// The stored form of a client's spelling of a name; the spelling itself if it has other keys.
 std::string canonical_partition_name(const PartitionKeys& keys, const std::string& name);

@@ -120,6 +120,14 @@ void add_access_methods(MethodTable& table) {
                call.catalog.grants.revoke(call.caller, args.privileges, /*option_only=*/false);
              })),
       writes(SKEP_RPC(grant_revoke_privileges), change_privileges),
+      writes(SKEP_RPC(refresh_privileges),
+             [](Call& call, auto& args) {
+               call.catalog.grants.refresh(call.caller, args.object, args.authorizer,
+                                           args.change.privileges);
+               hms::GrantRevokePrivilegeResponse response;
+               response.__set_success(true);
+               return response;
+             }),
   });
 }
 

@@ -19,33 +19,34 @@ void Call::begin_reply(protocol::TMessageType type) {
 
 void Call::reply_cached(const store::Scope& scope,
                         const std::function<std::string()>& encode_result) {
-  const std::string key = absl::StrCat(message_.name, " ", message_.body);
+  if (!cache.is_on()) {
+    reply_encoded(encode_result());
+    return;
+  }
+  const std::string key =
+      absl::StrCat(message_.name, caller.settings->check_capabilities ? " " : "!", message_.body);
   const auto [cached, ticket] = cache.find_reply(scope, key);
   std::string fresh;
   if (!cached) {
     fresh = encode_result();
-    cache.fill_reply(ticket, key, fresh);
+    if (is_cacheable_) cache.fill_reply(ticket, key, fresh);
   }
-  begin_reply(protocol::T_REPLY);
-  cache::put(codec_.output(), cached ? *cached : fresh);
+  reply_encoded(cached ? *cached : fresh);
 }
 
-void Call::reply_list(cache::PartitionList& list, cache::Projection projection) {
+void Call::reply_encoded(std::string_view result) {
+  begin_reply(protocol::T_REPLY);
+  cache::put(codec_.output(), result);
+}
+
+void Call::reply_element(cache::PartitionList& list, bool is_wrapped) {
   begin_reply(protocol::T_REPLY);
   protocol::TProtocol& writer = codec_.writer();
-  writer.writeFieldBegin("success", protocol::T_LIST, kSuccessField);
-  writer.writeListBegin(
-      projection == cache::Projection::kNames ? protocol::T_STRING : protocol::T_STRUCT,
-      static_cast<std::uint32_t>(list.size()));
+  writer.writeFieldBegin("success", protocol::T_STRUCT, kSuccessField);
+  if (is_wrapped) writer.writeFieldBegin("partition", protocol::T_STRUCT, 1);
   list.write_to(codec_.output());
+  if (is_wrapped) writer.writeFieldStop();
   writer.writeFieldStop();
-}
-
-void Call::reply_element(cache::PartitionList& list) {
-  begin_reply(protocol::T_REPLY);
-  codec_.writer().writeFieldBegin("success", protocol::T_STRUCT, kSuccessField);
-  list.write_to(codec_.output());
-  codec_.writer().writeFieldStop();
 }
 
 void Call::reply_failure(thrift::TApplicationException::TApplicationExceptionType type,

@@ -9,6 +9,7 @@
 #include "catalog/catalog.h"
 #include "model/encoding.h"
 #include "rpc/argument_reader.h"
+#include "rpc/list_splicer.h"
 
 namespace skep::rpc {
 
@@ -24,16 +25,21 @@ struct Services {
 class Codec {
  public:
   explicit Codec(std::shared_ptr<cache::Output> output)
-      : output_(std::move(output)), writer_(output_) {}
+      : output_(std::move(output)), writer_(output_), splicer_(output_) {}
 
   ArgumentReader& reader() { return reader_; }
   cache::Output& output() { return *output_; }
   apache::thrift::protocol::TProtocol& writer() { return writer_; }
+  apache::thrift::protocol::TProtocol& splicer(std::string_view field, cache::PartitionList& list) {
+    splicer_.start(field, list);
+    return splicer_;
+  }
 
  private:
   ArgumentReader reader_;
   std::shared_ptr<cache::Output> output_;
   apache::thrift::protocol::TBinaryProtocolT<cache::Output> writer_;
+  ListSplicer splicer_;
 };
 
 /// One call in progress. Once a reply has begun, a failure can only close the connection.
@@ -59,9 +65,20 @@ class Call : public Services {
   /// returns, which is then cached until something in `scope` changes.
   void reply_cached(const store::Scope& scope, const std::function<std::string()>& encode_result);
 
-  /// The result is the list, or its only element.
-  void reply_list(cache::PartitionList& list, cache::Projection projection);
-  void reply_element(cache::PartitionList& list);
+  /// For an answer that depends on more than its scope. Call it from `encode_result`.
+  void forgo_cache() { is_cacheable_ = false; }
+
+  void reply_encoded(std::string_view result);
+
+  /// Replies with `result`, and the elements of `list` in place of its empty list `field`.
+  template <class Result>
+  void reply_with_list(const Result& result, std::string_view field, cache::PartitionList& list) {
+    begin_reply(apache::thrift::protocol::T_REPLY);
+    result.write(&codec_.splicer(field, list));
+  }
+
+  /// The result is the only element of the list, or a struct with that as its first field.
+  void reply_element(cache::PartitionList& list, bool is_wrapped);
 
   /// For a failure that the method declares no exception for.
   void reply_failure(apache::thrift::TApplicationException::TApplicationExceptionType type,
@@ -78,6 +95,7 @@ class Call : public Services {
   const Message& message_;
   Codec& codec_;
   bool has_replied_ = false;
+  bool is_cacheable_ = true;
 };
 
 }  // namespace skep::rpc

@@ -41,6 +41,9 @@ std::string config_value(const Caller& caller, const std::string& key,
     return std::string(kDefaultPartition);
   }
   if (spelled == "hive.metastore.catalog.default") return std::string(kDefaultCatalog);
+  // Impala follows events only if inserts are among them.
+  if (spelled == "hive.metastore.dml.events")
+    return caller.settings->keeps_events ? "true" : "false";
   const Setting* setting = find_setting(key);
   if (setting == nullptr || setting->exposure == Exposure::kPrivate) return fallback;
   return setting->text(*caller.settings);
@@ -74,6 +77,8 @@ void add_connection_methods(MethodTable& table) {
             [](Call& call, auto& args) {
               return config_value(call.caller, args.name, args.fallback);
             }),
+      reads(SKEP_RPC(get_metastore_db_uuid),
+            [](Call& call, auto& /*args*/) { return call.catalog.catalogs.store_uuid(); }),
       // It asks that later reads be fresh, and they always are.
       reads(SKEP_RPC(flushCache), [](Call& /*call*/, auto& /*args*/) {}),
   });

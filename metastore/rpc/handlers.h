@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "rpc/arguments.h"
 #include "rpc/call.h"
 #include "rpc/method_table.h"
 
@@ -44,6 +45,9 @@ bool declare(Result& result, const Error& error) {
   SKEP_DECLARE_AS(invalid_input, kind == kInvalidInput)
   SKEP_DECLARE_AS(no_such_lock, kind == kNoSuchLock)
   SKEP_DECLARE_AS(no_such_txn, kind == kNoSuchTransaction)
+  SKEP_DECLARE_AS(txn_aborted, kind == kTransactionAborted)
+  SKEP_DECLARE_AS(txn_open, kind == kInvalidOperation)
+  SKEP_DECLARE_AS(invalid_partition, kind == kInvalidObject)
   SKEP_DECLARE_AS(config_val_security, kind == kForbidden)
   SKEP_DECLARE_AS(invalid_operation, kind == kInvalidOperation || kind == kNoSuchObject ||
                                          kind == kAlreadyExists || kind == kInvalidObject)
@@ -72,15 +76,16 @@ MethodTable::value_type method(Rpc<Args, Result> rpc, Method::Effect effect, Res
   return {rpc.name, Method{effect, serve}};
 }
 
+/// A handler that returns nothing leaves the result, if the call has one, as the IDL defaults it.
 template <class Result, class Handler, class Args>
 Result result_of(const Handler& handler, Call& call, Args& args) {
   Result result;
-  if constexpr (requires { result.success; }) {
-    result.success = handler(call, args);
-    result.__isset.success = true;
-  } else {
+  if constexpr (std::is_void_v<decltype(handler(call, args))>) {
     handler(call, args);
+  } else {
+    result.success = handler(call, args);
   }
+  if constexpr (requires { result.success; }) result.__isset.success = true;
   return result;
 }
 
@@ -109,33 +114,48 @@ auto cached(Rpc<Args, Result> rpc, ScopeOf scope_of, Handler handler) {
   });
 }
 
-/// The table that arguments or a request struct name.
-TableName table_in(const auto& args) {
-  if constexpr (requires { args.request; }) {
-    return {args.request.dbName, args.request.tblName, args.request.catName};
-  } else {
-    return {args.db, args.table};
+/// A listing of things that Skep does not keep. The empty result is the truth.
+template <class Args, class Result>
+auto finds_nothing(Rpc<Args, Result> rpc) {
+  return returning(rpc, Method::Effect::kFindsNothing, [](Call& /*call*/, Args& /*args*/) {});
+}
+
+/// Marks a call that Hive 4 makes early on, and no older client makes at all.
+inline MethodTable::value_type since_hive_4(MethodTable::value_type row) {
+  row.second.shows_hive_4 = true;
+  return row;
+}
+
+/// For a call whose clients expect one kind of error, whatever the cause.
+auto failing_as(ErrorKind kind, const auto& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw Error(kind, error.what());
   }
 }
 
-/// The properties of the call's EnvironmentContext; none for a variant that has no such argument.
-Parameters context_in(auto& args) {
-  if constexpr (requires { args.context; }) {
-    return std::move(args.context.properties);
-  } else {
-    return {};
+/// For a `respond` whose errors of one kind must arrive as none of the exceptions that it declares.
+auto undeclared(ErrorKind kind,
+                apache::thrift::TApplicationException::TApplicationExceptionType type,
+                auto respond) {
+  return [=](Call& call, auto& args) {
+    try {
+      respond(call, args);
+    } catch (const Error& error) {
+      if (error.kind() != kind) throw;
+      call.reply_failure(type, call.current_error().what());
+    }
+  };
+}
+
+/// For a drop with IF EXISTS.
+void unless_missing(bool may_be_missing, const auto& drop) {
+  try {
+    drop();
+  } catch (const Error& error) {
+    if (!may_be_missing || error.kind() != ErrorKind::kNoSuchObject) throw;
   }
 }
-
-inline catalog::DropOptions drop_options(bool delete_data, const Parameters& call_context) {
-  return {.delete_data = delete_data, .purge = is_true(call_context, "ifPurge")};
-}
-
-inline constexpr auto kTableScope = [](const auto& args) {
-  return store::Scope::of(table_in(args));
-};
-inline constexpr auto kDatabaseScope = [](const auto& args) {
-  return store::Scope::of(DatabaseName(args.db));
-};
 
 }  // namespace skep::rpc

@@ -6,15 +6,21 @@ void add_lock_methods(MethodTable& table) {
   table.insert({
       writes(SKEP_RPC(lock),
              [](Call& call, auto& args) {
+               for (const hms::LockComponent& component : args.request.component) {
+                 if (component.type == hms::LockType::EXCL_WRITE) call.caller.is_hive_4 = true;
+               }
                return call.catalog.locks.lock(call.caller, args.request);
              }),
       writes(SKEP_RPC(check_lock),
              [](Call& call, auto& args) {
                return call.catalog.locks.check(call.caller, args.request.lockid);
              }),
-      writes(
-          SKEP_RPC(heartbeat),
-          [](Call& call, auto& args) { call.catalog.locks.heartbeat(call.caller, args.request); }),
+      writes(SKEP_RPC(heartbeat),
+             [](Call& call, auto& args) {
+               const hms::HeartbeatRequest& ids = args.request;
+               if (ids.txnid > 0) call.catalog.txns.heartbeat(call.caller, ids.txnid);
+               if (ids.lockid != 0) std::ignore = call.catalog.locks.check(call.caller, ids.lockid);
+             }),
       writes(SKEP_RPC(unlock),
              [](Call& call, auto& args) {
                call.catalog.locks.unlock(call.caller, args.request.lockid);
@@ -22,7 +28,7 @@ void add_lock_methods(MethodTable& table) {
       reads(SKEP_RPC(show_locks),
             [](Call& call, auto& args) {
               hms::ShowLocksResponse response;
-              response.locks = call.catalog.locks.show(args.request);
+              response.locks = call.catalog.locks.show(call.caller, args.request);
               return response;
             }),
   });

@@ -14,7 +14,6 @@ using apache::thrift::transport::TTransportException;
 
 constexpr std::uint8_t kBinaryProtocolMarker = 0x80;
 constexpr std::uint8_t kBinaryProtocolVersion = 1;
-constexpr size_t kMaxNameBytes = 1024;
 
 constexpr size_t kFirstCapacity = size_t{8} * 1024;
 constexpr size_t kKeptCapacity = size_t{64} * 1024;
@@ -35,7 +34,7 @@ std::optional<Message> MessageReader::next() {
   if (filled_ == 0 && !fill(1)) return std::nullopt;
 
   if (read_byte() != kBinaryProtocolMarker || read_byte() != kBinaryProtocolVersion) {
-    refuse("it does not speak Thrift's unframed binary protocol");
+    refuse("a message does not start as Thrift's do");
   }
   read_byte();
   const std::uint8_t type = read_byte();

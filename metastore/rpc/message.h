@@ -27,6 +27,7 @@ struct Message {
 class MessageReader {
  public:
   static constexpr int kMaxDepth = 64;
+  static constexpr size_t kMaxNameBytes = 1024;
   static constexpr std::uint32_t kMaxContainerSize = 1'000'000;
 
   MessageReader(apache::thrift::transport::TTransport& transport, size_t max_bytes)

@@ -3,66 +3,201 @@
 #include <algorithm>
 #include <set>
 
+#include <utility>
+#include "cache/object_list.h"
+#include "model/column_type.h"
 #include "rpc/handlers.h"
 #include "rpc/partition_arguments.h"
 #include "rpc/partition_specs.h"
+#include "rpc/projection.h"
 
 namespace skep::rpc {
 namespace {
 
 using cache::Projection;
 
-std::vector<hms::Partition> with_privileges(Call& call, const TableName& table,
-                                            const Selector& selector, const std::string& user,
-                                            const std::vector<std::string>& groups) {
+using List = std::unique_ptr<cache::PartitionList>;
+
+void check_request_limit(Call& call, const TableName& table, const Selector& selector) {
+  const std::int64_t most = call.caller.settings->partition_request_limit.most;
+  if (most < 0) return;
+  const size_t count = call.partition_reader.read(table, selector, Projection::kNames)->size();
+  if (std::cmp_less_equal(count, most)) return;
+  fail(ErrorKind::kFailed, "Number of partitions scanned (=", count, ") on table '", table.name,
+       "' exceeds limit (=", most,
+       "). This is controlled on the metastore server by metastore.limit.partition.request");
+}
+
+void attach_privileges(Call& call, const TableName& table, const std::string& user,
+                       const std::vector<std::string>& groups,
+                       std::vector<hms::Partition>& partitions) {
   hms::HiveObjectRef object;
   object.objectType = hms::HiveObjectType::PARTITION;
   object.catName = table.database.catalog;
   object.dbName = table.database.name;
   object.objectName = table.name;
-  std::vector<hms::Partition> partitions = call.catalog.partitions.get(table, selector);
   for (hms::Partition& partition : partitions) {
     object.partValues = partition.values;
     partition.__set_privileges(call.catalog.grants.privileges_of(object, user, groups));
   }
-  return partitions;
 }
 
-/// A read that returns one partition, a list of them or a list of names, as its IDL says.
+void attach_statistics(Call& call, const store::TableOutline& table, const std::string& engine,
+                       std::vector<hms::Partition>& partitions) {
+  const catalog::Statistics::Query query{
+      table.name, column_names(call.catalog.tables.get(table.name).sd.cols), engine};
+  for (hms::Partition& partition : partitions) {
+    partition.colStats =
+        call.catalog.statistics.get(query, partition_name(table.keys, partition.values));
+    partition.__isset.colStats = !partition.colStats.statsObj.empty();
+  }
+}
+
+List read_partitions(Call& call, auto& args) {
+  const auto& fields = fields_of(args);
+  const TableName table = table_in(args);
+  const Selector selector = selector_in(call, args);
+  const PartitionShape shape = shape_in(args);
+  check_request_limit(call, table, selector);
+  List list = call.partition_reader.read(table, selector, Projection::kPartitions, shape);
+  const auto with_more = [&](const auto& attach) -> List {
+    std::vector<hms::Partition> partitions = call.catalog.partitions.get(table, selector, shape);
+    attach(partitions);
+    return std::make_unique<cache::ObjectList>(list->table(), std::move(partitions));
+  };
+  if constexpr (requires { fields.user; }) {
+    if (has_partition_grants(list->table().parameters)) {
+      return with_more([&](auto& partitions) {
+        attach_privileges(call, table, fields.user, fields.groups, partitions);
+      });
+    }
+  }
+  if constexpr (requires { fields.getColumnStats; }) {
+    if (fields.getColumnStats)
+      return with_more([&](auto& partitions) {
+        attach_statistics(call, list->table(), fields.engine, partitions);
+      });
+  }
+  return list;
+}
+
+List read_names(Call& call, auto& args) {
+  return call.partition_reader.read(table_in(args), selector_in(call, args), Projection::kNames);
+}
+
+/// Answers with one partition, a list of them or a list of names, as the IDL says.
+template <class Result>
+void stream(Call& call, auto& args) {
+  using Success = decltype(Result::success);
+  Result result;
+  result.__isset.success = true;
+  if constexpr (requires { result.success.partition; } || std::is_same_v<Success, hms::Partition>) {
+    call.reply_element(*read_partitions(call, args),
+                       /*is_wrapped=*/!std::is_same_v<Success, hms::Partition>);
+  } else if constexpr (requires { result.success.names; } ||
+                       std::is_same_v<Success, std::vector<std::string>>) {
+    call.reply_with_list(result, std::ranges::range<Success> ? "success" : "names",
+                         *read_names(call, args));
+  } else {
+    if constexpr (requires { result.success.specs; }) {
+      result.success.specs = {empty_list_spec(table_in(args))};
+    }
+    call.reply_with_list(result, std::ranges::range<Success> ? "success" : "partitions",
+                         *read_partitions(call, args));
+  }
+}
+
 template <class Args, class Result>
 auto streams(Rpc<Args, Result> rpc) {
+  return method(rpc, Method::Effect::kReads,
+                [](Call& call, Args& args) { stream<Result>(call, args); });
+}
+
+/// Told that the method is unknown, Hive prunes by itself. Any other error fails its query.
+template <class Args, class Result>
+auto prunes(Rpc<Args, Result> rpc) {
+  return method(
+      rpc, Method::Effect::kReads,
+      undeclared(ErrorKind::kUnsupported, apache::thrift::TApplicationException::UNKNOWN_METHOD,
+                 [](Call& call, Args& args) { stream<Result>(call, args); }));
+}
+
+/// To these calls, as in Hive, a table that does not exist has no partitions.
+template <class Args, class Result>
+auto streams_all_names(Rpc<Args, Result> rpc) {
   return method(rpc, Method::Effect::kReads, [](Call& call, Args& args) {
-    using Success = decltype(Result::success);
-    constexpr bool kIsOne = std::is_same_v<Success, hms::Partition>;
-    constexpr Projection kProjection = std::is_same_v<Success, std::vector<std::string>>
-                                           ? Projection::kNames
-                                           : Projection::kPartitions;
-    const TableName table = table_in(args);
-    const Selector selector = selector_in(args);
-    const auto list = call.partition_reader.read(table, selector, kProjection);
-    if constexpr (requires { args.user; }) {
-      if (has_partition_grants(list->table().parameters)) {
-        const auto handler = [&](Call& /*call*/, Args& /*args*/) -> Success {
-          auto partitions = with_privileges(call, table, selector, args.user, args.groups);
-          if constexpr (kIsOne) {
-            return partitions.front();
-          } else {
-            return partitions;
-          }
-        };
-        call.reply(result_of<Result>(handler, call, args));
-        return;
+    Result result;
+    try {
+      stream<Result>(call, args);
+      return;
+    } catch (const Error&) {
+      const Error error = call.current_error();
+      const auto& fields = fields_of(args);
+      if (error.kind() == ErrorKind::kNoSuchObject && !table_in(args).name.empty() &&
+          !database_in(args).name.empty()) {
+        result.__isset.success = true;
+      } else if constexpr (requires { fields.db; }) {
+        // Only a client that names a catalog is sure to know the second exception.
+        declare(result,
+                fields.db.starts_with('@') ? error : Error(ErrorKind::kNoSuchObject, error.what()));
+      } else {
+        throw;
       }
     }
-    kIsOne ? call.reply_element(*list) : call.reply_list(*list, kProjection);
+    call.reply(result);
   });
+}
+
+void names_in_order(Call& call, hms::Metastore_get_partition_names_req_args& args) {
+  hms::Metastore_get_partition_names_req_result result;
+  if (args.request.order.empty()) {
+    stream<decltype(result)>(call, args);
+    return;
+  }
+  result.success = call.catalog.partitions.ordered_names(table_in(args), selector_in(call, args),
+                                                         args.request.order);
+  result.__isset.success = true;
+  call.reply(result);
 }
 
 constexpr auto kSpecs = [](Call& call, auto& args) {
   const TableName table = table_in(args);
+  const Selector selector = selector_in(call, args);
+  check_request_limit(call, table, selector);
   return to_specs(call.catalog.tables.get(table),
-                  call.catalog.partitions.get(table, selector_in(args)));
+                  call.catalog.partitions.get(table, selector, shape_in(args)));
 };
+
+/// One spec that lists them all, unless the table asks for them to be grouped.
+template <class Args, class Result>
+auto lists_specs(Rpc<Args, Result> rpc) {
+  return method(rpc, Method::Effect::kReads, [](Call& call, Args& args) {
+    if (!args.__isset.table &&
+        !requires { args.filter; }) {  // Hive's clients know it by this form.
+      call.reply_failure(apache::thrift::TApplicationException::INTERNAL_ERROR,
+                         "The table name cannot be null");
+      return;
+    }
+    const hms::Table table = call.catalog.tables.get(table_in(args));
+    if (is_true(table.parameters, "hive.hcatalog.partition.spec.grouping.enabled")) {
+      call.reply(result_of<Result>(kSpecs, call, args));
+      return;
+    }
+    Result result;
+    result.__isset.success = true;
+    result.success = {empty_list_spec(table_in(args))};
+    result.success.front().__set_rootPath(table.sd.location);
+    call.reply_with_list(result, "partitions", *read_partitions(call, args));
+  });
+}
+
+void projected_specs(Call& call, hms::Metastore_get_partitions_with_specs_args& args) {
+  const auto projection = FieldProjection::of_partitions(args.request.projectionSpec.fieldList);
+  hms::Metastore_get_partitions_with_specs_result result;
+  result.success.specs = kSpecs(call, args);
+  result.__isset.success = true;
+  call.reply_encoded(projection.encode(result));
+}
 
 hms::PartitionValuesResponse partition_values(
     Call& call, const hms::Metastore_get_partition_values_args& args) {
@@ -73,8 +208,9 @@ hms::PartitionValuesResponse partition_values(
   for (const auto* fields : {&request.partitionOrder, &request.partitionKeys}) {
     for (const hms::FieldSchema& field : *fields) keys.push_back(field.name);
   }
-  auto rows =
-      call.catalog.partitions.values(table_in(args), {Selector::Where{request.filter}}, keys);
+  auto rows = failing_as(ErrorKind::kFailed, [&] {
+    return call.catalog.partitions.values(table_in(args), {Selector::Where{request.filter}}, keys);
+  });
   if (!request.partitionOrder.empty()) std::ranges::sort(rows);
   if (!request.ascending) std::ranges::reverse(rows);
 
@@ -113,16 +249,25 @@ void add_partition_read_methods(MethodTable& table) {
       streams(SKEP_RPC(get_partitions_ps_with_auth)),
       streams(SKEP_RPC(get_partitions_by_filter)),
       streams(SKEP_RPC(get_partitions_by_names)),
-      streams(SKEP_RPC(get_partition_names)),
+      streams_all_names(SKEP_RPC(get_partition_names)),
       streams(SKEP_RPC(get_partition_names_ps)),
+      streams(SKEP_RPC(get_partition_req)),
+      streams(SKEP_RPC(get_partitions_req)),
+      streams(SKEP_RPC(get_partitions_ps_with_auth_req)),
+      streams(SKEP_RPC(get_partitions_by_filter_req)),
+      streams(SKEP_RPC(get_partitions_by_names_req)),
+      streams_all_names(SKEP_RPC(fetch_partition_names_req)),
+      streams(SKEP_RPC(get_partition_names_ps_req)),
+      prunes(SKEP_RPC(get_partitions_by_expr)),
+      prunes(SKEP_RPC(get_partitions_spec_by_expr)),
+      method(SKEP_RPC(get_partition_names_req), Method::Effect::kReads, names_in_order),
+      method(SKEP_RPC(get_partitions_with_specs), Method::Effect::kReads, projected_specs),
       reads(SKEP_RPC(get_num_partitions_by_filter),
             [](Call& call, auto& args) {
-              return static_cast<std::int32_t>(
-                  call.partition_reader.read(table_in(args), selector_in(args), Projection::kNames)
-                      ->size());
+              return static_cast<std::int32_t>(read_names(call, args)->size());
             }),
-      reads(SKEP_RPC(get_partitions_pspec), kSpecs),
-      reads(SKEP_RPC(get_part_specs_by_filter), kSpecs),
+      lists_specs(SKEP_RPC(get_partitions_pspec)),
+      lists_specs(SKEP_RPC(get_part_specs_by_filter)),
       reads(SKEP_RPC(get_partition_values), partition_values),
 
       reads(SKEP_RPC(partition_name_has_valid_characters), has_valid_characters),

@@ -2,19 +2,34 @@
 
 #include <map>
 
+#include "catalog/definitions.h"
 #include "model/encoding.h"
 #include "model/location.h"
 
 namespace skep::rpc {
 
+namespace {
+
+hms::PartitionSpec blank_spec(const TableName& table) {
+  hms::PartitionSpec spec;
+  spec.__set_catName(table.database.catalog);
+  spec.dbName = table.database.name;
+  spec.tableName = table.name;
+  return spec;
+}
+
+}  // namespace
+
+hms::PartitionSpec empty_list_spec(const TableName& table) {
+  hms::PartitionSpec spec = blank_spec(table);
+  spec.__isset.partitionList = true;
+  return spec;
+}
+
 std::vector<hms::PartitionSpec> to_specs(const hms::Table& table,
                                          std::vector<hms::Partition> partitions) {
   const std::string& root = table.sd.location;
-  hms::PartitionSpec blank;
-  blank.__set_catName(table.catName);
-  blank.dbName = table.dbName;
-  blank.tableName = table.tableName;
-
+  const hms::PartitionSpec blank = blank_spec(catalog::name_of(table));
   std::vector<hms::PartitionSpec> specs;
   std::map<std::string, size_t> by_descriptor;
   hms::PartitionSpec others = blank;
@@ -48,6 +63,7 @@ std::vector<hms::Partition> from_specs(std::vector<hms::PartitionSpec> specs) {
   std::vector<hms::Partition> partitions;
   for (hms::PartitionSpec& spec : specs) {
     std::ranges::move(spec.partitionList.partitions, std::back_inserter(partitions));
+    if (spec.__isset.partitionList) continue;
     for (hms::PartitionWithoutSD& own : spec.sharedSDPartitionSpec.partitions) {
       hms::Partition& partition = partitions.emplace_back();
       if (spec.__isset.catName) partition.__set_catName(spec.catName);
@@ -57,9 +73,8 @@ std::vector<hms::Partition> from_specs(std::vector<hms::PartitionSpec> specs) {
       partition.lastAccessTime = own.lastAccessTime;
       partition.parameters = std::move(own.parameters);
       partition.__set_sd(spec.sharedSDPartitionSpec.sd);
-      // Without a path of its own it goes to its default place, not to the root that all share.
-      partition.sd.location =
-          own.__isset.relativePath ? partition.sd.location + own.relativePath : "";
+      // Hive joins the two as Java does, and its tests expect the result.
+      partition.sd.location += own.__isset.relativePath ? own.relativePath : "null";
     }
   }
   return partitions;

@@ -11,22 +11,50 @@ namespace {
 /// The call's one partition or its several. A list stays in the arguments, which are freed only
 /// after the reply is sent.
 decltype(auto) partitions_in(auto& args) {
-  if constexpr (requires { args.partition; }) {
+  auto& fields = fields_of(args);
+  if constexpr (requires { fields.partition; }) {
     std::vector<hms::Partition> one;
-    one.push_back(std::move(args.partition));
+    one.push_back(std::move(fields.partition));
     return one;
-  } else if constexpr (std::is_same_v<decltype(args.partitions), std::vector<hms::PartitionSpec>>) {
-    return from_specs(std::move(args.partitions));
+
   } else {
-    return (args.partitions);
+    if constexpr (requires { fields.partitionColSchema; }) {
+      if (fields.skipColumnSchemaForPartition && fields.__isset.partitionColSchema) {
+        for (hms::Partition& partition : fields.partitions)
+          partition.sd.__set_cols(fields.partitionColSchema);
+      }
+    }
+    return (fields.partitions);
+  }
+}
+
+/// As in Hive, the partitions of a batch must all spell their table alike.
+void check_one_spelling(const std::vector<hms::Partition>& partitions) {
+  for (const hms::Partition& partition : partitions) {
+    const hms::Partition& first = partitions.front();
+    if (partition.dbName == first.dbName && partition.tableName == first.tableName) continue;
+    fail(ErrorKind::kFailed, "Partition does not belong to target table ", first.dbName, ".",
+         first.tableName, ". It belongs to the table ", partition.dbName, ".", partition.tableName);
   }
 }
 
 /// For the calls whose partitions name their own table.
 void add(Call& call, std::vector<hms::Partition>& partitions, const Parameters& call_context) {
   if (partitions.empty()) return;
+  check_one_spelling(partitions);
   call.catalog.partitions.add(call.caller, catalog::table_of(partitions.front()), partitions,
                               /*if_not_exists=*/false, call_context);
+}
+
+std::int32_t add_specs(Call& call, hms::Metastore_add_partitions_pspec_args& args) {
+  if (args.partitions.empty()) return 0;
+  const hms::PartitionSpec& first = args.partitions.front();
+  require_field(first.__isset.dbName && first.__isset.tableName,
+                "name of a table or of its database");
+  const TableName table(first.dbName, first.tableName, first.catName);
+  std::vector<hms::Partition> partitions = from_specs(std::move(args.partitions));
+  call.catalog.partitions.add(call.caller, table, partitions, /*if_not_exists=*/false, {});
+  return static_cast<std::int32_t>(partitions.size());
 }
 
 constexpr auto kAddOne = [](Call& call, auto& args) {
@@ -41,54 +69,97 @@ constexpr auto kAddSeveral = [](Call& call, auto& args) {
   return static_cast<std::int32_t>(partitions.size());
 };
 
+void omit_columns(std::vector<hms::Partition>& partitions) {
+  for (hms::Partition& partition : partitions) partition.sd.cols.clear();
+}
+
 hms::AddPartitionsResult add_by_request(Call& call, hms::Metastore_add_partitions_req_args& args) {
   hms::AddPartitionsRequest& request = args.request;
   hms::AddPartitionsResult result;
   if (request.partitions.empty()) return result;
-  if (request.skipColumnSchemaForPartition && request.__isset.partitionColSchema) {
-    for (hms::Partition& partition : request.partitions) partition.sd.cols = request.partitionColSchema;
-  }
-  call.catalog.partitions.add(call.caller, table_in(args), request.partitions, request.ifNotExists,
+  check_one_spelling(request.partitions);
+  call.catalog.partitions.add(call.caller, table_in(args), partitions_in(args), request.ifNotExists,
                               request.context.properties);
   result.partitions = std::move(request.partitions);
+  if (request.skipColumnSchemaForPartition && !result.partitions.empty()) {
+    result.__set_partitionColSchema(result.partitions.front().sd.cols);
+    omit_columns(result.partitions);
+  }
   result.__isset.partitions = request.needResult;
   return result;
 }
 
 constexpr auto kAppend = [](Call& call, auto& args) {
-  return call.catalog.partitions.append(call.caller, table_in(args), selector_in(args),
+  return call.catalog.partitions.append(call.caller, table_in(args), selector_in(call, args),
                                         context_in(args));
 };
 
 constexpr auto kAlter = [](Call& call, auto& args) {
   auto&& partitions = partitions_in(args);
+  if constexpr (requires { args.request.writeId; }) {
+    for (hms::Partition& partition : partitions) {
+      if (args.request.writeId > 0) partition.__set_writeId(args.request.writeId);
+    }
+  }
   call.catalog.partitions.alter(call.caller, table_in(args), std::move(partitions),
                                 context_in(args));
 };
 
 constexpr auto kDrop = [](Call& call, auto& args) {
-  call.catalog.partitions.drop(call.caller, table_in(args), selector_in(args),
-                               {.options = drop_options(args.delete_data, context_in(args))});
+  call.catalog.partitions.drop(
+      call.caller, table_in(args), selector_in(call, args),
+      {.options = drop_options(fields_of(args).delete_data, context_in(args))});
   return true;
 };
+
+/// Without IF EXISTS, each must select something.
+Selector expressions_to_drop(Call& call, const TableName& table,
+                             const hms::DropPartitionsRequest& request) {
+  std::vector<std::string> expressions;
+  for (const hms::DropPartitionsExpr& expression : request.parts.exprs)
+    expressions.push_back(expression.expr);
+  if (!request.ifExists) {
+    for (const std::string& expression : expressions) {
+      Selector first = selector_for_expressions(call.caller, {expression});
+      first.limit = 1;
+      if (call.partition_reader.read(table, first, cache::Projection::kNames)->size() == 0) {
+        fail(ErrorKind::kNoSuchObject, "Some partitions to drop are missing");
+      }
+    }
+  }
+  return selector_for_expressions(call.caller, std::move(expressions));
+}
 
 hms::DropPartitionsResult drop_by_request(Call& call,
                                           const hms::Metastore_drop_partitions_req_args& args) {
   const hms::DropPartitionsRequest& request = args.request;
-  if (!request.parts.__isset.names) {
-    fail(ErrorKind::kUnsupported,
-         "Dropping partitions by serialised expression is not supported; give their names");
+  if (request.parts.__isset.names == request.parts.__isset.exprs) {
+    fail(ErrorKind::kFailed, "The partitions to drop must be given by either names or expressions");
   }
+  const TableName table = table_in(args);
   const std::vector<std::string>& names = request.parts.names;
   hms::DropPartitionsResult result;
   result.partitions = call.catalog.partitions.drop(
-      call.caller, table_in(args), {Selector::Names{names}},
+      call.caller, table,
+      request.parts.__isset.names ? Selector{Selector::Names{names}}
+                                  : expressions_to_drop(call, table, request),
       {.options = drop_options(request.deleteData, request.context.properties),
        .at_least = request.ifExists ? 0 : std::set(names.begin(), names.end()).size(),
        .returns_partitions = request.needResult});
+  if (request.skipColumnSchemaForPartition) omit_columns(result.partitions);
   result.__isset.partitions = request.needResult;
   return result;
 }
+
+constexpr auto kRename = [](Call& call, auto& args) {
+  auto& fields = fields_of(args);
+  if constexpr (requires { fields.clonePart; }) {
+    if (fields.clonePart)
+      fail(ErrorKind::kUnsupported, "Renaming a partition by copying its files is not supported");
+  }
+  call.catalog.partitions.rename(call.caller, table_in(args), fields.values,
+                                 std::move(fields.partition));
+};
 
 constexpr auto kExchange = [](Call& call, auto& args) {
   return call.catalog.partitions.exchange(call.caller, {args.source_db, args.source_table},
@@ -102,30 +173,29 @@ void add_partition_write_methods(MethodTable& table) {
       writes(SKEP_RPC(add_partition), kAddOne),
       writes(SKEP_RPC(add_partition_with_environment_context), kAddOne),
       writes(SKEP_RPC(add_partitions), kAddSeveral),
-      writes(SKEP_RPC(add_partitions_pspec), kAddSeveral),
+      writes(SKEP_RPC(add_partitions_pspec), add_specs),
       writes(SKEP_RPC(add_partitions_req), add_by_request),
       writes(SKEP_RPC(append_partition), kAppend),
       writes(SKEP_RPC(append_partition_with_environment_context), kAppend),
       writes(SKEP_RPC(append_partition_by_name), kAppend),
       writes(SKEP_RPC(append_partition_by_name_with_environment_context), kAppend),
 
+      writes(SKEP_RPC(append_partition_req), kAppend),
       writes(SKEP_RPC(alter_partition), kAlter),
       writes(SKEP_RPC(alter_partition_with_environment_context), kAlter),
       writes(SKEP_RPC(alter_partitions), kAlter),
       writes(SKEP_RPC(alter_partitions_with_environment_context), kAlter),
-      writes(SKEP_RPC(rename_partition),
-             [](Call& call, auto& args) {
-               call.catalog.partitions.rename(call.caller, table_in(args), args.values,
-                                              std::move(args.partition));
-             }),
-      writes(SKEP_RPC(exchange_partition),
-             [](Call& call, auto& args) { return kExchange(call, args).front(); }),
+      writes(SKEP_RPC(alter_partitions_req), kAlter),
+      writes(SKEP_RPC(rename_partition), kRename),
+      writes(SKEP_RPC(rename_partition_req), kRename),
+      writes(SKEP_RPC(exchange_partition), [](Call& call, auto& args) { kExchange(call, args); }),
       writes(SKEP_RPC(exchange_partitions), kExchange),
 
       writes(SKEP_RPC(drop_partition), kDrop),
       writes(SKEP_RPC(drop_partition_with_environment_context), kDrop),
       writes(SKEP_RPC(drop_partition_by_name), kDrop),
       writes(SKEP_RPC(drop_partition_by_name_with_environment_context), kDrop),
+      writes(SKEP_RPC(drop_partition_req), kDrop),
       writes(SKEP_RPC(drop_partitions_req), drop_by_request),
   });
 }

@@ -13,6 +13,7 @@ void Session::serve(const Message& message) {
   }
   Call call(services_, caller_, message, codec_);
   if (const auto method = method_table().find(message.name); method != method_table().end()) {
+    if (method->second.shows_hive_4) caller_.is_hive_4 = true;
     method->second.serve(call);
   } else {
     call.reply_failure(thrift::TApplicationException::UNKNOWN_METHOD,

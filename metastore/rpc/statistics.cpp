@@ -36,11 +36,40 @@ auto update(bool is_table_level) {
   };
 }
 
-constexpr auto kDelete = [](Call& call, auto& args) {
-  call.catalog.statistics.remove(call.caller, table_in(args), partition_in(args), args.column,
-                                 args.engine);
+constexpr auto kUpdateSeveral = [](Call& call, auto& args) {
+  const hms::SetPartitionsStatsRequest& request = args.request;
+  call.catalog.statistics.update(call.caller, request.colStats, request.needMerge, request.engine);
   return true;
 };
+
+auto update_by_request(bool is_table_level) {
+  return [is_table_level](Call& call, auto& args) {
+    for (hms::ColumnStatistics& statistics : args.request.colStats)
+      statistics.statsDesc.isTblLevel = is_table_level;
+    hms::SetPartitionsStatsResponse response;
+    response.result = kUpdateSeveral(call, args);
+    return response;
+  };
+}
+
+constexpr auto kDelete = [](Call& call, auto& args) {
+  std::vector<std::string> partitions;
+  if (const auto partition = partition_in(args)) partitions = {*partition};
+  call.catalog.statistics.remove(call.caller, {table_in(args), {args.column}, args.engine},
+                                 partitions);
+  return true;
+};
+
+bool delete_by_request(Call& call, const hms::Metastore_delete_column_statistics_req_args& args) {
+  std::vector<std::string> partitions = args.request.partNames;
+  if (args.request.tableLevel) {
+    partitions.clear();
+  } else if (partitions.empty()) {
+    partitions = call.catalog.partitions.ordered_names(table_in(args), {}, "");
+  }
+  call.catalog.statistics.remove(call.caller, query_in(args), partitions);
+  return true;
+}
 
 }  // namespace
 
@@ -67,15 +96,21 @@ void add_statistics_methods(MethodTable& table) {
             }),
       writes(SKEP_RPC(update_table_column_statistics), update(/*is_table_level=*/true)),
       writes(SKEP_RPC(update_partition_column_statistics), update(/*is_table_level=*/false)),
-      writes(SKEP_RPC(set_aggr_stats_for),
-             [](Call& call, auto& args) {
-               const hms::SetPartitionsStatsRequest& request = args.request;
-               call.catalog.statistics.update(call.caller, request.colStats, request.needMerge,
-                                              request.engine);
-               return true;
-             }),
+      writes(SKEP_RPC(update_table_column_statistics_req),
+             update_by_request(/*is_table_level=*/true)),
+      writes(SKEP_RPC(update_partition_column_statistics_req),
+             update_by_request(/*is_table_level=*/false)),
+      writes(SKEP_RPC(set_aggr_stats_for), kUpdateSeveral),
+      writes(SKEP_RPC(delete_column_statistics_req), delete_by_request),
       writes(SKEP_RPC(delete_table_column_statistics), kDelete),
       writes(SKEP_RPC(delete_partition_column_statistics), kDelete),
+
+      reads(SKEP_RPC(get_runtime_stats),
+            [](Call& call, auto& args) { return call.catalog.statistics.runtime(args.request); }),
+      writes(SKEP_RPC(add_runtime_stats),
+             [](Call& call, auto& args) {
+               call.catalog.statistics.add_runtime(call.caller, std::move(args.request));
+             }),
   });
 }
 

@@ -1,3 +1,3 @@
 skep_library(server
-  SOURCES listener.cpp local_transport.cpp metastore.cpp
+  SOURCES compact.cpp listener.cpp local_transport.cpp metastore.cpp wire_formats.cpp
   PUBLIC skep_rpc)

@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "base/log.h"
+#include "server/wire_formats.h"
 
 namespace skep::server {
 namespace {
@@ -14,7 +15,6 @@ namespace thrift = apache::thrift;
 using thrift::transport::TSocket;
 using thrift::transport::TTransportException;
 
-constexpr std::uint32_t kReplyBufferBytes = 64 * 1024;
 constexpr int kBacklog = 4096;
 // After this, a reply that its client is not reading no longer holds up a stop.
 constexpr std::chrono::seconds kGracePeriod(5);
@@ -24,10 +24,11 @@ void converse(Metastore& metastore, const std::shared_ptr<TSocket>& socket) {
   try {
     socket->getConfiguration()->setMaxMessageSize(std::numeric_limits<int>::max());
     socket->updateKnownMessageSize(-1);
-    rpc::MessageReader reader(*socket, metastore.settings().max_message_size.count);
-    rpc::Session session =
-        metastore.open_session(address, std::make_shared<thrift::transport::TBufferedTransport>(
-                                            socket, /*rsz=*/1, kReplyBufferBytes));
+    const size_t most_bytes = metastore.settings().max_message_size.count;
+    const auto channel = open_channel(socket, most_bytes);
+    if (!channel) return;
+    rpc::MessageReader reader(*channel->requests, most_bytes);
+    rpc::Session session = metastore.open_session(address, channel->replies);
     while (const auto message = reader.next()) {
       session.serve(*message);
       reader.shrink();

@@ -16,7 +16,7 @@ struct Scope {
   enum class Kind : std::uint8_t {
     kCatalog = 1,     ///< The names of its databases.
     kDatabase = 2,    ///< A database and its functions.
-    kTableList = 3,   ///< The names and types of a database's tables.
+    kTableList = 3,   ///< The names, types and owners of a database's tables.
     kTable = 4,       ///< A table and its statistics.
     kPartitions = 5,  ///< A table's partitions.
   };

@@ -1,6 +1,5 @@
 #include "store/databases.h"
 
-#include "base/clock.h"
 #include "base/error.h"
 #include "store/claims.h"
 #include "store/documents.h"
@@ -27,6 +26,7 @@ std::optional<DatabaseRecord> first_database(const sql::Rows& row) {
 
 void touch_existence(Transaction& transaction, const DatabaseName& name) {
   transaction.touch(Scope::catalog_of(name));
+  transaction.touch(Scope::tables_of(name));
   transaction.touch(Scope::of(name));
 }
 
@@ -34,19 +34,6 @@ void touch_existence(Transaction& transaction, const DatabaseName& name) {
 
 DatabaseName DatabaseRecord::name() const {
   return DatabaseName(definition.name, definition.catalogName);
-}
-
-std::optional<std::int64_t> find_catalog(const Snapshot& snapshot, std::string_view name) {
-  const auto row = snapshot.sql.query<"SELECT id FROM skep_catalogs WHERE name = ?">(name);
-  return row->next() ? row->optional_integer(0) : std::nullopt;
-}
-
-std::int64_t insert_catalog(Transaction& transaction, std::string_view name,
-                            std::string_view location) {
-  const std::int64_t id = transaction.next_id();
-  transaction.sql.execute<"INSERT INTO skep_catalogs VALUES (?, ?, ?, ?, '{}')">(id, name, location,
-                                                                                 now_seconds());
-  return id;
 }
 
 std::optional<DatabaseRecord> find_database(const Snapshot& snapshot, const DatabaseName& name) {
@@ -93,7 +80,10 @@ void update_database(Transaction& transaction, const DatabaseRecord& database) {
 
 void set_database_trash_id(Transaction& transaction, std::int64_t id, const DatabaseName& name,
                            std::int64_t trash_id) {
-  transaction.sql.execute<"UPDATE skep_databases SET trash_id = ? WHERE id = ?">(trash_id, id);
+  transaction.sql.execute<
+      "UPDATE skep_databases SET trash_id = ?,"
+      " catalog_id = (SELECT id FROM skep_catalogs WHERE name = ?) WHERE id = ?">(trash_id,
+                                                                                  name.catalog, id);
   transaction.sql
       .execute<"UPDATE skep_claims SET trash_id = ? WHERE table_id = 0 AND owner_id = ?">(trash_id,
                                                                                           id);

@@ -22,10 +22,6 @@ struct DatabaseRecord {
   hms::Database definition;
 };
 
-std::optional<std::int64_t> find_catalog(const Snapshot& snapshot, std::string_view name);
-std::int64_t insert_catalog(Transaction& transaction, std::string_view name,
-                            std::string_view location);
-
 /// These see live databases only.
 std::optional<DatabaseRecord> find_database(const Snapshot& snapshot, const DatabaseName& name);
 std::optional<DatabaseRecord> find_database(const Snapshot& snapshot, std::int64_t id);
@@ -37,7 +33,8 @@ DatabaseRecord insert_database(Transaction& transaction, std::int64_t catalog_id
                                hms::Database definition);
 void update_database(Transaction& transaction, const DatabaseRecord& database);
 
-/// Puts a database in the trash under an entry's id, or with 0 takes it out.
+/// Puts a database in the trash under an entry's id, or with 0 takes it out. Its catalog must
+/// exist, but may be a later one of the same name.
 void set_database_trash_id(Transaction& transaction, std::int64_t id, const DatabaseName& name,
                            std::int64_t trash_id);
 

@@ -22,22 +22,24 @@ void read_descriptor(const Snapshot& snapshot, std::int64_t id, Value& value) {
 hms::StorageDescriptor read_layout(const Snapshot& snapshot, const Layout& layout) {
   hms::StorageDescriptor descriptor;
   read_descriptor(snapshot, layout.format_id, descriptor);
-  read_descriptor(snapshot, layout.column_list_id, descriptor.cols);
+  descriptor.cols = read_column_list(snapshot, layout.column_list_id);
+  descriptor.__isset.cols = layout.column_list_id != 0;
   return descriptor;
 }
 
 std::vector<hms::FieldSchema> read_column_list(const Snapshot& snapshot, std::int64_t id) {
   std::vector<hms::FieldSchema> columns;
-  read_descriptor(snapshot, id, columns);
+  if (id != 0) read_descriptor(snapshot, id, columns);
   return columns;
 }
 
 Layout LayoutWriter::store(const hms::StorageDescriptor& descriptor) {
   if (last_) {
     last_->location = descriptor.location;
-    if (*last_ == descriptor) return last_layout_;
+    if (*last_ == descriptor && last_->__isset.cols == descriptor.__isset.cols) return last_layout_;
   }
-  last_layout_ = {store_columns(descriptor.cols), store_document(to_document(descriptor))};
+  last_layout_ = {descriptor.__isset.cols ? store_columns(descriptor.cols) : 0,
+                  store_document(to_document(descriptor))};
   last_ = descriptor;
   return last_layout_;
 }
@@ -52,8 +54,8 @@ std::int64_t LayoutWriter::store_document(const std::string& document) {
     const auto row =
         transaction_.sql.query<"SELECT table_id, document FROM skep_descriptors WHERE id = ?">(id);
     if (!row->next()) {
-      transaction_.sql.execute<"INSERT INTO skep_descriptors VALUES (?, ?, ?)">(id, table_id_,
-                                                                                document);
+      transaction_.sql.execute<"INSERT INTO skep_descriptors VALUES (?, ?, ?, NULL)">(id, table_id_,
+                                                                                      document);
       return id;
     }
     if (row->integer(0) == table_id_ && row->text(1) == document) return id;
@@ -61,9 +63,9 @@ std::int64_t LayoutWriter::store_document(const std::string& document) {
 }
 
 std::vector<std::int64_t> tables_with_many_descriptors(const Snapshot& snapshot) {
-  const auto rows =
-      snapshot.sql
-          .query<"SELECT table_id FROM skep_descriptors GROUP BY table_id HAVING count(*) > 2">();
+  const auto rows = snapshot.sql.query<
+      "SELECT table_id FROM skep_descriptors WHERE table_id <> 0"
+      " GROUP BY table_id HAVING count(*) > 2">();
   return sql::integers(rows);
 }
 
@@ -83,9 +85,11 @@ std::vector<std::int64_t> unused_descriptors(const Snapshot& snapshot, std::int6
   return {unused.begin(), unused.end()};
 }
 
-void erase_unused_descriptors(Transaction& transaction, std::int64_t table_id) {
+void retire_unused_descriptors(Transaction& transaction, std::int64_t table_id) {
   for (const std::int64_t id : unused_descriptors(transaction, table_id)) {
-    transaction.sql.execute<"DELETE FROM skep_descriptors WHERE id = ?">(id);
+    transaction.sql
+        .execute<"UPDATE skep_descriptors SET table_id = 0, last_event_id = ? WHERE id = ?">(
+            transaction.counters.last_event_id, id);
   }
 }
 

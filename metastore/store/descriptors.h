@@ -15,7 +15,7 @@ namespace skep::store {
 struct Layout {
   auto operator<=>(const Layout&) const = default;
 
-  std::int64_t column_list_id = 0;
+  std::int64_t column_list_id = 0;  ///< 0 if the columns are null.
   std::int64_t format_id = 0;
 };
 
@@ -45,6 +45,7 @@ class LayoutWriter {
 std::vector<std::int64_t> tables_with_many_descriptors(const Snapshot& snapshot);
 /// Those that no partition of the table uses, live or dropped.
 std::vector<std::int64_t> unused_descriptors(const Snapshot& snapshot, std::int64_t table_id);
-void erase_unused_descriptors(Transaction& transaction, std::int64_t table_id);
+/// They stay readable by id until no event can refer to them.
+void retire_unused_descriptors(Transaction& transaction, std::int64_t table_id);
 
 }  // namespace skep::store

@@ -5,8 +5,10 @@
 #include <skep/hms/objects_types.h>
 #include <skep/hms/statistics_types.h>
 
+#include <skep/hms/transactions_types.h>
 #include <concepts>
 #include <type_traits>
+#include "store/events.h"
 
 // Which fields of each struct its document holds; the others have columns of their own. This is
 // part of the store's format: a field may be added, but not renamed.
@@ -24,12 +26,26 @@ namespace skep::store {
   }
 #define SKEP_ALWAYS(field) SKEP_VISIT(member, field, true)
 #define SKEP_IF_SET(field) SKEP_VISIT(member, field, value.__isset.field)
+// For our own structs: a field that is empty or zero has no member.
+#define SKEP_IF_ANY(field) codec.member(#field, value.field, !is_blank(value.field));
 #define SKEP_BYTES_IF_SET(field) SKEP_VISIT(bytes, field, value.__isset.field)
 
 template <class Value, class... Structs>
 concept Is = (std::same_as<std::remove_const_t<Value>, Structs> || ...);
 
+template <class Value>
+bool is_blank(const Value& value) {
+  if constexpr (requires { value.empty(); }) {
+    return value.empty();
+  } else {
+    return value == Value();
+  }
+}
+
 // clang-format off
+void fields(auto& codec, Is<hms::Catalog> auto& value) {
+  SKEP_IF_SET(description) SKEP_IF_SET(parameters) SKEP_IF_SET(locationUri) SKEP_IF_SET(createTime)
+}
 void fields(auto& codec, Is<hms::Database> auto& value) {
   SKEP_IF_SET(description) SKEP_IF_SET(ownerName) SKEP_IF_SET(ownerType) SKEP_IF_SET(createTime)
   SKEP_IF_SET(managedLocationUri)
@@ -90,7 +106,7 @@ void fields(auto& codec, Is<hms::PrivilegeGrantInfo> auto& value) {
   SKEP_ALWAYS(grantOption)
 }
 
-void fields(auto& codec, Is<hms::LockRequest> auto& value) {
+void fields(auto& codec, Is<hms::LockRequest, hms::OpenTxnRequest> auto& value) {
   SKEP_ALWAYS(user) SKEP_ALWAYS(hostname) SKEP_ALWAYS(agentInfo)
 }
 
@@ -126,9 +142,39 @@ void fields(auto& codec, Is<hms::Decimal> auto& value) {
 
 void fields(auto& codec, Is<hms::Date> auto& value) { SKEP_ALWAYS(daysSinceEpoch) }
 void fields(auto& codec, Is<hms::Timestamp> auto& value) { SKEP_ALWAYS(secondsSinceEpoch) }
+void fields(auto& codec, Is<ConstraintColumn> auto& value) {
+  SKEP_IF_ANY(kind) SKEP_IF_ANY(name) SKEP_IF_ANY(column) SKEP_IF_ANY(position)
+  SKEP_IF_ANY(expression) SKEP_IF_ANY(enable) SKEP_IF_ANY(validate) SKEP_IF_ANY(rely)
+  SKEP_IF_ANY(catalog) SKEP_IF_ANY(database) SKEP_IF_ANY(table) SKEP_IF_ANY(parent_database)
+  SKEP_IF_ANY(parent_table) SKEP_IF_ANY(parent_column) SKEP_IF_ANY(parent_key)
+  SKEP_IF_ANY(update_rule) SKEP_IF_ANY(delete_rule)
+}
+void fields(auto& codec, Is<EventDetails> auto& value) {
+  SKEP_IF_ANY(tables) SKEP_IF_ANY(partitions) SKEP_IF_ANY(databases) SKEP_IF_ANY(catalogs)
+  SKEP_IF_ANY(functions) SKEP_IF_ANY(statistics) SKEP_IF_ANY(constraints) SKEP_IF_ANY(subject)
+  SKEP_IF_ANY(files) SKEP_IF_ANY(transaction_ids) SKEP_IF_ANY(write_ids) SKEP_IF_ANY(replaces_files)
+}
+void fields(auto& codec, Is<TableVersion> auto& value) {
+  SKEP_IF_ANY(id) SKEP_IF_ANY(revision) SKEP_IF_ANY(database) SKEP_IF_ANY(name)
+}
+void fields(auto& codec, Is<DatabaseVersion> auto& value) {
+  SKEP_IF_ANY(location) SKEP_IF_ANY(parameters) SKEP_IF_ANY(details)
+}
+void fields(auto& codec, Is<PartitionRecord> auto& value) {
+  SKEP_IF_ANY(name) SKEP_IF_ANY(create_time) SKEP_IF_ANY(last_access_time) SKEP_IF_ANY(write_id)
+  SKEP_IF_ANY(layout) SKEP_IF_ANY(path) SKEP_IF_ANY(values) SKEP_IF_ANY(parameters)
+}
+void fields(auto& codec, Is<Layout> auto& value) {
+  SKEP_IF_ANY(column_list_id) SKEP_IF_ANY(format_id)
+}
+void fields(auto& codec, Is<StatisticsRecord> auto& value) {
+  codec.member("name", value.column.colName, true);
+  SKEP_IF_ANY(column) SKEP_IF_ANY(analyzed_time)
+}
 // clang-format on
 
 #undef SKEP_BYTES_IF_SET
+#undef SKEP_IF_ANY
 #undef SKEP_IF_SET
 #undef SKEP_ALWAYS
 #undef SKEP_VISIT

@@ -60,6 +60,8 @@ class Encoder {
       enclose('[', ']', [&] {
         for (const auto& entry : value) item(entry);
       });
+    } else if constexpr (requires { value.has_value(); }) {
+      if (value) write(*value);
     } else if constexpr (requires { value.second; }) {
       enclose('[', ']', [&] {
         item(value.first);
@@ -152,6 +154,8 @@ void read(element json, Value& value) {
   } else if constexpr (std::ranges::range<Value>) {
     value.clear();
     read_items(json.get_array().value(), value);
+  } else if constexpr (requires { value.has_value(); }) {
+    read(json, value.emplace());
   } else {
     Decoder decoder{json.get_object().value()};
     fields(decoder, value);
@@ -188,10 +192,14 @@ void from_document(std::string_view document, Value& value) {
 SKEP_DOCUMENT(Parameters);
 SKEP_DOCUMENT(std::vector<std::string>);
 SKEP_DOCUMENT(std::vector<hms::FieldSchema>);
+SKEP_DOCUMENT(ConstraintColumn);
+SKEP_DOCUMENT(EventDetails);
+SKEP_DOCUMENT(hms::Catalog);
 SKEP_DOCUMENT(hms::ColumnStatisticsObj);
 SKEP_DOCUMENT(hms::Database);
 SKEP_DOCUMENT(hms::Function);
 SKEP_DOCUMENT(hms::LockRequest);
+SKEP_DOCUMENT(hms::OpenTxnRequest);
 SKEP_DOCUMENT(hms::PrivilegeGrantInfo);
 SKEP_DOCUMENT(hms::Role);
 SKEP_DOCUMENT(hms::RolePrincipalGrant);

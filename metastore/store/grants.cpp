@@ -31,6 +31,11 @@ std::vector<GrantRecord> grants_on(const Snapshot& snapshot, const GrantTarget& 
       target.table_id, target.partition_id, target.database_id, target.column));
 }
 
+std::vector<GrantRecord> column_grants_on(const Snapshot& snapshot, std::int64_t table_id) {
+  constexpr sql::Text kWhere = " WHERE table_id = ? AND partition_id = 0 AND column_name <> ''";
+  return read_grants(snapshot.sql.query<kSelect + kWhere + kInOrder>(table_id));
+}
+
 std::vector<GrantRecord> grants_to(const Snapshot& snapshot, const Principal& principal) {
   constexpr sql::Text kWhere = " WHERE principal_type = ? AND principal_name = ?";
   return read_grants(

@@ -28,6 +28,7 @@ struct GrantRecord {
 
 // All in the order in which they were granted.
 std::vector<GrantRecord> grants_on(const Snapshot& snapshot, const GrantTarget& target);
+std::vector<GrantRecord> column_grants_on(const Snapshot& snapshot, std::int64_t table_id);
 std::vector<GrantRecord> grants_to(const Snapshot& snapshot, const Principal& principal);
 std::vector<GrantRecord> all_grants(const Snapshot& snapshot);
 

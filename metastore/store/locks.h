@@ -19,13 +19,14 @@ struct LockComponent {
   std::string database;
   std::string table;
   std::string partition;
+  std::int64_t txn_id = 0;  ///< Of its lock; 0 for none.
 };
 
 struct LockRecord {
   std::int64_t id = 0;
   std::int64_t heartbeat_at = 0;
   std::optional<std::int64_t> acquired_at;
-  hms::LockRequest holder;  ///< Its user, host and agent.
+  hms::LockRequest holder;  ///< Its user, host, agent and transaction.
   std::vector<LockComponent> components;
 };
 
@@ -41,6 +42,8 @@ void insert_lock(Transaction& transaction, const LockRecord& lock);
 void update_lock_times(Transaction& transaction, const LockRecord& lock);
 void delete_lock(Transaction& transaction, std::int64_t id);
 
+std::vector<std::int64_t> locks_of_txn(const Snapshot& snapshot, std::int64_t txn_id);
+/// Of those outside transactions. The others last as long as theirs.
 std::vector<std::int64_t> locks_silent_since(const Snapshot& snapshot, std::int64_t time);
 
 }  // namespace skep::store

@@ -13,8 +13,9 @@ struct Move {
   /// Whether the catalog already counts it as done. If not, a crash undoes it.
   bool is_decided = false;
   std::string source;
-  std::string target;       ///< Empty to remove the source.
-  std::string prune_below;  ///< If not empty, emptied parents of the source below it go too.
+  std::string target;         ///< Empty to remove the source.
+  std::string prune_below;    ///< If not empty, emptied parents of the source below it go too.
+  bool keeps_source = false;  ///< Only its contents move. Not stored: undoing it is the same.
 };
 
 void insert_move(Transaction& transaction, std::int64_t lease, const Move& move);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "model/accuracy.h"
 #include "model/location.h"
 #include "store/claims.h"
 #include "store/documents.h"
@@ -81,7 +82,8 @@ hms::Partition partition_without_storage(const TableOutline& table, PartitionRec
   partition.createTime = record.create_time;
   partition.lastAccessTime = record.last_access_time;
   partition.parameters = std::move(record.parameters);
-  if (record.write_id) partition.__set_writeId(*record.write_id);
+  hide_doubtful_accuracy(table.parameters, partition.parameters);
+  partition.__set_writeId(record.write_id.value_or(kNoWriteId));
   return partition;
 }
 

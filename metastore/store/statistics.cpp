@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <absl/strings/escaping.h>
 #include "store/documents.h"
 
 namespace skep::store {
@@ -60,6 +61,30 @@ std::vector<std::string> delete_statistics(Transaction& transaction, std::int64_
   for (size_t i = 0; i < columns.size(); ++i)
     delete_row(transaction, owner_id, columns[i], engines[i]);
   return columns;
+}
+
+void insert_runtime_statistics(Transaction& transaction, const hms::RuntimeStat& statistics) {
+  transaction.sql.execute<"INSERT INTO skep_runtime_statistics VALUES (?, ?, ?, ?)">(
+      transaction.next_id(), statistics.createTime, statistics.weight,
+      absl::Base64Escape(statistics.payload));
+}
+
+void scan_runtime_statistics(const Snapshot& snapshot, std::int64_t before_time,
+                             const std::function<bool(hms::RuntimeStat)>& visit) {
+  const auto rows = snapshot.sql.query<
+      "SELECT create_time, weight, payload FROM skep_runtime_statistics WHERE create_time < ?"
+      " ORDER BY id DESC">(before_time);
+  while (rows->next()) {
+    hms::RuntimeStat statistics;
+    statistics.__set_createTime(static_cast<std::int32_t>(rows->integer(0)));
+    statistics.weight = static_cast<std::int32_t>(rows->integer(1));
+    absl::Base64Unescape(rows->text(2), &statistics.payload);
+    if (!visit(std::move(statistics))) return;
+  }
+}
+
+void forget_runtime_statistics_before(Transaction& transaction, std::int64_t time) {
+  transaction.sql.execute<"DELETE FROM skep_runtime_statistics WHERE create_time < ?">(time);
 }
 
 }  // namespace skep::store

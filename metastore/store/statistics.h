@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include "store/transaction.h"
 
 // Column statistics. Their owner is a table or a partition, by id, so they follow it when it moves.
@@ -28,5 +29,12 @@ void put_statistics(Transaction& transaction, std::int64_t owner_id, std::string
 /// An empty `column` or `engine` means every one. Returns the columns that lost statistics.
 std::vector<std::string> delete_statistics(Transaction& transaction, std::int64_t owner_id,
                                            std::string_view column, std::string_view engine);
+
+/// What Hive learned from running queries, as bytes of its own.
+void insert_runtime_statistics(Transaction& transaction, const hms::RuntimeStat& statistics);
+/// Visits them from the newest, until `visit` returns false.
+void scan_runtime_statistics(const Snapshot& snapshot, std::int64_t before_time,
+                             const std::function<bool(hms::RuntimeStat)>& visit);
+void forget_runtime_statistics_before(Transaction& transaction, std::int64_t time);
 
 }  // namespace skep::store

@@ -2,8 +2,10 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "model/accuracy.h"
 #include "store/claims.h"
 #include "store/documents.h"
+#include "store/write_ids.h"
 
 namespace skep::store {
 namespace {
@@ -13,18 +15,57 @@ constexpr sql::Text kSelectOutline =
     " t.partition_base, t.partition_keys, t.parameters FROM skep_tables t"
     " JOIN skep_databases d ON d.id = t.database_id JOIN skep_catalogs c ON c.id = d.catalog_id";
 
-std::optional<TableOutline> first_outline(const sql::Rows& row) {
-  if (!row->next()) return std::nullopt;
-  TableOutline table{.name = TableName(row->text(1), row->text(2), row->text(0)),
-                     .id = row->integer(3),
-                     .database_id = row->integer(4),
-                     .revision = row->integer(5),
-                     .type = row->string(6),
-                     .location = row->string(7),
-                     .partition_base = row->string(8)};
-  from_document(row->text(9), table.keys);
-  from_document(row->text(10), table.parameters);
+TableOutline read_outline(const sql::Cursor& row) {
+  TableOutline table{.name = TableName(row.text(1), row.text(2), row.text(0)),
+                     .id = row.integer(3),
+                     .database_id = row.integer(4),
+                     .revision = row.integer(5),
+                     .type = row.string(6),
+                     .location = row.string(7),
+                     .partition_base = row.string(8)};
+  from_document(row.text(9), table.keys);
+  from_document(row.text(10), table.parameters);
   return table;
+}
+
+std::optional<TableOutline> first_outline(const sql::Rows& row) {
+  return row->next() ? std::optional(read_outline(*row)) : std::nullopt;
+}
+
+constexpr sql::Text kDefinitionColumns = "details, storage_format, column_list, location";
+
+/// `first` is where the row has `kDefinitionColumns`.
+hms::Table complete(TableOutline table, const sql::Cursor& row, int first) {
+  hms::Table definition;
+  definition.__set_id(table.id);
+  definition.__set_catName(table.name.database.catalog);
+  definition.__isset.dbName = definition.__isset.tableName = true;
+  definition.dbName = std::move(table.name.database.name);
+  definition.tableName = std::move(table.name.name);
+  definition.tableType = std::move(table.type);
+  definition.partitionKeys = std::move(table.keys);
+  definition.parameters = std::move(table.parameters);
+  hide_doubtful_accuracy(definition.parameters, definition.parameters);
+  from_document(row.text(first), definition);
+  if (!definition.__isset.writeId) definition.__set_writeId(kNoWriteId);
+  if (!row.is_null(first + 1)) {
+    definition.__isset.sd = definition.sd.__isset.cols = true;
+    from_document(row.text(first + 1), definition.sd);
+    from_document(row.text(first + 2), definition.sd.cols);
+    if (!row.is_null(first + 3)) definition.sd.__set_location(table.location);
+  }
+  return definition;
+}
+
+constexpr sql::Text kVersionColumns =
+    "revision, table_type, location, partition_base, partition_keys, parameters";
+
+/// Call before a row changes or goes. The event about that change may refer to it too.
+void keep_for_events(Transaction& transaction, std::int64_t id) {
+  transaction.sql
+      .execute<sql::Text("INSERT INTO skep_past_tables SELECT ?, ?, id, ") + kVersionColumns +
+               sql::Text(", details, storage_format, column_list FROM skep_tables WHERE id = ?")>(
+          transaction.next_id(), transaction.counters.last_event_id + 1, id);
 }
 
 /// The columns that come from a table's storage descriptor; all NULL if it has none.
@@ -73,26 +114,35 @@ TableOutline require_table(const Snapshot& snapshot, const TableName& name) {
 }
 
 hms::Table read_definition(const Snapshot& snapshot, TableOutline table) {
-  const auto row = snapshot.sql.query<
-      "SELECT details, storage_format, column_list, location FROM skep_tables WHERE id = ?">(
-      table.id);
+  const auto row = snapshot.sql.query<sql::Text("SELECT ") + kDefinitionColumns +
+                                      sql::Text(" FROM skep_tables WHERE id = ?")>(table.id);
   row->next();
-  hms::Table definition;
-  definition.__set_id(table.id);
-  definition.__set_catName(table.name.database.catalog);
-  definition.dbName = std::move(table.name.database.name);
-  definition.tableName = std::move(table.name.name);
-  definition.tableType = std::move(table.type);
-  definition.partitionKeys = std::move(table.keys);
-  definition.parameters = std::move(table.parameters);
-  from_document(row->text(0), definition);
-  if (!row->is_null(1)) {
-    definition.__isset.sd = true;
-    from_document(row->text(1), definition.sd);
-    from_document(row->text(2), definition.sd.cols);
-    if (!row->is_null(3)) definition.sd.__set_location(table.location);
-  }
-  return definition;
+  return complete(std::move(table), *row, 0);
+}
+
+std::int64_t table_revision(const Snapshot& snapshot, std::int64_t id) {
+  return sql::integers(snapshot.sql.query<"SELECT revision FROM skep_tables WHERE id = ?">(id))
+      .at(0);
+}
+
+std::pair<TableOutline, hms::Table> read_table_version(const Snapshot& snapshot, std::int64_t id,
+                                                       std::int64_t revision,
+                                                       const TableName& name) {
+  constexpr auto kSelect = sql::Text("SELECT '', '', '', 0, 0, ") + kVersionColumns +
+                           sql::Text(", ") + kDefinitionColumns;
+  const auto row =
+      snapshot.sql
+          .query<kSelect + sql::Text(" FROM skep_tables WHERE id = ? AND revision = ? UNION ALL ") +
+                 kSelect + sql::Text(" FROM skep_past_tables WHERE table_id = ? AND revision = ?")>(
+              id, revision, id, revision);
+  if (!row->next())
+    fail(ErrorKind::kFailed, "the store is damaged: a past version of ", name.text(),
+         " is missing");
+  TableOutline table = read_outline(*row);
+  table.id = id;
+  table.name = name;
+  constexpr int kOutlineColumns = 11;
+  return {table, complete(table, *row, kOutlineColumns)};
 }
 
 std::vector<hms::FieldSchema> read_columns(const Snapshot& snapshot, std::int64_t table_id) {
@@ -142,6 +192,7 @@ std::int64_t insert_table(Transaction& transaction, std::int64_t database_id, co
 
 void update_table(Transaction& transaction, const TableOutline& before, const TablePlace& place,
                   const hms::Table& definition) {
+  keep_for_events(transaction, before.id);
   const StorageColumns storage(definition);
   transaction.sql.execute<
       "UPDATE skep_tables SET revision = revision + 1, table_type = ?, location = ?,"
@@ -153,6 +204,7 @@ void update_table(Transaction& transaction, const TableOutline& before, const Ta
   if (place.name != before.name) {
     transaction.sql.execute<"UPDATE skep_tables SET database_id = ?, name = ? WHERE id = ?">(
         place.database_id, place.name.name, before.id);
+    move_write_counter(transaction, {before.name}, {place.name});
     touch_existence(transaction, before.name);
     touch_existence(transaction, place.name);
     return;
@@ -161,12 +213,14 @@ void update_table(Transaction& transaction, const TableOutline& before, const Ta
   if (definition.tableType != before.type)
     transaction.touch(Scope::tables_of(before.name.database));
   if (definition.partitionKeys != before.keys || place.partition_base != before.partition_base ||
-      has_partition_grants(definition.parameters) != has_partition_grants(before.parameters)) {
+      has_partition_grants(definition.parameters) != has_partition_grants(before.parameters) ||
+      is_transactional(definition.parameters) != is_transactional(before.parameters)) {
     transaction.touch(Scope::partitions_of(before.name));
   }
 }
 
 void update_table_parameters(Transaction& transaction, const TableOutline& table) {
+  keep_for_events(transaction, table.id);
   transaction.sql
       .execute<"UPDATE skep_tables SET revision = revision + 1, parameters = ? WHERE id = ?">(
           to_document(table.parameters), table.id);
@@ -178,6 +232,7 @@ void move_table_to_trash(Transaction& transaction, const TableOutline& table,
   transaction.sql.execute<"UPDATE skep_tables SET trash_id = ? WHERE id = ?">(trash_id, table.id);
   transaction.sql.execute<"UPDATE skep_claims SET trash_id = ? WHERE table_id = ?">(trash_id,
                                                                                     table.id);
+  move_write_counter(transaction, {table.name}, {table.name, table.id});
   touch_existence(transaction, table.name);
 }
 
@@ -186,6 +241,7 @@ void restore_table(Transaction& transaction, std::int64_t id, std::int64_t datab
   transaction.sql.execute<"UPDATE skep_tables SET trash_id = 0, database_id = ? WHERE id = ?">(
       database_id, id);
   transaction.sql.execute<"UPDATE skep_claims SET trash_id = 0 WHERE table_id = ?">(id);
+  move_write_counter(transaction, {name, id}, {name});
   touch_existence(transaction, name);
 }
 
@@ -194,7 +250,13 @@ void erase_table(Transaction& transaction, std::int64_t id) {
   sql.execute<"DELETE FROM skep_column_statistics WHERE owner_id = ?">(id);
   sql.execute<"DELETE FROM skep_grants WHERE table_id = ?">(id);
   delete_claims_of(transaction, id);
-  sql.execute<"DELETE FROM skep_descriptors WHERE table_id = ?">(id);
+  sql.execute<"UPDATE skep_descriptors SET table_id = 0, last_event_id = ? WHERE table_id = ?">(
+      transaction.counters.last_event_id, id);
+  sql.execute<"DELETE FROM skep_constraints WHERE table_id = ? OR parent_table_id = ?">(id, id);
+  sql.execute<"DELETE FROM skep_view_sources WHERE view_id = ? OR table_id = ?">(id, id);
+  sql.execute<"DELETE FROM skep_partition_marks WHERE table_id = ?">(id);
+  erase_write_counter_of(transaction, id);
+  keep_for_events(transaction, id);
   sql.execute<"DELETE FROM skep_commits WHERE table_id = ?">(id);
   sql.execute<"DELETE FROM skep_tables WHERE id = ?">(id);
 }

@@ -13,6 +13,9 @@
 
 namespace skep::store {
 
+/// What Hive gives a table or partition that no transaction has written.
+inline constexpr std::int64_t kNoWriteId = -1;
+
 /// What most operations need to know of a table, without the cost of reading its columns.
 struct TableOutline {
   [[nodiscard]] bool is_view() const { return type == table_type::kView; }
@@ -40,6 +43,11 @@ std::optional<TableOutline> find_table(const Snapshot& snapshot, std::int64_t id
 TableOutline require_table(const Snapshot& snapshot, const TableName& name);
 
 hms::Table read_definition(const Snapshot& snapshot, TableOutline table);
+std::int64_t table_revision(const Snapshot& snapshot, std::int64_t id);
+/// A revision that an event refers to, of a table that then had `name`. It may be long gone.
+std::pair<TableOutline, hms::Table> read_table_version(const Snapshot& snapshot, std::int64_t id,
+                                                       std::int64_t revision,
+                                                       const TableName& name);
 std::vector<hms::FieldSchema> read_columns(const Snapshot& snapshot, std::int64_t table_id);
 
 /// The live tables of a database in order of name; with a `type`, only those of that type.

@@ -19,6 +19,8 @@ struct Counters {
   std::int64_t last_id = 0;
   std::int64_t last_change_id = 0;
   std::int64_t finished_moves = 0;
+  std::int64_t last_event_id = 0;
+  std::int64_t last_txn_id = 0;
 };
 
 /// A write in progress. All of it is committed or none.
@@ -35,10 +37,11 @@ struct Transaction : Snapshot {
 };
 
 inline Counters read_counters(const Snapshot& snapshot) {
-  const auto row =
-      snapshot.sql.query<"SELECT last_id, last_change_id, finished_moves FROM skep_state">();
+  const auto row = snapshot.sql.query<
+      "SELECT last_id, last_change_id, finished_moves, last_event_id, last_transaction_id"
+      " FROM skep_state">();
   row->next();
-  return {row->integer(0), row->integer(1), row->integer(2)};
+  return {row->integer(0), row->integer(1), row->integer(2), row->integer(3), row->integer(4)};
 }
 
 }  // namespace skep::store

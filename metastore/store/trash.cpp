@@ -1,6 +1,7 @@
 #include "store/trash.h"
 
 #include <absl/strings/str_cat.h>
+#include "model/names.h"
 
 namespace skep::store {
 namespace {
@@ -32,8 +33,9 @@ std::vector<TrashDirectory> read_directories(const sql::Rows& rows) {
 }  // namespace
 
 std::string TrashEntry::label() const {
-  return absl::StrCat(database, table.empty() ? "" : ".", table, partition.empty() ? "" : "/",
-                      partition);
+  const bool is_elsewhere = !catalog.empty() && catalog != kDefaultCatalog;
+  return absl::StrCat(is_elsewhere ? "@" + catalog + "#" : "", database, table.empty() ? "" : ".",
+                      table, partition.empty() ? "" : "/", partition);
 }
 
 std::optional<TrashEntry> find_trash_entry(const Snapshot& snapshot, std::int64_t id) {

@@ -15,7 +15,7 @@ namespace trash_kind {
 inline constexpr std::string_view kDatabase = "database";
 inline constexpr std::string_view kTable = "table";
 inline constexpr std::string_view kPartition = "partition";
-/// Files that were shared, and outlasted the entry that they were dropped with.
+/// Files that a truncate took, or that were shared and outlasted the entry that they went with.
 inline constexpr std::string_view kFiles = "files";
 }  // namespace trash_kind
 

@@ -54,8 +54,11 @@ void Writer::commit_group(const std::vector<Member*>& group) {
       for (Member* member : group) run_under_savepoint(*member, transaction);
     }
     if (const Counters& after = transaction.counters; after != before) {
-      sql_->execute<"UPDATE skep_state SET last_id = ?, last_change_id = ?, finished_moves = ?">(
-          after.last_id, after.last_change_id, after.finished_moves);
+      sql_->execute<
+          "UPDATE skep_state SET last_id = ?, last_change_id = ?, finished_moves = ?,"
+          " last_event_id = ?, last_transaction_id = ?">(after.last_id, after.last_change_id,
+                                                         after.finished_moves, after.last_event_id,
+                                                         after.last_txn_id);
     }
     sql_->commit();
   } catch (...) {

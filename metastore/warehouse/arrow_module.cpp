@@ -3,6 +3,7 @@
 
 #include <system_error>
 
+#include <arrow/buffer.h>
 #include "warehouse/file_system.h"
 
 namespace skep {
@@ -34,13 +35,22 @@ class ArrowFileSystem final : public FileSystem {
     return entries;
   }
 
+  std::string read(const std::string& file, size_t most) override {
+    const auto input = checked(files_.OpenInputFile(file));
+    return checked(
+               input->Read(std::min(checked(input->GetSize()), static_cast<std::int64_t>(most))))
+        ->ToString();
+  }
+
   void create_directory(const std::string& path) override {
     check(files_.CreateDir(path, /*recursive=*/true));
   }
   void move(const std::string& source, const std::string& target) override {
     check(files_.Move(source, target));
   }
-  void remove_directory(const std::string& path) override { check(files_.DeleteDir(path)); }
+  void remove(const std::string& path) override {
+    check(type_of(path) == Type::kFile ? files_.DeleteFile(path) : files_.DeleteDir(path));
+  }
 
  private:
   static Type type(const arrow::fs::FileInfo& info) {

@@ -22,11 +22,13 @@ class FileSystem {
 
   virtual Type type_of(const std::string& path) = 0;
   virtual std::vector<Entry> list(const std::string& directory) = 0;
+  /// Up to `most` bytes from its start.
+  virtual std::string read(const std::string& file, size_t most) = 0;
   /// With its parents.
   virtual void create_directory(const std::string& path) = 0;
   virtual void move(const std::string& source, const std::string& target) = 0;
-  /// With its contents.
-  virtual void remove_directory(const std::string& path) = 0;
+  /// A file, or a directory with its contents.
+  virtual void remove(const std::string& path) = 0;
 };
 
 /// Arrow's. It is in a module that the first call loads: Arrow brings over a hundred libraries,

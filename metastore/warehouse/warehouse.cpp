@@ -168,6 +168,15 @@ bool Warehouse::exists(const std::string& location) const {
   return type_of(files(), location) != Type::kMissing || local::is_link(path_of(location));
 }
 
+std::string Warehouse::read_file(const std::string& location, size_t most) const {
+  if (type_of(files(), location) != Type::kFile)
+    fail(ErrorKind::kFailed, "There is no file ", location);
+  std::string bytes =
+      attempt("read", location, [&] { return files().read(path_of(location), most + 1); });
+  if (bytes.size() > most) fail(ErrorKind::kFailed, location, " is longer than ", most, " bytes");
+  return bytes;
+}
+
 bool Warehouse::create_directory(const std::string& location) const {
   const Type type = type_of(files(), location);
   if (type == Type::kDirectory) return false;
@@ -196,11 +205,12 @@ bool Warehouse::is_relative_link(const std::string& location) {
   return local::is_relative_link(path_of(location));
 }
 
-bool Warehouse::is_removable(const std::string& location) {
+bool Warehouse::is_removable(const std::string& location) const {
   // Moving a directory also changes its own entry for its parent.
   const std::string path = path_of(location);
   return local::is_writable(parent_path(location)) &&
-         (local::is_link(path) || local::is_writable(path));
+         (local::is_link(path) || local::is_writable(path) ||
+          type_of(files(), location) == Type::kFile);
 }
 
 void Warehouse::move(const std::string& source, const std::string& target) const {
@@ -216,15 +226,18 @@ void Warehouse::move(const std::string& source, const std::string& target) const
       type_of(files(), target) != Type::kDirectory) {
     fail(ErrorKind::kFailed, "cannot move ", source, " to ", target, ", which exists");
   }
-  for (const FileSystem::Entry& entry : list(files(), source)) {
-    move(child_location(source, entry.name), child_location(target, entry.name));
-  }
+  move_contents(source, target);
   local::remove_if_empty(path_of(source));
 }
 
+void Warehouse::move_contents(const std::string& source, const std::string& target) const {
+  for (const FileSystem::Entry& entry : list(files(), source)) {
+    move(child_location(source, entry.name), child_location(target, entry.name));
+  }
+}
+
 void Warehouse::remove(const std::string& location) const {
-  if (exists(location))
-    attempt("remove", location, [&] { files().remove_directory(path_of(location)); });
+  if (exists(location)) attempt("remove", location, [&] { files().remove(path_of(location)); });
 }
 
 void Warehouse::remove_if_no_files(const std::string& location) const {

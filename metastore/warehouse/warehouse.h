@@ -58,6 +58,9 @@ class Warehouse {
 
   [[nodiscard]] bool exists(const std::string& location) const;
 
+  /// Throws if it is no plain file, or is longer than `most` bytes.
+  [[nodiscard]] std::string read_file(const std::string& location, size_t most) const;
+
   /// Makes it and its parents. Returns false if it was there.
   bool create_directory(const std::string& location) const;
 
@@ -74,11 +77,14 @@ class Warehouse {
   [[nodiscard]] static bool is_relative_link(const std::string& location);
 
   /// Whether this process has the right to move or remove it.
-  [[nodiscard]] static bool is_removable(const std::string& location);
+  [[nodiscard]] bool is_removable(const std::string& location) const;
 
   /// Safe to repeat: it does nothing if `source` is gone. If `target` exists, the contents move
   /// into it. It never replaces a file.
   void move(const std::string& source, const std::string& target) const;
+
+  /// The same, but `source` stays, empty.
+  void move_contents(const std::string& source, const std::string& target) const;
 
   /// With everything in it. A symbolic link is removed, not followed.
   void remove(const std::string& location) const;

@@ -11,15 +11,16 @@ class HookedFileSystem final : public FileSystem {
   std::vector<Entry> list(const std::string& path) override {
     return real("list", path).list(path);
   }
+  std::string read(const std::string& path, size_t most) override {
+    return real("read", path).read(path, most);
+  }
   void create_directory(const std::string& path) override {
     real("create", path).create_directory(path);
   }
   void move(const std::string& source, const std::string& target) override {
     real("move", source).move(source, target);
   }
-  void remove_directory(const std::string& path) override {
-    real("remove", path).remove_directory(path);
-  }
+  void remove(const std::string& path) override { real("remove", path).remove(path); }
 
  private:
   FileSystem& real(std::string_view action, const std::string& path) {

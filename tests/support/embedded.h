@@ -10,8 +10,8 @@
 
 namespace skep::test {
 
-/// Called before each access to storage, with `look`, `list`, `create`, `move` or `remove` and the
-/// path. It may wait, and returns false to make the access fail.
+/// Called before each access to storage, with `look`, `list`, `read`, `create`, `move` or `remove`
+/// and the path. It may wait, and returns false to make the access fail.
 using StorageHook = std::function<bool(std::string_view action, const std::string& path)>;
 
 /// A server in this process, on the sandbox's store and warehouse, whose storage a test can watch,

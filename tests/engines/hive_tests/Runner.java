@@ -55,12 +55,17 @@ public class Runner extends RunListener {
     report("passed", test, "");
   }
 
+  /** Such a test goes last in its class: the file that Skep spares would fail those after it. */
+  static boolean litters(Description test) {
+    return test.getDisplayName().startsWith("testDropDatabaseDeleteData[");
+  }
+
   public static void main(String[] names) throws Exception {
     System.setOut(System.err);
     JUnitCore junit = new JUnitCore();
     junit.addListener(new Runner());
     for (String name : names) {
-      junit.run(Class.forName(PACKAGE + name));
+      junit.run(Request.aClass(Class.forName(PACKAGE + name)).sortWith(Comparator.comparing(Runner::litters)));
     }
     System.exit(0);
   }

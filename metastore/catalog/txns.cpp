@@ -1,0 +1,296 @@
+#include "catalog/txns.h"
+
+#include "base/clock.h"
+#include "catalog/announce.h"
+#include "catalog/table_changes.h"
+#include "store/write_ids.h"
+
+namespace skep::catalog {
+namespace {
+
+using hms::DataOperationType;
+using hms::TxnState;
+using store::Write;
+using store::WriteKind;
+
+constexpr std::int64_t kMostAtOnce = 1000;
+
+std::int64_t oldest_live_heartbeat(const Context& context) {
+  return now_millis() - context.settings.lock_timeout.count();
+}
+
+store::TxnRecord require_txn(const Snapshot& snapshot, std::int64_t id) {
+  auto txn = store::find_txn(snapshot, id);
+  if (!txn) fail(ErrorKind::kNoSuchTransaction, "No such transaction txnid:", id);
+  return std::move(*txn);
+}
+
+void check_is_open(const store::TxnRecord& txn) {
+  if (txn.state == TxnState::ABORTED)
+    fail(ErrorKind::kTransactionAborted, "Transaction txnid:", txn.id, " already aborted");
+  if (txn.state == TxnState::COMMITTED)
+    fail(ErrorKind::kNoSuchTransaction, "Transaction txnid:", txn.id, " is already committed.");
+}
+
+void finish(const Context& context, Transaction& transaction, const store::TxnRecord& txn,
+            TxnState::type state) {
+  store::end_txn(transaction, txn.id, state);
+  if (state == TxnState::ABORTED) store::abort_write_ids(transaction, txn.id);
+  if (txn.type == hms::TxnType::READ_ONLY) return;
+  Announcer(context, transaction)
+      .about_txns(state == TxnState::ABORTED ? event::kAbortTxn : event::kCommitTxn, {txn.id});
+}
+
+/// What one transaction changes, to test the writes of others against.
+class Changes {
+ public:
+  Changes(const std::vector<Write>& writes, bool with_planned) {
+    for (const Write& write : writes) {
+      if (write.kind == WriteKind::kChange ||
+          (with_planned && write.kind == WriteKind::kPlannedChange)) {
+        partitions_[write.counter_id].insert(write.partition);
+      }
+    }
+  }
+
+  /// The writes to the same places that have committed since the transaction was opened.
+  [[nodiscard]] std::vector<Write> rivals(const Snapshot& snapshot, std::int64_t txn_id) const {
+    if (partitions_.empty()) return {};
+    std::vector<Write> writes = store::writes_committed_during(snapshot, txn_id);
+    std::erase_if(writes, [&](const Write& write) {
+      const auto table = partitions_.find(write.counter_id);
+      return table == partitions_.end() || write.txn_id == txn_id ||
+             !(write.partition.empty() || table->second.contains("") ||
+               table->second.contains(write.partition));
+    });
+    return writes;
+  }
+
+ private:
+  std::map<std::int64_t, std::set<std::string>> partitions_;
+};
+
+/// Empty if there is none. Inserts conflict with nothing.
+std::string find_conflict(const Snapshot& snapshot, std::int64_t txn_id,
+                          const std::vector<Write>& writes) {
+  for (const Write& rival : Changes(writes, /*with_planned=*/false).rivals(snapshot, txn_id)) {
+    if (rival.kind != WriteKind::kChange) continue;
+    return absl::StrCat("Aborting txnid:", txn_id, " due to a write conflict on ",
+                        store::write_counter_name(snapshot, rival.counter_id),
+                        rival.partition.empty() ? "" : "/", rival.partition,
+                        " committed by txnid:", rival.txn_id);
+  }
+  return "";
+}
+
+/// Streaming writers commit their position in the source along with their rows.
+void set_position(const Context& context, Transaction& transaction,
+                  const hms::CommitTxnKeyValue& position) {
+  const auto table = store::find_table(transaction, position.tableId);
+  if (!table || !position.key.starts_with("_meta")) {
+    fail(ErrorKind::kInvalidInput,
+         "A commit can set only a key that starts with _meta, of a table that exists");
+  }
+  set_parameters(context, transaction, *table, {{position.key, position.value}});
+}
+
+}  // namespace
+
+std::vector<std::int64_t> Txns::open(const Caller& /*caller*/,
+                                     const hms::OpenTxnRequest& request) const {
+  refuse_replication(request);
+  if (request.num_txns < 1 || request.num_txns > kMostAtOnce) {
+    fail(ErrorKind::kInvalidInput, "A call opens from 1 to ", kMostAtOnce, " transactions, not ",
+         request.num_txns);
+  }
+  return context_.store.write([&](Transaction& transaction) {
+    std::vector<std::int64_t> ids(static_cast<size_t>(request.num_txns));
+    const std::int64_t now = now_millis();
+    for (std::int64_t& id : ids) {
+      id = ++transaction.counters.last_txn_id;
+      store::insert_txn(transaction, {id, TxnState::OPEN, request.txn_type, now, now, request});
+    }
+    if (request.txn_type != hms::TxnType::READ_ONLY)
+      Announcer(context_, transaction).about_txns(event::kOpenTxn, {ids.front(), ids.back()});
+    return ids;
+  });
+}
+
+void Txns::commit(const Caller& /*caller*/, const hms::CommitTxnRequest& request) const {
+  refuse_replication(request);
+  // The conflict is thrown afterwards, because the abort must be committed.
+  const std::string conflict = context_.store.write([&](Transaction& transaction) -> std::string {
+    abort_silent_txns(context_, transaction);
+    const store::TxnRecord txn = require_txn(transaction, request.txnid);
+    if (txn.state == TxnState::COMMITTED) return "";
+    check_is_open(txn);
+    const std::vector<Write> writes = store::write_set_of(transaction, txn.id);
+    // With exclusive write locks, Hive 4 has settled conflicts before it wrote.
+    std::string found = request.exclWriteEnabled ? "" : find_conflict(transaction, txn.id, writes);
+    finish(context_, transaction, txn, found.empty() ? TxnState::COMMITTED : TxnState::ABORTED);
+    if (!found.empty()) return found;
+    for (const Write& write : writes) {
+      if (write.kind != WriteKind::kInsert)
+        store::note_change(transaction, write.counter_id, txn.id);
+    }
+    if (request.__isset.keyValue) set_position(context_, transaction, request.keyValue);
+    return "";
+  });
+  if (!conflict.empty()) fail(ErrorKind::kTransactionAborted, conflict);
+}
+
+void Txns::abort(const Caller& /*caller*/, std::int64_t id) const {
+  context_.store.write([&](Transaction& transaction) {
+    const store::TxnRecord txn = require_txn(transaction, id);
+    if (txn.state == TxnState::ABORTED) return;
+    check_is_open(txn);
+    finish(context_, transaction, txn, TxnState::ABORTED);
+  });
+}
+
+void Txns::abort_several(const Caller& /*caller*/, const std::vector<std::int64_t>& ids) const {
+  context_.store.write([&](Transaction& transaction) {
+    for (const std::int64_t id : ids) {
+      const auto txn = store::find_txn(transaction, id);
+      if (txn && txn->state == TxnState::OPEN)
+        finish(context_, transaction, *txn, TxnState::ABORTED);
+    }
+  });
+}
+
+void Txns::heartbeat(const Caller& /*caller*/, std::int64_t id) const {
+  context_.store.write([&](Transaction& transaction) { renew_txn(context_, transaction, id); });
+}
+
+hms::HeartbeatTxnRangeResponse Txns::heartbeat_range(const Caller& /*caller*/, std::int64_t first,
+                                                     std::int64_t last) const {
+  if (first < 0 || last < first || last - first >= kMostAtOnce) {
+    fail(ErrorKind::kInvalidInput, "A range has from 1 to ", kMostAtOnce, " transactions");
+  }
+  return context_.store.write([&](Transaction& transaction) {
+    abort_silent_txns(context_, transaction);
+    hms::HeartbeatTxnRangeResponse response;
+    for (std::int64_t offset = 0; offset <= last - first; ++offset) {
+      const std::int64_t id = first + offset;
+      const auto txn = store::find_txn(transaction, id);
+      if (txn && txn->state == TxnState::OPEN) {
+        store::set_txn_heartbeat(transaction, id, now_millis());
+      } else {
+        (txn && txn->state == TxnState::ABORTED ? response.aborted : response.nosuch).insert(id);
+      }
+    }
+    return response;
+  });
+}
+
+Txns::Uncommitted Txns::uncommitted() const {
+  return context_.store.read([](const Snapshot& snapshot) {
+    return Uncommitted{store::read_counters(snapshot).last_txn_id,
+                       store::uncommitted_txns(snapshot)};
+  });
+}
+
+void Txns::add_partitions(const Caller& /*caller*/,
+                          const hms::AddDynamicPartitions& request) const {
+  hms::LockComponent component;
+  component.type = hms::LockType::SHARED_WRITE;
+  component.dbname = request.dbName;
+  component.tablename = request.tblName;
+  component.operationType = request.operationType;
+  context_.store.write([&](Transaction& transaction) {
+    renew_txn(context_, transaction, request.txnid);
+    for (const std::string& name : request.names) {
+      check_key_text("partition name", name, kMaxPartitionNameBytes);
+      component.partitionname = name;
+      note_write(transaction, request.txnid, component);
+    }
+  });
+}
+
+std::int64_t Txns::latest_in_conflict(std::int64_t id) const {
+  return context_.store.read([&](const Snapshot& snapshot) {
+    std::int64_t latest = -1;
+    for (const Write& rival :
+         Changes(store::write_set_of(snapshot, id), /*with_planned=*/true).rivals(snapshot, id)) {
+      latest = std::max(latest, rival.txn_id);
+    }
+    return latest;
+  });
+}
+
+void Txns::seed(const Caller& /*caller*/, std::int64_t id) const {
+  context_.store.write([&](Transaction& transaction) {
+    check_seed(id, transaction.counters.last_txn_id);
+    transaction.counters.last_txn_id = id;
+  });
+}
+
+bool Txns::expire() const {
+  const std::int64_t time = oldest_live_heartbeat(context_);
+  const auto is_tidy = [&](const Snapshot& snapshot) {
+    return store::open_txns_silent_since(snapshot, time).empty() &&
+           store::forgettable_txns(snapshot, time).empty();
+  };
+  if (context_.store.read(is_tidy)) return false;
+  context_.store.write([&](Transaction& transaction) {
+    abort_silent_txns(context_, transaction);
+    for (const std::int64_t id : store::forgettable_txns(transaction, time))
+      store::forget_txn(transaction, id);
+  });
+  return true;
+}
+
+void abort_silent_txns(const Context& context, Transaction& transaction) {
+  for (const std::int64_t id :
+       store::open_txns_silent_since(transaction, oldest_live_heartbeat(context))) {
+    finish(context, transaction, require_txn(transaction, id), TxnState::ABORTED);
+  }
+}
+
+store::TxnRecord renew_txn(const Context& context, Transaction& transaction, std::int64_t id) {
+  abort_silent_txns(context, transaction);
+  store::TxnRecord txn = require_txn(transaction, id);
+  check_is_open(txn);
+  store::set_txn_heartbeat(transaction, id, now_millis());
+  return txn;
+}
+
+void note_write(Transaction& transaction, std::int64_t txn_id,
+                const hms::LockComponent& component) {
+  const TableName table(component.dbname, component.tablename, component.catName);
+  const DataOperationType::type operation = component.operationType;
+  if (table.name.empty() || table.database.catalog != kDefaultCatalog ||
+      operation == DataOperationType::SELECT || operation == DataOperationType::NO_TXN ||
+      (component.__isset.isTransactional && !component.isTransactional)) {
+    return;
+  }
+  // Hive 1.2 names no operation. It reads and inserts under one kind of lock, and changes rows
+  // under the other.
+  const bool is_change =
+      operation == DataOperationType::UPDATE || operation == DataOperationType::DELETE ||
+      (operation != DataOperationType::INSERT && component.type != hms::LockType::SHARED_READ);
+  WriteKind kind = WriteKind::kInsert;
+  if (is_change)
+    kind = component.isDynamicPartitionWrite ? WriteKind::kPlannedChange : WriteKind::kChange;
+  store::add_to_write_set(transaction, {txn_id, require_write_counter(transaction, table).id, kind,
+                                        component.partitionname});
+}
+
+void check_seed(std::int64_t seed, std::int64_t last) {
+  constexpr std::int64_t kGreatest = std::int64_t{1} << 62U;
+  if (seed < last || seed > kGreatest) {
+    fail(ErrorKind::kFailed, "The seed ", seed, " is not between the last id, ", last, ", and ",
+         kGreatest);
+  }
+}
+
+store::WriteCounter require_write_counter(Transaction& transaction, const TableName& table) {
+  check_key_text("database name", table.database.name, kMaxNameBytes);
+  check_key_text("table name", table.name, kMaxNameBytes);
+  if (table.database.catalog != kDefaultCatalog)
+    fail(ErrorKind::kUnsupported, "Only tables in the catalog ", kDefaultCatalog,
+         " have write ids");
+  return store::find_or_insert_write_counter(transaction, table);
+}
+
+}  // namespace skep::catalog

@@ -1,0 +1,109 @@
+#include "store/events.h"
+
+#include "base/clock.h"
+#include "store/documents.h"
+
+namespace skep::store {
+namespace {
+
+// One round of pruning holds up other writes for a few milliseconds.
+constexpr std::int64_t kRowsPerRound = 1000;
+
+/// The id of the last of the leading rows whose second column is below `limit`; 0 if none is.
+std::int64_t last_id_below(const sql::Rows& rows, std::int64_t limit) {
+  std::int64_t id = 0;
+  while (rows->next() && rows->integer(1) < limit) id = rows->integer(0);
+  return id;
+}
+
+std::int64_t last_old_event(const Snapshot& snapshot, std::int64_t time) {
+  return last_id_below(
+      snapshot.sql.query<"SELECT id, event_time FROM skep_events ORDER BY id LIMIT ?">(
+          kRowsPerRound),
+      time);
+}
+
+/// With no event kept, a number above every row's.
+std::int64_t first_kept_event(const Snapshot& snapshot) {
+  const auto row = snapshot.sql.query<"SELECT min(id) FROM skep_events">();
+  row->next();
+  return row->optional_integer(0).value_or(std::numeric_limits<std::int64_t>::max());
+}
+
+std::int64_t last_unneeded_table(const Snapshot& snapshot) {
+  const std::int64_t first_kept = first_kept_event(snapshot);
+  return last_id_below(
+      snapshot.sql.query<"SELECT id, last_event_id FROM skep_past_tables ORDER BY id LIMIT ?">(
+          kRowsPerRound),
+      first_kept);
+}
+
+constexpr sql::Text kUnneededDescriptors =
+    " FROM skep_descriptors WHERE table_id = 0 AND last_event_id < ?";
+
+}  // namespace
+
+std::int64_t append_event(Transaction& transaction, const EventHeading& heading,
+                          const EventDetails& details) {
+  const std::int64_t id = ++transaction.counters.last_event_id;
+  transaction.sql.execute<"INSERT INTO skep_events VALUES (?, ?, ?, ?, ?, ?, ?)">(
+      id, now_seconds(), heading.type, heading.catalog, heading.database, heading.table,
+      to_document(details));
+  return id;
+}
+
+void scan_events(const Snapshot& snapshot, std::int64_t id,
+                 const std::function<bool(const EventHeading&)>& visit) {
+  const auto rows = snapshot.sql.query<
+      "SELECT event_type, catalog_name, database_name, table_name, id, event_time FROM skep_events"
+      " WHERE id > ? ORDER BY id">(id);
+  while (rows->next() && visit({rows->string(0), rows->string(1), rows->string(2), rows->string(3),
+                                rows->integer(4), static_cast<std::int32_t>(rows->integer(5))})) {
+  }
+}
+
+EventDetails read_event_details(const Snapshot& snapshot, std::int64_t id) {
+  const auto row = snapshot.sql.query<"SELECT details FROM skep_events WHERE id = ?">(id);
+  EventDetails details;
+  if (row->next()) from_document(row->text(0), details);
+  return details;
+}
+
+void link_write_event(Transaction& transaction, std::int64_t transaction_id,
+                      std::int64_t event_id) {
+  transaction.sql.execute<"INSERT INTO skep_write_events VALUES (?, ?)">(transaction_id, event_id);
+}
+
+std::vector<std::int64_t> write_events_of(const Snapshot& snapshot, std::int64_t transaction_id) {
+  return sql::integers(
+      snapshot.sql.query<
+          "SELECT event_id FROM skep_write_events WHERE transaction_id = ? ORDER BY event_id">(
+          transaction_id));
+}
+
+bool has_old_events(const Snapshot& snapshot, std::int64_t time) {
+  return last_old_event(snapshot, time) != 0 || last_unneeded_table(snapshot) != 0 ||
+         snapshot.sql.exists<sql::Text("SELECT 1") + kUnneededDescriptors>(
+             first_kept_event(snapshot));
+}
+
+void prune_events(Transaction& transaction, std::int64_t time) {
+  sql::Connection& sql = transaction.sql;
+  const std::int64_t last = last_old_event(transaction, time);
+  sql.execute<"DELETE FROM skep_events WHERE id <= ?">(last);
+  sql.execute<"DELETE FROM skep_write_events WHERE event_id <= ?">(last);
+  sql.execute<"DELETE FROM skep_past_tables WHERE id <= ?">(last_unneeded_table(transaction));
+  sql.execute<sql::Text("DELETE") + kUnneededDescriptors>(first_kept_event(transaction));
+}
+
+void mark_partition(Transaction& transaction, std::int64_t table_id, std::string_view name) {
+  if (is_partition_marked(transaction, table_id, name)) return;
+  transaction.sql.execute<"INSERT INTO skep_partition_marks VALUES (?, ?)">(table_id, name);
+}
+
+bool is_partition_marked(const Snapshot& snapshot, std::int64_t table_id, std::string_view name) {
+  return snapshot.sql.exists<"SELECT 1 FROM skep_partition_marks WHERE table_id = ? AND name = ?">(
+      table_id, name);
+}
+
+}  // namespace skep::store

@@ -1,0 +1,57 @@
+#pragma once
+
+// The transactions of Hive's ACID tables. They are `txn` throughout, as in the protocol, and a
+// `Transaction` is one of the store's own.
+
+#include <skep/hms/transactions_types.h>
+
+#include "store/transaction.h"
+
+namespace skep::store {
+
+struct TxnRecord {
+  std::int64_t id = 0;
+  hms::TxnState::type state = hms::TxnState::OPEN;
+  hms::TxnType::type type = hms::TxnType::DEFAULT;
+  std::int64_t started_at = 0;
+  std::int64_t heartbeat_at = 0;
+  hms::OpenTxnRequest owner;  ///< Its user, host and agent.
+};
+
+std::optional<TxnRecord> find_txn(const Snapshot& snapshot, std::int64_t id);
+/// The open and the aborted, in order of id.
+std::vector<TxnRecord> uncommitted_txns(const Snapshot& snapshot);
+std::vector<std::int64_t> open_txns_silent_since(const Snapshot& snapshot, std::int64_t time);
+
+void insert_txn(Transaction& transaction, const TxnRecord& txn);
+void set_txn_heartbeat(Transaction& transaction, std::int64_t id, std::int64_t time);
+/// Commits or aborts it, and releases its locks.
+void end_txn(Transaction& transaction, std::int64_t id, hms::TxnState::type state);
+
+/// Some of those that ended before `time`, and that nothing depends on: committed ones that
+/// overlap no open one, and aborted ones with no write set.
+std::vector<std::int64_t> forgettable_txns(const Snapshot& snapshot, std::int64_t time);
+/// With its write set, and its write ids unless they are aborted.
+void forget_txn(Transaction& transaction, std::int64_t id);
+
+/// The numbers are stored.
+enum class WriteKind : std::uint8_t {
+  kInsert = 1,
+  kChange = 2,         ///< An update or a delete.
+  kPlannedChange = 3,  ///< The same, in partitions that the transaction will name later.
+};
+
+struct Write {
+  std::int64_t txn_id = 0;
+  std::int64_t counter_id = 0;  ///< Stands for the table.
+  WriteKind kind = WriteKind::kInsert;
+  std::string partition;  ///< Empty for the whole table.
+};
+
+/// Does nothing if the set has it already.
+void add_to_write_set(Transaction& transaction, const Write& write);
+std::vector<Write> write_set_of(const Snapshot& snapshot, std::int64_t txn_id);
+/// The writes of the transactions that have committed since this one was opened.
+std::vector<Write> writes_committed_during(const Snapshot& snapshot, std::int64_t txn_id);
+
+}  // namespace skep::store
