@@ -28,21 +28,10 @@ decltype(auto) partitions_in(auto& args) {
   }
 }
 
-/// As in Hive, the partitions of a batch must all spell their table alike.
-void check_one_spelling(const std::vector<hms::Partition>& partitions) {
-  for (const hms::Partition& partition : partitions) {
-    const hms::Partition& first = partitions.front();
-    if (partition.dbName == first.dbName && partition.tableName == first.tableName) continue;
-    fail(ErrorKind::kFailed, "Partition does not belong to target table ", first.dbName, ".",
-         first.tableName, ". It belongs to the table ", partition.dbName, ".", partition.tableName);
-  }
-}
-
 /// For the calls whose partitions name their own table.
 void add(Call& call, std::vector<hms::Partition>& partitions, const Parameters& call_context) {
   if (partitions.empty()) return;
-  check_one_spelling(partitions);
-  call.catalog.partitions.add(call.caller, catalog::table_of(partitions.front()), partitions,
+    call.catalog.partitions.add(call.caller, catalog::table_of(partitions.front()), partitions,
                               /*if_not_exists=*/false, call_context);
 }
 
@@ -77,8 +66,7 @@ hms::AddPartitionsResult add_by_request(Call& call, hms::Metastore_add_partition
   hms::AddPartitionsRequest& request = args.request;
   hms::AddPartitionsResult result;
   if (request.partitions.empty()) return result;
-  check_one_spelling(request.partitions);
-  call.catalog.partitions.add(call.caller, table_in(args), partitions_in(args), request.ifNotExists,
+    call.catalog.partitions.add(call.caller, table_in(args), partitions_in(args), request.ifNotExists,
                               request.context.properties);
   result.partitions = std::move(request.partitions);
   if (request.skipColumnSchemaForPartition && !result.partitions.empty()) {

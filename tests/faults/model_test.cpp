@@ -183,7 +183,8 @@ class Simulation {
     request.ifNotExists = below(3) > 0;
     request.needResult = false;
     const hms::Table table = definition();
-    for (const Key& key : keys) request.partitions.push_back(sample_partition(table, values_for(key)));
+    for (const Key& key : keys)
+      request.partitions.push_back(sample_partition(table, values_for(key)));
     const bool is_free =
         request.ifNotExists || std::ranges::none_of(keys, [&](const Key& key) { return has(key); });
     if (!expect(table_ != nullptr && is_free,
