@@ -2,6 +2,8 @@
 
 #include <absl/strings/strip.h>
 
+#include <algorithm>
+
 #include "server/local_transport.h"
 
 namespace skep::tools {
@@ -12,6 +14,16 @@ std::string take_name(std::string_view& text) {
   std::string name(text.substr(0, text.find(is_quoted ? '`' : '.')));
   text.remove_prefix(name.size());
   return is_quoted && !absl::ConsumePrefix(&text, "`") ? "" : name;
+}
+
+ClientOptions client_options(const Arguments& arguments) {
+  // Someone at a prompt would rather hear at once that the server is down.
+  std::vector<Property> properties = {{"hive.metastore.connect.retries", "1", "default"}};
+  std::ranges::copy(read_site_files(), std::back_inserter(properties));
+  std::ranges::copy(arguments.flags, std::back_inserter(properties));
+  ClientOptions options = site_options(properties);
+  options.insert_only_tables = true;  // The commands read no table's files.
+  return options;
 }
 
 }  // namespace
@@ -29,13 +41,14 @@ ObjectName::ObjectName(const Arguments& arguments) {
 
 Connection::Connection(const Arguments& arguments) {
   const Settings loaded = Settings::load(arguments.flags);
+  ClientOptions options = client_options(arguments);
   if (!loaded.uris.empty() && !arguments.names_store) {
-    client_ =
-        std::make_unique<Client>(loaded.uris, ClientOptions{.call_timeout = loaded.client_timeout});
+    client_ = std::make_unique<Client>(loaded.uris, options);
     return;
   }
+  options.framed_transport = options.compact_protocol = false;
   metastore_ = std::make_unique<server::Metastore>(loaded, sql::IfMissing::kFail);
-  client_ = std::make_unique<Client>(server::connect_locally(*metastore_));
+  client_ = std::make_unique<Client>(server::connect_locally(*metastore_), options);
 }
 
 Connection::~Connection() = default;

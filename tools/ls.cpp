@@ -11,9 +11,8 @@ std::vector<std::string> list_names(const Arguments& arguments) {
   if (arguments.object.empty()) return Connection(arguments)->database_names();
   const ObjectName name(arguments);
   Connection connection(arguments);
-  // The protocol's listings do not say clearly that what they are asked about is missing.
+  // A missing database would seem to be an empty one.
   if (!name.table) return connection->table_names(connection.get_database(name.database).name);
-  connection->get_table(name.database, *name.table);
   return connection->partition_names(name.database, *name.table);
 }
 

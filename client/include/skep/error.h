@@ -18,8 +18,11 @@ enum class ErrorKind : std::uint8_t {
   kTransactionAborted,
   kForbidden,
   kUnsupported,
-  kUnreachable,  ///< No server answered. A write may or may not have happened.
-  kFailed,       ///< Everything else; Hive's MetaException.
+  kUnreachable,     ///< No server answered, and nothing was changed.
+  kFailed,          ///< Everything else; Hive's MetaException.
+  kOutcomeUnknown,  ///< A write was sent and no answer came. It may have happened, or yet happen.
+  kLockBusy,        ///< Others held a lock for longer than the caller would wait.
+  kEventsMissing,   ///< The event log no longer has what was asked for.
 };
 
 /// The one exception that Skep throws. The message names the cause and is fit to show to a user.
