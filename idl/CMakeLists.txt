@@ -1,4 +1,5 @@
-pkg_check_modules(Thrift REQUIRED IMPORTED_TARGET GLOBAL thrift>=0.17)
+# Under a name of our own, which a project that includes this one will not have taken.
+pkg_check_modules(SkepThrift REQUIRED IMPORTED_TARGET GLOBAL thrift>=0.17)
 find_program(THRIFT_COMPILER thrift REQUIRED)
 
 set(generated ${PROJECT_BINARY_DIR}/generated/skep/hms)
@@ -23,5 +24,6 @@ add_custom_command(
   COMMENT "Generating the Thrift code")
 
 add_library(skep_idl STATIC ${sources})
-target_include_directories(skep_idl SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(skep_idl PUBLIC PkgConfig::Thrift)
+target_include_directories(skep_idl SYSTEM
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>)
+target_link_libraries(skep_idl PUBLIC PkgConfig::SkepThrift)
