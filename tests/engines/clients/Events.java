@@ -111,7 +111,7 @@ public class Events extends Clients {
   }
 
   static void tables() throws Exception {
-    expect("CREATE_TABLE events first", () -> client.createTable(newTable(DB, "first", "EXTERNAL", "TRUE")),
+    expect("CREATE_TABLE events first", () -> client.createTable(newTable(DB, "first", "EXTERNAL", "TRUE", "external.table.purge", "TRUE")),
         reader::getCreateTableMessage, list(DB, "first", "EXTERNAL_TABLE", list("id"), list()),
         m -> list(m.getDB(), m.getTable(), m.getTableType(), names(m.getTableObj().getSd().getCols()), all(m.getFiles())));
     Contents<AlterTableMessage> altered = m -> list(m.getTable(), m.getIsTruncateOp(),
@@ -129,7 +129,7 @@ public class Events extends Clients {
   }
 
   static void partitions() throws Exception {
-    Table table = newTable(DB, "parted", "EXTERNAL", "TRUE");
+    Table table = newTable(DB, "parted", "EXTERNAL", "TRUE", "external.table.purge", "TRUE");
     table.addToPartitionKeys(new FieldSchema("day", "string", null));
     client.createTable(table);
     List<Partition> added = list("a/b", "c").stream()
