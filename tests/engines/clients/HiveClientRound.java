@@ -40,6 +40,16 @@ public class HiveClientRound extends Clients {
     check("missing table", NoSuchObjectException.class, () -> client.getTable("round", "none"));
   }
 
+  /** The 2.3.10 client knows a partition's catalog, but does not take it from the spec around it. */
+  static List<Partition> comparable(List<Partition> partitions) throws Exception {
+    if (version.equals("2.3.10")) {
+      for (Partition partition : partitions) {
+        call(partition, "unsetCatName");
+      }
+    }
+    return partitions;
+  }
+
   static void partitions() throws Exception {
     client.appendPartition("round", "a", list("de", "1"));
     client.appendPartition("round", "a", "c=de/n=2");
@@ -50,16 +60,10 @@ public class HiveClientRound extends Clients {
       check("count", 2, () -> call(client, "getNumPartitionsByFilter", "round", "a", "n between 2 and 3"));
     }
     check("values", list("x/y", "3"), () -> client.partitionNameToVals("c=x%2Fy/n=3"));
-    List<Partition> listed = client.listPartitions("round", "a", ALL);
-    if (version.equals("2.3.10")) { // This client does not take the catalog out of a spec.
-      for (Partition partition : listed) {
-        call(partition, "unsetCatName");
-      }
-    }
-    check("specs", listed, () -> {
+    check("specs", comparable(client.listPartitions("round", "a", ALL)), () -> {
       List<Partition> unpacked = new ArrayList<>();
       client.listPartitionSpecs("round", "a", -1).getPartitionIterator().forEachRemaining(unpacked::add);
-      return unpacked;
+      return comparable(unpacked);
     });
     if (since("2")) {
       check("exchange", 2, () -> ((List<?>) call(client, "exchange_partitions", map("c", "de"), "round", "a", "round", "b")).size());
