@@ -260,7 +260,9 @@ void add_constraints(const Context& context, Transaction& transaction, Constrain
     addition.add(constraint);
     const ConstraintColumn& first = constraint.front();
     Announcer(context, transaction)
-        .about(names_of(first.kind).event, first.table_name(), {.constraints = constraint});
+        .about(names_of(first.kind).event,
+               first.kind == Kind::kForeignKey ? first.parent_name() : first.table_name(),
+               {.constraints = constraint});
   }
 }
 

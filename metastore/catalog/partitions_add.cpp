@@ -27,8 +27,8 @@ store::TableOutline table_to_add_to(const Snapshot& snapshot, const TableName& n
 /// Hive asks this of a batch.
 void check_same_spelling(const hms::Partition& first, const hms::Partition& other) {
   if (other.dbName == first.dbName && other.tableName == first.tableName) return;
-  fail(ErrorKind::kFailed, "The partitions of a batch must spell their table alike, not as ", first.dbName, ".", first.tableName,
-       " and as ", other.dbName, ".", other.tableName);
+  fail(ErrorKind::kFailed, "The partitions of a batch must spell their table alike, not as ",
+       first.dbName, ".", first.tableName, " and as ", other.dbName, ".", other.tableName);
 }
 
 /// One attempt at adding a batch. The client's partitions are changed only in ways that a later
@@ -46,7 +46,7 @@ class Addition {
     std::set<std::string> names;
     for (hms::Partition& partition : partitions) {
       check_belongs_to(table_, partition);
-check_same_spelling(partitions.front(), partition);
+      check_same_spelling(partitions.front(), partition);
       std::string name = new_partition_name(caller_, table_, partition.values);
       normalize_partition(context_.warehouse, table_, partition);
       if (!names.insert(name).second)

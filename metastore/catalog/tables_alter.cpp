@@ -170,6 +170,8 @@ class Alteration {
 
   /// A change of comments touches no storage. Any other alter is how engines report new files.
   void update_file_counts() {
+    require_field(request_.definition.sd.__isset.location || table_.is_view(),
+                  "location of the table");  // As in Hive.
     if (altered_.location == table_.location && changes_comments(before_, after_)) {
       inherit_file_counts(after_.parameters, before_.parameters);
     } else {
@@ -294,10 +296,6 @@ void Tables::alter(const Caller& caller, const TableName& name, hms::Table defin
   }
   if (new_name.name != name.name)
     check_new_name(new_name.name, "object", context_.settings.special_characters_in_names);
-  // A rename may leave it out, and so ask for the default place.
-  require_field(definition.sd.__isset.location || new_name != name ||
-                    definition.tableType == table_type::kView,
-                "location of the table");
   auto condition = AlterCondition::from(caller, definition, call_context);
   normalize_table(context_.warehouse, definition);
   const bool counts_files =

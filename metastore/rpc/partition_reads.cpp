@@ -122,30 +122,27 @@ auto prunes(Rpc<Args, Result> rpc) {
                  [](Call& call, Args& args) { stream<Result>(call, args); }));
 }
 
-/// To these calls, as in Hive, a table that does not exist has no partitions.
-template <class Args, class Result>
-auto streams_all_names(Rpc<Args, Result> rpc) {
-  return method(rpc, Method::Effect::kReads, [](Call& call, Args& args) {
-    Result result;
-    try {
-      stream<Result>(call, args);
-      return;
-    } catch (const Error&) {
-      const Error error = call.current_error();
-      const auto& fields = fields_of(args);
-      if (error.kind() == ErrorKind::kNoSuchObject && !table_in(args).name.empty() &&
-          !database_in(args).name.empty()) {
-        result.__isset.success = true;
-      } else if constexpr (requires { fields.db; }) {
-        // Only a client that names a catalog is sure to know the second exception.
-        declare(result,
-                fields.db.starts_with('@') ? error : Error(ErrorKind::kNoSuchObject, error.what()));
-      } else {
-        throw;
-      }
-    }
-    call.reply(result);
-  });
+/// Hive 3 and 4 find no partitions in a table that does not exist, and know both exceptions.
+template <class Result>
+void stream_all_names(Call& call, auto& args) {
+  try {
+    stream<Result>(call, args);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kNoSuchObject || table_in(args).name.empty() ||
+        database_in(args).name.empty())
+      throw;
+    call.reply(result_of<Result>([](Call& /*call*/, auto& /*args*/) {}, call, args));
+  }
+}
+
+/// A client that names no catalog may be older, and take the first exception for MetaException.
+void names_for_any_version(Call& call, hms::Metastore_get_partition_names_args& args) {
+  using Result = hms::Metastore_get_partition_names_result;
+  if (args.db.starts_with('@')) {
+    stream_all_names<Result>(call, args);
+  } else {
+    failing_as(ErrorKind::kNoSuchObject, [&] { stream<Result>(call, args); });
+  }
 }
 
 void names_in_order(Call& call, hms::Metastore_get_partition_names_req_args& args) {
@@ -249,14 +246,17 @@ void add_partition_read_methods(MethodTable& table) {
       streams(SKEP_RPC(get_partitions_ps_with_auth)),
       streams(SKEP_RPC(get_partitions_by_filter)),
       streams(SKEP_RPC(get_partitions_by_names)),
-      streams_all_names(SKEP_RPC(get_partition_names)),
+      method(SKEP_RPC(get_partition_names), Method::Effect::kReads, names_for_any_version),
       streams(SKEP_RPC(get_partition_names_ps)),
       streams(SKEP_RPC(get_partition_req)),
       streams(SKEP_RPC(get_partitions_req)),
       streams(SKEP_RPC(get_partitions_ps_with_auth_req)),
       streams(SKEP_RPC(get_partitions_by_filter_req)),
       streams(SKEP_RPC(get_partitions_by_names_req)),
-      streams_all_names(SKEP_RPC(fetch_partition_names_req)),
+      method(SKEP_RPC(fetch_partition_names_req), Method::Effect::kReads,
+             [](Call& call, auto& args) {
+               stream_all_names<hms::Metastore_fetch_partition_names_req_result>(call, args);
+             }),
       streams(SKEP_RPC(get_partition_names_ps_req)),
       prunes(SKEP_RPC(get_partitions_by_expr)),
       prunes(SKEP_RPC(get_partitions_spec_by_expr)),

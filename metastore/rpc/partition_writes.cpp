@@ -31,7 +31,7 @@ decltype(auto) partitions_in(auto& args) {
 /// For the calls whose partitions name their own table.
 void add(Call& call, std::vector<hms::Partition>& partitions, const Parameters& call_context) {
   if (partitions.empty()) return;
-    call.catalog.partitions.add(call.caller, catalog::table_of(partitions.front()), partitions,
+  call.catalog.partitions.add(call.caller, catalog::table_of(partitions.front()), partitions,
                               /*if_not_exists=*/false, call_context);
 }
 
@@ -66,7 +66,7 @@ hms::AddPartitionsResult add_by_request(Call& call, hms::Metastore_add_partition
   hms::AddPartitionsRequest& request = args.request;
   hms::AddPartitionsResult result;
   if (request.partitions.empty()) return result;
-    call.catalog.partitions.add(call.caller, table_in(args), partitions_in(args), request.ifNotExists,
+  call.catalog.partitions.add(call.caller, table_in(args), partitions_in(args), request.ifNotExists,
                               request.context.properties);
   result.partitions = std::move(request.partitions);
   if (request.skipColumnSchemaForPartition && !result.partitions.empty()) {

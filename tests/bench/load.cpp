@@ -18,6 +18,7 @@
 #include <thread>
 
 #include "floor.h"
+#include "hive_4_forms.h"
 #include "model/pattern.h"
 #include "workload.h"
 
@@ -47,8 +48,8 @@ void check_reply(const ReadCase& read, const rpc::Message& reply) {
   require_success(reply);
   if (read.elements < 0) return;
   std::uint32_t count = 0;
-  std::memcpy(&count, reply.body.data() + 4,
-              sizeof count);  // After the field header and the element type.
+  // After the header of each field, and the element type.
+  std::memcpy(&count, reply.body.data() + (read.is_list_wrapped ? 7 : 4), sizeof count);
   if (std::cmp_not_equal(ntohl(count), read.elements))
     throw std::runtime_error(read.name + " returned a list of the wrong length");
 }
@@ -112,16 +113,33 @@ double rate_beside_a_writer(Server& server, const ReadCase& read) {
   return read_rate(server.port, read, kRound);
 }
 
+ReadCase in_hive_4_form(ReadCase read) {
+  for (std::string& request : read.requests) {
+    Hive4Form form = as_hive_4(request);
+    request = std::move(form.request);
+    read.is_list_wrapped = form.wraps_list;
+  }
+  return read;
+}
+
+Requests in_hive_4_form(Requests requests) {
+  for (std::string& request : requests) request = as_hive_4(request).request;
+  return requests;
+}
+
 void time_reads(std::list<Server>& servers, int rounds, const Pattern& calls) {
   Server& first = servers.front();
   for (size_t i = 0; i < first.reads.size(); ++i) {
     ReadCase& read = first.reads[i];
     if (!calls.matches(read.name)) continue;
+    const ReadCase twin = in_hive_4_form(read);
+    read_rate(first.port, twin, kRound);
     const Floor floor(record_replies(first.port, read.requests));
     for (const Server& server : servers) read_rate(server.port, server.reads[i], server.warm_up());
     for (int round = 0; round < rounds; ++round) {
       for (const Server& server : servers)
         report(read.name, server.name, read_rate(server.port, server.reads[i], kRound));
+      report(read.name, "hive 4 form", read_rate(first.port, twin, kRound));
       report(read.name, "floor", read_rate(floor.port(), read, kRound));
       report(read.name, "beside a writer", rate_beside_a_writer(first, read));
     }
@@ -140,6 +158,9 @@ void time_writes(std::list<Server>& servers, int rounds, const Pattern& calls) {
       for (Server& server : servers) {
         const WriteCase write = server.workload.writes()[i];
         report(write.name, server.name, write_rate(server.port, write.next_round()));
+        if (&server == &servers.front())
+          report(write.name, "hive 4 form",
+                 write_rate(server.port, in_hive_4_form(write.next_round())));
       }
     }
   }

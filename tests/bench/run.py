@@ -113,6 +113,14 @@ def print_calls(rates, versions):
     )
 
 
+def print_hive_4_forms(rates):
+    rows = []
+    for call, rate in rates.items():
+        old, new = rate["skep"], rate["hive 4 form"]
+        rows.append([call, number(new), f"{new / old:.0%}"])
+    print_table(["In Hive 4's form", "Calls/s", "Of the old form"], rows)
+
+
 def footprint(label, figures, target=None):
     """`figures` end with Skep's."""
     ratio = min(figures[:-1]) / figures[-1]
@@ -145,7 +153,9 @@ def main():
         compared = [servers[f"hive {version}"] for version in versions] + [servers["skep"]]
         time.sleep(5)
         idle = [server.resident_megabytes() for server in compared]
-        print_calls(measure_calls(servers, work / "data", arguments.rounds), versions)
+        rates = measure_calls(servers, work / "data", arguments.rounds)
+        print_calls(rates, versions)
+        print_hive_4_forms(rates)
         print_table(
             [
                 "Process",

@@ -17,6 +17,7 @@ struct ReadCase {
   Requests requests;  ///< Each call picks one at random.
   int clients = 1;
   int elements = -1;  ///< How long the list in every reply must be; negative if it is no list.
+  bool is_list_wrapped = false;
 };
 
 struct WriteCase {

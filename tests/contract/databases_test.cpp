@@ -43,7 +43,7 @@ TEST_CASE_METHOD(Fixture, "calls on databases fail with Hive's errors") {
   CHECK(FAILURE(api.get(&Api::get_database, "none")) == "NoSuchObject: none");
   CHECK(FAILURE(api.drop_database("none", true, true)) == "NoSuchObject: none");
   CHECK(FAILURE(api.alter_database("none", sample_database("none"))) == "NoSuchObject: none");
-  CHECK(FAILURE(api.alter_database("db", sample_database("other"))) ==
+  CHECK(FAILURE(api.alter_database("db", sample_database("other", sandbox.location("db")))) ==
         "Meta: A database cannot be renamed");
   CHECK(FAILURE(api.create_database(sample_database("DB"))) ==
         "AlreadyExists: Database db already exists");

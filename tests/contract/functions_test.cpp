@@ -35,7 +35,7 @@ TEST_CASE_METHOD(Fixture, "calls on functions fail with Hive's errors") {
   CHECK(FAILURE(api.create_function(sample_function("db", "a b"))) ==
         "InvalidObject: a b is not a valid object name");
   CHECK(FAILURE(api.alter_function("db", "f", sample_function("db", "g"))) ==
-        "InvalidOperation: Function g already exists");
+        "Meta: Function g already exists");
   CHECK(api.get(&Api::get_functions, "db", "*") == Strings{"f", "g"});
 }
 

@@ -135,7 +135,8 @@ TEST_CASE_METHOD(Partitioned, "calls on missing partitions and tables fail with 
   CHECK(FAILURE(api.add(missing, {"1"})) ==
         "InvalidObject: Unable to add partition because table or database do not exist");
   CHECK(FAILURE(api.filter(missing, "")) == "NoSuchObject: db.none table not found");
-  CHECK(FAILURE(api.partition_names(missing)) == "Meta: db.none table not found");
+  CHECK(FAILURE(api.partition_names(missing)) == "NoSuchObject: db.none table not found");
+  CHECK(api.get(&Api::get_partition_names, "@hive#db", "none", kAll).empty());
   CHECK_THAT(FAILURE(api.filter(table, "c = ")),
              StartsWith("Meta: Error parsing partition filter; "));
 }
@@ -154,8 +155,7 @@ TEST_CASE_METHOD(Partitioned, "requests add what is missing and drop what is the
   drop.dbName = "db";
   drop.tblName = "t";
   drop.parts.__set_exprs({{}});
-  CHECK_THAT(FAILURE(api.get(&Api::drop_partitions_req, drop)),
-             ContainsSubstring("is not supported"));
+  CHECK_THAT(FAILURE(api.get(&Api::drop_partitions_req, drop)), ContainsSubstring("Unsupported"));
   drop.parts = {};
   drop.parts.__set_names({"c=de/n=1", "c=zz/n=1"});
   drop.ifExists = false;
@@ -235,6 +235,11 @@ TEST_CASE_METHOD(Partitioned, "partition specs carry the same partitions as list
   api.add_partitions(several({{"de", "1"}, {"fr", "1"}}));
   api.add(table, {"it", "1"}, sandbox.location("elsewhere"));
   const auto before = api.get(&Api::get_partitions, "db", "t", kAll);
+  CHECK(api.get(&Api::get_partitions_pspec, "db", "t", -1).at(0).partitionList.partitions ==
+        before);
+  hms::Table grouped = table;
+  grouped.parameters["hive.hcatalog.partition.spec.grouping.enabled"] = "true";
+  api.alter(grouped);
   const auto specs = api.get(&Api::get_partitions_pspec, "db", "t", -1);
   REQUIRE(specs.size() == 2);
   CHECK(specs[0].sharedSDPartitionSpec.partitions.at(1).relativePath == "/c=fr/n=1");

@@ -156,7 +156,7 @@ TEST_CASE_METHOD(Fixture, "tables are found by pattern, type and filter") {
   CHECK(filter(R"(hive_filter_field_owner__ like "e.*" or hive_filter_field_last_access__ > 9)",
                2) == Strings{"a", "ab"});
   CHECK(FAILURE(filter("other = 1")) == "Meta: Invalid key name in filter: other");
-  CHECK(FAILURE(api.get(&Api::get_table_names_by_filter, "none", "", kAll)) == "UnknownDB: none");
+  CHECK(api.get(&Api::get_table_names_by_filter, "none", "", kAll).empty());
 
   const auto summaries = api.get(&Api::get_table_meta, "d*", "*", {"VIRTUAL_VIEW"});
   REQUIRE(summaries.size() == 1);

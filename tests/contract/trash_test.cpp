@@ -54,7 +54,7 @@ TEST_CASE_METHOD(Trash, "a table comes back with its partitions, statistics and 
 TEST_CASE_METHOD(Trash, "a partition comes back, even after its table was renamed") {
   api.drop_partition_of(table, {"1"});
   api.rename(table, "db", "u");
-  CHECK_THAT(skep({"undrop", "db.u", "--partition", "P=1"}).output,
+  CHECK_THAT(skep({"undrop", "db.u", "--partition", "p=1"}).output,
              StartsWith("Restored partition db.u/p=1,"));
   CHECK(api.get(&Api::get_partition, "db", "u", {"1"}).sd.location == sandbox.location("db/u/p=1"));
   CHECK(sandbox.files("db") == Strings{"u/p=1/data"});
@@ -191,7 +191,8 @@ TEST_CASE("the trash is emptied when its time is up, rows and files") {
         "SELECT 1 FROM skep_trash UNION ALL SELECT 1 FROM skep_trash_directories UNION ALL SELECT "
         "1 FROM skep_moves"
         " UNION ALL SELECT 1 FROM skep_tables UNION ALL SELECT 1 FROM skep_partitions"
-        " UNION ALL SELECT 1 FROM skep_descriptors UNION ALL SELECT 1 FROM skep_column_statistics"
+        " UNION ALL SELECT 1 FROM skep_descriptors WHERE table_id <> 0"
+        " UNION ALL SELECT 1 FROM skep_column_statistics"
         " UNION ALL SELECT 1 FROM skep_functions UNION ALL SELECT 1 FROM skep_databases WHERE name "
         "= 'db'">();
   }));

@@ -90,7 +90,8 @@ TEST_CASE_METHOD(Fixture,
     Api client(port);
     Strings unexpected;
     for (int i = 0; i < 150; ++i) {
-      const hms::Table table = sample_table("db", "t" + std::to_string((i * 7 + seed) % 3));
+      hms::Table table = sample_table("db", "t" + std::to_string((i * 7 + seed) % 3));
+      table.parameters["DO_NOT_UPDATE_STATS"] = "true";
       const std::string failure =
           i % 3 == 0   ? FAILURE(client.create_table(table))
           : i % 3 == 1 ? FAILURE(client.rename(table, "db", "t" + std::to_string((i + seed) % 4)))

@@ -39,13 +39,12 @@ bool is_closed_after(int port, const std::string& bytes) {
 
 TEST_CASE_METHOD(Fixture, "an unknown method gets Thrift's error, and the connection stays open") {
   Wire wire(server.port());
-  const rpc::Message reply = wire.call(header("get_partitions_by_expr") +
-                                       field(protocol::T_STRING, 1) + word(1) + "x" + '\0');
+  const rpc::Message reply =
+      wire.call(header("get_everything") + field(protocol::T_STRING, 1) + word(1) + "x" + '\0');
   CHECK(reply.type == protocol::T_EXCEPTION);
   CHECK(reply.sequence_id == 7);
-  CHECK_THAT(std::string(reply.body),
-             ContainsSubstring("Invalid method name: 'get_partitions_by_expr'") &&
-                 EndsWith(field(protocol::T_I32, 2) + word(1) + '\0'));
+  CHECK_THAT(std::string(reply.body), ContainsSubstring("Invalid method name: 'get_everything'") &&
+                                          EndsWith(field(protocol::T_I32, 2) + word(1) + '\0'));
   wire.send(header("shutdown", protocol::T_ONEWAY) + '\0');
   CHECK(wire.call(request(&Api::send_get_database, "db")).name == "get_database");
 }

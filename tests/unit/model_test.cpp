@@ -37,9 +37,12 @@ TEST_CASE("any values come back from their partition name") {
   }
 }
 
-TEST_CASE("a client may spell a partition name with keys in another order and case") {
+TEST_CASE(
+    "a client may spell a partition name with keys in another order, but as in Hive not another "
+    "case") {
   const Columns keys = {column("day", "string"), column("hour", "int")};
-  CHECK(canonical_partition_name(keys, "HOUR=1/Day=12:30") == "day=12%3A30/hour=1");
+  CHECK(canonical_partition_name(keys, "hour=1/day=12:30") == "day=12%3A30/hour=1");
+  CHECK(canonical_partition_name(keys, "DAY=1/hour=1") == "DAY=1/hour=1");
   CHECK(canonical_partition_name(keys, "day=1") == "day=1");
   CHECK(canonical_partition_name(keys, "nonsense") == "nonsense");
 }

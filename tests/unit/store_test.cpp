@@ -99,7 +99,9 @@ TEST_CASE("partitions share their descriptors, and unused ones are cleared away"
   Api api(server.port());
   const auto descriptors = [&] {
     return server.context().store.read([](const store::Snapshot& snapshot) {
-      return sql::integers(snapshot.sql.query<"SELECT id FROM skep_descriptors">()).size();
+      return sql::integers(
+                 snapshot.sql.query<"SELECT id FROM skep_descriptors WHERE table_id <> 0">())
+          .size();
     });
   };
   hms::Table table = api.create(sample_table("default", "t", {column("p", "int")}));
@@ -151,6 +153,31 @@ TEST_CASE("the views answer queries written for Hive's tables") {
   CHECK(sql::strings(sql->query<"SELECT PARAM_KEY FROM DATABASE_PARAMS">()).empty());
   CHECK(sql::strings(sql->query<"SELECT SCHEMA_VERSION FROM VERSION">()) == Strings{"4.0.0"});
   CHECK_THROWS_AS(sql->execute<"DELETE FROM TBLS">(), Error);
+}
+
+TEST_CASE("a store of the first version opens whole, and gains what came later") {
+  const Sandbox sandbox;
+  {
+    const auto driver = driver_in(sandbox);
+    const auto sql = driver->connect();
+    sql->run_script(read_file(SKEP_SOURCE_DIR "/schema/migrations/0001_catalog.sql"));
+    sql->run_script(driver->views());
+    sql->run_script(R"(
+      UPDATE skep_state SET schema_version = 1, last_id = 4;
+      INSERT INTO skep_catalogs VALUES (1, 'hive', 'file:/w', 5, '{}');
+      INSERT INTO skep_databases VALUES (2, 1, 0, 'default', 'file:/w', '{}', '{}');
+      INSERT INTO skep_tables VALUES (3, 2, 0, 'v', 7, 'VIRTUAL_VIEW', NULL, '', '[]', '{"k":"v"}', '{}', NULL, NULL);
+      INSERT INTO skep_locks VALUES (4, 9000000000000, 1, '{}');
+      INSERT INTO skep_lock_components VALUES (4, 1, 3, 'hive', 'default', 'v', '');)");
+  }
+  const Server server(sandbox);
+  Api api(server.port());
+  const hms::Table view = api.table("default", "v");
+  CHECK(view.parameters == Parameters{{"k", "v"}});
+  CHECK(api.get(&Api::show_locks, {}).locks.size() == 1);
+  CHECK_FALSE(api.get(&Api::get_metastore_db_uuid).empty());
+  api.alter(view);
+  CHECK(api.get(&Api::get_next_notification, {}).events.at(0).eventId == 1);
 }
 
 }  // namespace skep::test
