@@ -8,8 +8,8 @@
 #include <thread>
 #include <utility>
 
+#include <skep/site_files.h>
 #include "connection.h"
-#include "duration.h"
 
 namespace skep {
 namespace {
@@ -28,7 +28,7 @@ milliseconds time_since(Clock::time_point start) {
 /// How long the server keeps a lock that has no heartbeat.
 milliseconds read_lease(Link& link) {
   const std::string text = link.call(&Service::get_config_value, "hive.txn.timeout", "");
-  return std::max<milliseconds>(detail::parse_duration(text).value_or(300s), 3ms);
+  return std::max<milliseconds>(parse_duration(text).value_or(300s), 3ms);
 }
 
 std::string host_name() {

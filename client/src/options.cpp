@@ -7,8 +7,6 @@
 #include <charconv>
 #include <initializer_list>
 
-#include "duration.h"
-
 namespace skep {
 namespace {
 
@@ -69,7 +67,7 @@ class Value {
   }
 
   void parse(milliseconds& option) const {
-    const auto parsed = detail::parse_duration(text_);
+    const auto parsed = parse_duration(text_);
     if (!parsed) expected("a time such as 500ms, 300s or 10m");
     option = *parsed;
   }
@@ -80,7 +78,7 @@ class Value {
 
 }  // namespace
 
-std::optional<milliseconds> detail::parse_duration(std::string_view text) {
+std::optional<milliseconds> parse_duration(std::string_view text) {
   std::uint32_t count = 0;
   const auto number = std::from_chars(text.data(), text.data() + text.size(), count);
   if (number.ec != std::errc()) return std::nullopt;

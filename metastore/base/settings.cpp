@@ -91,17 +91,10 @@ template <>
 struct Type<milliseconds> {
   static constexpr std::string_view kName = "time";
   static milliseconds parse(std::string_view text) {
-    constexpr std::int64_t kSecond = 1000;
-    constexpr std::int64_t kMinute = 60 * kSecond;
-    constexpr std::int64_t kHour = 60 * kMinute;
-    constexpr std::int64_t kDay = 24 * kHour;
-    static const Units kUnits = {
-        {"ms", 1},        {"msec", 1},         {"", kSecond},        {"s", kSecond},
-        {"sec", kSecond}, {"second", kSecond}, {"seconds", kSecond}, {"m", kMinute},
-        {"min", kMinute}, {"minute", kMinute}, {"minutes", kMinute}, {"h", kHour},
-        {"hour", kHour},  {"hours", kHour},    {"d", kDay},          {"day", kDay},
-        {"days", kDay}};
-    return milliseconds(quantity(text, kUnits, "a time such as 500ms, 300s, 10m, 2h or 3d"));
+    const auto time = parse_duration(text);
+    if (!time || *time > std::chrono::years(100'000))
+      expected("a time such as 500ms, 300s, 10m, 2h or 3d");
+    return *time;
   }
   static std::string print(milliseconds time) {
     if (time.count() % 1000 != 0) return absl::StrCat(time.count(), "ms");

@@ -24,7 +24,7 @@ KindNames names_of(Kind kind) {
                                                            {"nn", event::kAddNotNull},
                                                            {"dc", event::kAddDefault},
                                                            {"cc", event::kAddCheck}});
-  return kNames.at(static_cast<size_t>(kind) - 1);
+  return kNames.at(static_cast<size_t>(kind));
 }
 
 /// Gives the records the present names of their tables. Those of tables in the trash are left out.

@@ -53,6 +53,7 @@ std::vector<store::PartitionRecord> partition_with(const Snapshot& snapshot,
 /// As `path#checksum#backup#subdirectory`. The middle two are for Hive's replication.
 std::vector<std::string> files_of(const hms::InsertEventRequestData& insert) {
   std::vector<std::string> files;
+  files.reserve(insert.filesAdded.size());
   for (size_t i = 0; i < insert.filesAdded.size(); ++i) {
     files.push_back(
         absl::StrCat(insert.filesAdded[i], "###",

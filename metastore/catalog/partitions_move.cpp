@@ -165,6 +165,18 @@ Selector exchange_selector(const TableOutline& table,
   return {Selector::PartialValues{std::move(values)}};
 }
 
+void require_directory(const Context& context, const TableOutline& table,
+                       const PartitionRecord& partition) {
+  const std::string location = partition.location(table);
+  if (context.warehouse.exists(location)) return;
+  context.store.read([&](const Snapshot& snapshot) {  // Another operation may have taken it.
+    wait_for_moves(snapshot, {location, {location}});
+    require_same_partition(snapshot, require_same_table(snapshot, table).id, partition);
+  });
+  fail(ErrorKind::kFailed, "The partition ", partition.name, " cannot be exchanged: ", location,
+       " does not exist");
+}
+
 }  // namespace
 
 void Partitions::rename(const Caller& caller, const TableName& table,
@@ -227,16 +239,7 @@ std::vector<hms::Partition> Partitions::exchange(
       fail(ErrorKind::kFailed, "No partition is found with the given values for the table ",
            source.name);
 
-    for (const Relocation::Item& item : items) {
-      const std::string location = item.partition.location(from);
-      if (context_.warehouse.exists(location)) continue;
-      context_.store.read([&](const Snapshot& snapshot) {
-        wait_for_moves(snapshot, {location, {location}});
-        require_same_partition(snapshot, require_same_table(snapshot, from).id, item.partition);
-      });
-      fail(ErrorKind::kFailed, "The partition ", item.new_name, " cannot be exchanged: ", location,
-           " does not exist");
-    }
+    for (const Relocation::Item& item : items) require_directory(context_, from, item.partition);
 
     const auto check = [&](const Snapshot& snapshot) {
       if (!have_same_shape(from.keys, to.keys) ||

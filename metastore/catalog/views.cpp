@@ -17,6 +17,7 @@ namespace {
 std::vector<TableName> source_names(const hms::CreationMetadata& metadata,
                                     std::string_view catalog) {
   std::vector<TableName> names;
+  names.reserve(metadata.sourceTables.size() + metadata.tablesUsed.size());
   for (const hms::SourceTable& source : metadata.sourceTables)
     names.emplace_back(source.table.dbName, source.table.tableName, catalog);
   for (const std::string& name : metadata.tablesUsed)

@@ -13,14 +13,7 @@ namespace skep {
 /// One column of a constraint. The columns of one constraint have its name in common.
 struct ConstraintColumn {
   /// The numbers are stored.
-  enum class Kind : std::uint8_t {
-    kPrimaryKey = 1,
-    kForeignKey,
-    kUnique,
-    kNotNull,
-    kDefault,
-    kCheck
-  };
+  enum class Kind : std::uint8_t { kPrimaryKey, kForeignKey, kUnique, kNotNull, kDefault, kCheck };
 
   [[nodiscard]] TableName table_name() const { return {database, table, catalog}; }
   [[nodiscard]] TableName parent_name() const { return {parent_database, parent_table, catalog}; }

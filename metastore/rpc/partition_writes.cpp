@@ -42,6 +42,10 @@ std::int32_t add_specs(Call& call, hms::Metastore_add_partitions_pspec_args& arg
                 "name of a table or of its database");
   const TableName table(first.dbName, first.tableName, first.catName);
   std::vector<hms::Partition> partitions = from_specs(std::move(args.partitions));
+  for (hms::Partition& partition : partitions) {  // Only here does Hive let the spelling vary.
+    partition.dbName = normalize_name(partition.dbName);
+    partition.tableName = normalize_name(partition.tableName);
+  }
   call.catalog.partitions.add(call.caller, table, partitions, /*if_not_exists=*/false, {});
   return static_cast<std::int32_t>(partitions.size());
 }
@@ -104,6 +108,7 @@ constexpr auto kDrop = [](Call& call, auto& args) {
 Selector expressions_to_drop(Call& call, const TableName& table,
                              const hms::DropPartitionsRequest& request) {
   std::vector<std::string> expressions;
+  expressions.reserve(request.parts.exprs.size());
   for (const hms::DropPartitionsExpr& expression : request.parts.exprs)
     expressions.push_back(expression.expr);
   if (!request.ifExists) {

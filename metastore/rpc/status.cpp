@@ -6,8 +6,6 @@
 namespace skep::rpc {
 namespace {
 
-const std::int64_t kStartTime = now_seconds();
-
 auto answers(auto rpc, auto value) {
   return reads(rpc, [value](Call& /*call*/, auto& /*args*/) { return value; });
 }
@@ -24,7 +22,7 @@ void add_status_methods(MethodTable& table) {
       answers(SKEP_RPC(getVersion), "4.0"),  // Of the protocol: clients choose their calls by it.
       answers(SKEP_RPC(getStatus), kAlive),
       answers(SKEP_RPC(getStatusDetails), "serving"),
-      answers(SKEP_RPC(aliveSince), kStartTime),
+      answers(SKEP_RPC(aliveSince), now_seconds()),
       finds_nothing(SKEP_RPC(getCounters)),
       finds_nothing(SKEP_RPC(getOptions)),
       {"shutdown", no_reply},

@@ -39,7 +39,7 @@ class Converter {
       : source_(*source), sink_(*sink), from_(source), to_(sink), most_bytes_(most_bytes) {}
 
   void message() {
-    protocol::TMessageType type{};
+    protocol::TMessageType type = protocol::T_CALL;
     std::int32_t sequence_id = 0;
     from_.readMessageBegin(name_, type, sequence_id);
     to_.writeMessageBegin(name_, type, sequence_id);

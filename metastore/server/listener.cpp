@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "base/log.h"
+#include "rpc/method_table.h"
 #include "server/wire_formats.h"
 
 namespace skep::server {
@@ -60,6 +61,7 @@ std::string Listener::uri() const {
 }
 
 void Listener::start(Metastore& metastore) {
+  std::ignore = rpc::method_table();  // It notes the time at which it is made, for aliveSince.
   acceptor_ =
       std::jthread([&](const std::stop_token& stopping) { accept_all(metastore, stopping); });
 }

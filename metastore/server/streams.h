@@ -9,6 +9,7 @@
 #include <functional>
 #include <string>
 
+#include <cstring>
 #include "base/temporary_file.h"
 
 // NOLINTBEGIN(readability-identifier-naming): Thrift's names
@@ -38,14 +39,15 @@ class Source final : public apache::thrift::transport::TVirtualTransport<Source>
   }
 
   std::uint32_t readAll(std::uint8_t* target, std::uint32_t size) {
-    if (size <= piece_.size()) {
-      std::copy_n(piece_.data(), size, target);
+    if (size <= piece_.size() &&
+        size > 0) {  // Nearly always, and then the compiler knows the size.
+      std::memcpy(target, piece_.begin(), size);
       piece_.remove_prefix(size);
       return size;
     }
     for (size_t done = 0; done < size;) {
       const std::string_view taken = take(size - done);
-      std::ranges::copy(taken, target + done);
+      std::memcpy(target + done, taken.data(), taken.size());
       done += taken.size();
     }
     return size;

@@ -143,7 +143,8 @@ void fields(auto& codec, Is<hms::Decimal> auto& value) {
 void fields(auto& codec, Is<hms::Date> auto& value) { SKEP_ALWAYS(daysSinceEpoch) }
 void fields(auto& codec, Is<hms::Timestamp> auto& value) { SKEP_ALWAYS(secondsSinceEpoch) }
 void fields(auto& codec, Is<ConstraintColumn> auto& value) {
-  SKEP_IF_ANY(kind) SKEP_IF_ANY(name) SKEP_IF_ANY(column) SKEP_IF_ANY(position)
+  codec.member("kind", value.kind, true);
+  SKEP_IF_ANY(name) SKEP_IF_ANY(column) SKEP_IF_ANY(position)
   SKEP_IF_ANY(expression) SKEP_IF_ANY(enable) SKEP_IF_ANY(validate) SKEP_IF_ANY(rely)
   SKEP_IF_ANY(catalog) SKEP_IF_ANY(database) SKEP_IF_ANY(table) SKEP_IF_ANY(parent_database)
   SKEP_IF_ANY(parent_table) SKEP_IF_ANY(parent_column) SKEP_IF_ANY(parent_key)

@@ -36,6 +36,9 @@ class ArrowFileSystem final : public FileSystem {
   }
 
   std::string read(const std::string& file, size_t most) override {
+    // Opening a pipe could wait for ever.
+    if (!checked(files_.GetFileInfo(file)).IsFile())
+      throw std::runtime_error("it is no plain file");
     const auto input = checked(files_.OpenInputFile(file));
     return checked(
                input->Read(std::min(checked(input->GetSize()), static_cast<std::int64_t>(most))))

@@ -14,7 +14,7 @@ class OldCall {
   explicit OldCall(const std::string& bytes) {
     encoder_.protocol().getTransport()->write(reinterpret_cast<const std::uint8_t*>(bytes.data()),
                                               static_cast<std::uint32_t>(bytes.size()));
-    apache::thrift::protocol::TMessageType type{};
+    apache::thrift::protocol::TMessageType type = apache::thrift::protocol::T_CALL;
     std::int32_t sequence_id = 0;
     encoder_.protocol().readMessageBegin(name_, type, sequence_id);
   }

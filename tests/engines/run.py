@@ -49,6 +49,13 @@ def real_metastores(work):
                 yield run(
                     f"skep ls and show on Hive {version}", script("run_commands.py", server.uri)
                 )
+                yield run(f"The C++ client on Hive {version}", script("run_client.py", server.uri))
+
+
+def client_library(work):
+    with skep_server(work / "for-client") as skep:
+        yield run("The C++ client", script("run_client.py", skep.uri))
+        yield run("The client's packaging", script("run_packaging.py", skep.uri))
 
 
 def main():
@@ -63,7 +70,7 @@ def main():
     with tempfile.TemporaryDirectory(prefix="engines") as work:
         tallies = list(engines(Path(work)))
         if arguments.all:
-            tallies += [*from_maven(), *real_metastores(Path(work))]
+            tallies += [*from_maven(), *real_metastores(Path(work)), *client_library(Path(work))]
         else:
             tallies.append(run("Hive's 2.3.10 client", hive_clients(*SPARKS_ROUND)))
     return finish(tallies)

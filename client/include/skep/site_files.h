@@ -1,7 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace skep {
@@ -23,5 +26,8 @@ std::vector<Property> read_site_files();
 /// Replaces `${key}`, `${env.NAME}`, `${env.NAME:-default}` and `${system:user.name}` in a value.
 /// Throws if one has no value: taking the text literally would point at the wrong place.
 std::string expand_variables(const Property& property, const std::vector<Property>& all);
+
+/// A time as Hive's settings spell it: `500ms`, `10 min`, or a bare number of seconds.
+std::optional<std::chrono::milliseconds> parse_duration(std::string_view text);
 
 }  // namespace skep
