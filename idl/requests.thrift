@@ -195,6 +195,7 @@ struct TruncateTableRequest {
   1: string dbName
   2: string tblName
   3: optional list<string> names
+  4: optional i64 writeId = -1
   6: optional EnvironmentContext context
 }
 

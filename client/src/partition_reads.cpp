@@ -146,10 +146,17 @@ struct Batches {
     std::vector<hms::Partition> batch;
     while (batch.empty() && done < names.size()) {
       connection->run([&](Link& link) {
-        const auto wanted = std::span(names).subspan(
-            done, std::min<size_t>(link.options().batch_size, names.size() - done));
-        batch = read_by_names(link, database, table, {wanted.begin(), wanted.end()});
-        done += wanted.size();
+        most =
+            std::min({most, static_cast<size_t>(link.options().batch_size), names.size() - done});
+        const auto wanted = std::span(names).subspan(done, most);
+        try {
+          batch = read_by_names(link, database, table, {wanted.begin(), wanted.end()});
+          done += wanted.size();
+        } catch (const Error& refusal) {
+          // The server's limit.partition.request is below the size of a batch.
+          if (most == 1 || !detail::mentions(refusal, "Number of partitions scanned")) throw;
+          most /= 2;
+        }
       });
     }
     return batch;
@@ -160,6 +167,7 @@ struct Batches {
   std::string table;
   Names names;
   size_t done = 0;
+  size_t most = std::numeric_limits<size_t>::max();
 };
 
 }  // namespace

@@ -1,6 +1,32 @@
 #include "catalog/announce.h"
 
 namespace skep::catalog {
+namespace {
+
+std::vector<std::int64_t> write_ids_of(Announcer::Truncated truncated) {
+  return truncated > 0 ? std::vector{*truncated} : std::vector<std::int64_t>();
+}
+
+/// Estimates what partitions take in a message, where each has its own copy of the columns.
+class Scale {
+ public:
+  explicit Scale(const Snapshot& snapshot) : snapshot_(snapshot) {}
+
+  size_t bytes(const store::PartitionRecord& partition) {
+    size_t bytes = partition.name.size();
+    for (const auto& [key, value] : partition.parameters) bytes += key.size() + value.size();
+    if (!partition.layout) return bytes;
+    const auto [known, is_new] = layouts_.try_emplace(*partition.layout);
+    if (is_new) known->second = store::layout_bytes(snapshot_, *partition.layout);
+    return bytes + known->second;
+  }
+
+ private:
+  const Snapshot& snapshot_;
+  std::map<store::Layout, size_t> layouts_;
+};
+
+}  // namespace
 
 std::int64_t Announcer::about(event::Type type, const TableName& name,
                               const store::EventDetails& details) {
@@ -32,20 +58,28 @@ std::int64_t Announcer::about_table(event::Type type, const store::TableOutline&
 }
 
 std::int64_t Announcer::table_altered(const TableName& old_name, const store::TableOutline& table,
-                                      bool is_truncate) {
+                                      Truncated truncated) {
   if (!is_on_) return 0;
   const std::int64_t revision = store::table_revision(transaction_, table.id);
   return about(event::kAlterTable, table.name,
                {.tables = {{table.id, revision - 1, old_name.database.name, old_name.name},
                            {table.id, revision}},
-                .replaces_files = is_truncate});
+                .write_ids = write_ids_of(truncated),
+                .replaces_files = truncated.has_value()});
 }
 
 void Announcer::about_partitions(event::Type type, const store::TableOutline& table,
                                  std::vector<store::PartitionRecord> partitions) {
   constexpr std::ptrdiff_t kMostPerEvent = 1000;
+  constexpr size_t kMostBytesPerEvent = size_t{4} * 1024 * 1024;
+  if (!is_on_) return;
+  Scale scale(transaction_);
   for (auto first = partitions.begin(); first != partitions.end();) {
-    const auto end = first + std::min(kMostPerEvent, partitions.end() - first);
+    auto end = first + 1;
+    for (size_t bytes = 0; end != partitions.end() && end - first < kMostPerEvent; ++end) {
+      bytes += scale.bytes(*(end - 1));
+      if (bytes >= kMostBytesPerEvent) break;
+    }
     about_table(type, table, {.partitions = {std::move_iterator(first), std::move_iterator(end)}});
     first = end;
   }
@@ -53,9 +87,12 @@ void Announcer::about_partitions(event::Type type, const store::TableOutline& ta
 
 std::int64_t Announcer::partition_altered(const store::TableOutline& table,
                                           const store::PartitionRecord& before,
-                                          const store::PartitionRecord& after, bool is_truncate) {
+                                          const store::PartitionRecord& after,
+                                          Truncated truncated) {
   return about_table(event::kAlterPartition, table,
-                     {.partitions = {before, after}, .replaces_files = is_truncate});
+                     {.partitions = {before, after},
+                      .write_ids = write_ids_of(truncated),
+                      .replaces_files = truncated.has_value()});
 }
 
 }  // namespace skep::catalog

@@ -48,6 +48,9 @@ inline constexpr Type kAcidWrite = "ACID_WRITE_EVENT";
 
 class Announcer {
  public:
+  /// Present if an alter is a truncate: its write id, or -1.
+  using Truncated = std::optional<std::int64_t>;
+
   Announcer(const Context& context, Transaction& transaction)
       : is_on_(context.settings.keeps_events), transaction_(transaction) {}
 
@@ -64,14 +67,14 @@ class Announcer {
                            store::EventDetails details = {});
   /// Call right after the change, with the name that the table had before it.
   std::int64_t table_altered(const TableName& old_name, const store::TableOutline& table,
-                             bool is_truncate = false);
+                             Truncated truncated = {});
 
   /// A long list makes several events, so that no message outgrows what a client can take.
   void about_partitions(event::Type type, const store::TableOutline& table,
                         std::vector<store::PartitionRecord> partitions);
   std::int64_t partition_altered(const store::TableOutline& table,
                                  const store::PartitionRecord& before,
-                                 const store::PartitionRecord& after, bool is_truncate = false);
+                                 const store::PartitionRecord& after, Truncated truncated = {});
 
  private:
   bool is_on_;

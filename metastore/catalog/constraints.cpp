@@ -55,6 +55,13 @@ void delete_named(Transaction& transaction, std::int64_t table_id, const std::st
   }
 }
 
+void drop_named(const Context& context, Transaction& transaction, std::int64_t table_id,
+                const std::string& name) {
+  delete_named(transaction, table_id, name);
+  if (const auto table = store::find_table(transaction, table_id))
+    Announcer(context, transaction).about(event::kDropConstraint, table->name, {.subject = name});
+}
+
 /// A table that constraints are being added to, or refer to.
 struct Target {
   Target(const Snapshot& snapshot, const TableName& name) : table{.name = name} {
@@ -163,9 +170,13 @@ class Addition {
       fail(ErrorKind::kInvalidObject, "Constraint name already exists: ", own.table.name.text(),
            ".", name);
     }
+    std::set<std::string_view> seen;
     for (const ConstraintColumn& column : constraint) {
-      if (column.kind != Kind::kCheck || !column.column.empty())
-        std::ignore = own.type_of(column.column);
+      if (column.kind == Kind::kCheck && column.column.empty()) continue;
+      std::ignore = own.type_of(column.column);
+      if (!seen.insert(column.column).second)
+        fail(ErrorKind::kInvalidObject, "The constraint ", name, " has the column ", column.column,
+             " twice");
     }
   }
 
@@ -199,11 +210,18 @@ std::map<std::string, std::string> lost_columns(const std::vector<hms::FieldSche
   };
   const auto old_names = names_in(before);
   const auto new_names = names_in(after);
+  std::vector<std::string> gained;
+  std::ranges::set_difference(new_names, old_names, std::back_inserter(gained));
+  const bool keeps_count = before.size() == after.size();
   std::map<std::string, std::string> lost;
   for (size_t i = 0; i < before.size(); ++i) {
     if (new_names.contains(before[i].name)) continue;
-    lost[before[i].name] =
-        before.size() == after.size() && !old_names.contains(after[i].name) ? after[i].name : "";
+    std::string& new_name = lost[before[i].name];
+    if (keeps_count && gained.size() == 1) {
+      new_name = gained.front();  // CHANGE COLUMN may move it too.
+    } else if (keeps_count && !old_names.contains(after[i].name)) {
+      new_name = after[i].name;
+    }
   }
   return lost;
 }
@@ -249,8 +267,13 @@ void Constraints::drop(const Caller& /*caller*/, const TableName& table,
       fail(ErrorKind::kNoSuchObject, "The constraint: ", stored,
            " does not exist for the associated table: ", table.text());
     }
-    delete_named(transaction, id, stored);
-    Announcer(context_, transaction).about(event::kDropConstraint, table, {.subject = stored});
+    for (const ConstraintColumn& child :
+         named(transaction, store::constraints_referring_to(transaction, id))) {
+      if (child.parent_key != stored) continue;
+      fail(ErrorKind::kFailed, "The foreign key ", child.name, " of ", child.table_name().text(),
+           " refers to ", stored, "; drop it first");
+    }
+    drop_named(context_, transaction, id, stored);
   });
 }
 
@@ -266,7 +289,7 @@ void add_constraints(const Context& context, Transaction& transaction, Constrain
   }
 }
 
-void follow_columns(Transaction& transaction, std::int64_t table_id,
+void follow_columns(const Context& context, Transaction& transaction, std::int64_t table_id,
                     const std::vector<hms::FieldSchema>& before,
                     const std::vector<hms::FieldSchema>& after) {
   if (before == after) return;
@@ -282,7 +305,7 @@ void follow_columns(Transaction& transaction, std::int64_t table_id,
       store::delete_constraint(transaction, record.id);
       store::insert_constraint(transaction, record);
     }
-    for (const auto& [owner_id, name] : broken) delete_named(transaction, owner_id, name);
+    for (const auto& [owner_id, name] : broken) drop_named(context, transaction, owner_id, name);
   };
   follow(store::constraints_of(transaction, table_id), &ConstraintColumn::column);
   follow(store::constraints_referring_to(transaction, table_id), &ConstraintColumn::parent_column);

@@ -29,9 +29,9 @@ class Constraints {
 /// Names those that have no name. Keys must come before the foreign keys that refer to them.
 void add_constraints(const Context& context, Transaction& transaction, ConstraintColumns columns);
 
-/// After an alter: a constraint follows a column that was renamed in its place, and goes with one
+/// After an alter: a constraint follows a column that was renamed, and goes with one
 /// that was removed.
-void follow_columns(Transaction& transaction, std::int64_t table_id,
+void follow_columns(const Context& context, Transaction& transaction, std::int64_t table_id,
                     const std::vector<hms::FieldSchema>& before,
                     const std::vector<hms::FieldSchema>& after);
 

@@ -9,6 +9,7 @@
 #include "catalog/disposal.h"
 #include "catalog/new_directories.h"
 #include "catalog/tables_drop.h"
+#include "catalog/views.h"
 #include "model/location.h"
 #include "model/pattern.h"
 #include "store/catalogs.h"
@@ -225,6 +226,7 @@ void drop_database(const Context& context, const Caller& caller, const DatabaseN
     const std::int64_t id = context.store.write([&](Transaction& transaction) {
       database = store::require_database(transaction, name);
       for (const auto& table : contents(transaction, database, drop.cascade)) {
+        check_no_view_reads(transaction, table, /*drops_database=*/true);
         drop_table(context, transaction, disposal, table, options);
       }
       const auto entry = disposal.open_entry(transaction,

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "base/text.h"
+#include "catalog/txns.h"
 #include "model/column_type.h"
 #include "model/location.h"
 
@@ -49,11 +50,7 @@ void normalize_transactional(hms::Table& table) {
     fail(ErrorKind::kFailed, name.text(),
          " cannot be declared transactional because it's an external table");
   }
-  // The calls on transactions have no field for a catalog.
-  if (name.database.catalog != kDefaultCatalog) {
-    fail(ErrorKind::kUnsupported, "Only tables in the catalog ", kDefaultCatalog,
-         " can be transactional");
-  }
+  check_can_be_transactional(name);
   std::erase_if(table.parameters, [](const auto& entry) {
     return absl::EqualsIgnoreCase(entry.first, "transactional");
   });

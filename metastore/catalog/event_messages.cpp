@@ -90,6 +90,10 @@ struct Event : store::EventHeading, store::EventDetails {
     return list;
   }
 
+  [[nodiscard]] std::int64_t write_id_or(std::int64_t of_object) const {
+    return write_ids.empty() ? of_object : write_ids.front();
+  }
+
   [[nodiscard]] Json partition_text() const {
     return partition_objects.empty() ? Json() : Json(object_text(partition_objects.front()));
   }
@@ -123,7 +127,7 @@ Json table_altered(const Event& event) {
   return event.on_table({{"tableObjBeforeJson", object_text(event.table_objects.front())},
                          {"tableObjAfterJson", object_text(event.table_objects.back())},
                          {"isTruncateOp", as_text(event.replaces_files)},
-                         {"writeId", event.table_objects.back().writeId}});
+                         {"writeId", event.write_id_or(event.table_objects.back().writeId)}});
 }
 
 Json partitions_added(const Event& event) {
@@ -141,7 +145,7 @@ Json partition_altered(const Event& event) {
                          {"partitionObjBeforeJson", object_text(event.partition_objects.front())},
                          {"partitionObjAfterJson", object_text(event.partition_objects.back())},
                          {"isTruncateOp", as_text(event.replaces_files)},
-                         {"writeId", event.partition_objects.back().writeId}});
+                         {"writeId", event.write_id_or(event.partition_objects.back().writeId)}});
 }
 
 Json function_created(const Event& event) {

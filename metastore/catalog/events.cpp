@@ -30,6 +30,12 @@ bool admits(const std::string& wanted, const std::string& name) {
   return wanted.empty() || wanted == name;
 }
 
+/// An event about no object, such as a commit, concerns every database.
+bool concerns(const store::EventHeading& heading, const DatabaseName& database) {
+  return (heading.catalog.empty() || heading.catalog == database.catalog) &&
+         (heading.database.empty() || database.name == "*" || heading.database == database.name);
+}
+
 hms::NotificationEvent render(const Snapshot& snapshot, const store::EventHeading& heading) {
   hms::NotificationEvent event;
   event.eventId = heading.id;
@@ -113,12 +119,7 @@ std::int64_t Events::count(const hms::NotificationEventsCountRequest& request) c
       if ((request.__isset.toEventId && heading.id > request.toEventId) ||
           (request.__isset.limit && count >= request.limit))
         return false;
-      // An event about no object, such as a commit, counts for every database.
-      if (admits(heading.catalog, database.catalog) &&
-          (database.name == "*" || admits(heading.database, database.name)) &&
-          admits(tables, heading.table)) {
-        ++count;
-      }
+      if (concerns(heading, database) && admits(tables, heading.table)) ++count;
       return true;
     });
   });

@@ -1,8 +1,8 @@
 #include "catalog/locks.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
+#include <tuple>
 
 #include "base/clock.h"
 #include "catalog/txns.h"
@@ -28,33 +28,41 @@ class Blockers {
 
   /// Null if nothing is in the way.
   const LockComponent* find(const LockComponent& wanted) {
-    for (const auto& [kind, by_partition] : earlier_near(wanted)) {
-      const auto [type, is_same_level] = kind;
+    for (const LockType::type type : {LockType::EXCLUSIVE, LockType::EXCL_WRITE,
+                                      LockType::SHARED_WRITE, LockType::SHARED_READ}) {
       if (are_compatible(wanted.type, type)) continue;
-      if (is_same_level) {
-        if (const LockComponent* found = overlapping(by_partition, wanted.partition)) return found;
-      } else if ((wanted.table.empty() ? wanted.type : type) != LockType::SHARED_READ) {
-        // Hive reads a database only to keep it from being dropped, which no table's lock does.
-        return &by_partition.begin()->second;
-      }
+      const Earlier& earlier = earlier_near(wanted, type);
+      if (const LockComponent* found = overlapping(earlier.same_level, wanted.partition))
+        return found;
+      // Hive reads a database only to keep it from being dropped, which no table's lock does.
+      if (earlier.other_level &&
+          (wanted.table.empty() ? wanted.type : type) != LockType::SHARED_READ)
+        return &*earlier.other_level;
     }
     return nullptr;
   }
 
  private:
   using ByPartition = std::map<std::string, LockComponent, std::less<>>;
-  /// By type, and by whether both are on a table or both on a database.
-  using Earlier = std::map<std::pair<LockType::type, bool>, ByPartition>;
+  struct Earlier {
+    ByPartition same_level;  ///< On a table as the wanted one is, or both on a database.
+    std::optional<LockComponent> other_level;
+  };
 
-  const Earlier& earlier_near(const LockComponent& wanted) {
+  const Earlier& earlier_near(const LockComponent& wanted, LockType::type type) {
     const auto [known, is_new] =
-        earlier_.try_emplace({wanted.catalog, wanted.database, wanted.table});
-    if (!is_new) return known->second;
-    for (const LockComponent& other : store::earlier_components_near(snapshot_, wanted)) {
+        earlier_.try_emplace({type, wanted.catalog, wanted.database, wanted.table});
+    Earlier& earlier = known->second;
+    if (!is_new) return earlier;
+    for (const LockComponent& other : store::earlier_components_near(snapshot_, wanted, type)) {
       if (other.txn_id != 0 && other.txn_id == wanted.txn_id) continue;
-      known->second[{other.type, other.table == wanted.table}].emplace(other.partition, other);
+      if (other.table == wanted.table) {
+        earlier.same_level.emplace(other.partition, other);
+      } else if (!earlier.other_level) {
+        earlier.other_level = other;
+      }
     }
-    return known->second;
+    return earlier;
   }
 
   /// No name covers every partition, and a partial one, `a=1`, covers `a=1/b=2`.
@@ -71,7 +79,7 @@ class Blockers {
   }
 
   const Snapshot& snapshot_;
-  std::map<std::array<std::string, 3>, Earlier> earlier_;
+  std::map<std::tuple<LockType::type, std::string, std::string, std::string>, Earlier> earlier_;
 };
 
 /// Counts as a heartbeat, and grants the lock if nothing earlier is in its way.
@@ -104,7 +112,7 @@ LockComponent checked_component(const hms::LockComponent& sent) {
           .catalog = name.database.catalog,
           .database = name.database.name,
           .table = name.name,
-          .partition = sent.partitionname};
+          .partition = with_lower_case_keys(sent.partitionname)};
 }
 
 /// Hive 4 may ask to fail rather than wait: a read behind an exclusive lock, or a CREATE TABLE AS.
@@ -136,7 +144,7 @@ bool is_asked_for(const hms::ShowLocksRequest& request, const LockComponent& com
   return matches(normalize_name(request.catname), component.catalog) &&
          matches(DatabaseName(request.dbname).name, component.database) &&
          matches(normalize_name(request.tablename), component.table) &&
-         matches(request.partname, component.partition);
+         matches(with_lower_case_keys(request.partname), component.partition);
 }
 
 hms::ShowLocksResponseElement describe(Blockers& blockers, const store::LockRecord& lock,
@@ -227,7 +235,8 @@ std::vector<hms::ShowLocksResponseElement> Locks::show(const Caller& caller,
     for (const std::int64_t id : request.txnid > 0 ? store::locks_of_txn(snapshot, request.txnid)
                                                    : store::lock_ids(snapshot)) {
       const store::LockRecord record = require_lock(snapshot, id);
-      if (record.holder.txnid == 0 && record.heartbeat_at < oldest_live_heartbeat()) continue;
+      if (record.holder.txnid == 0 && record.heartbeat_at < oldest_live_heartbeat(context_))
+        continue;
       Blockers blockers(snapshot);
       for (const LockComponent& component : record.components) {
         if (is_asked_for(request, component))
@@ -243,20 +252,17 @@ std::vector<hms::ShowLocksResponseElement> Locks::show(const Caller& caller,
   return shown;
 }
 
-std::int64_t Locks::oldest_live_heartbeat() const {
-  return now_millis() - context_.settings.lock_timeout.count();
-}
-
 void Locks::expire(Transaction& transaction) const {
   abort_silent_txns(context_, transaction);
-  for (const std::int64_t id : store::locks_silent_since(transaction, oldest_live_heartbeat())) {
+  for (const std::int64_t id :
+       store::locks_silent_since(transaction, oldest_live_heartbeat(context_))) {
     store::delete_lock(transaction, id);
   }
 }
 
 void Locks::expire() const {
   const auto has_expired = [&](const Snapshot& snapshot) {
-    return !store::locks_silent_since(snapshot, oldest_live_heartbeat()).empty();
+    return !store::locks_silent_since(snapshot, oldest_live_heartbeat(context_)).empty();
   };
   if (context_.store.read(has_expired))
     context_.store.write([&](Transaction& transaction) { expire(transaction); });

@@ -31,7 +31,6 @@ class Locks {
   void expire() const;
 
  private:
-  [[nodiscard]] std::int64_t oldest_live_heartbeat() const;
   void expire(Transaction& transaction) const;
 
   const Context& context_;

@@ -57,9 +57,13 @@ class Tables {
 
   void drop(const Caller& caller, const TableName& name, const DropOptions& options) const;
 
+  struct Truncate {
+    Selector partitions;
+    Parameters call_context;
+    std::int64_t write_id = -1;  ///< Of the transaction that it is part of, for the events.
+  };
   /// Moves the files of the table, or of some of its partitions, to the trash.
-  void truncate(const Caller& caller, const TableName& name, const Selector& partitions,
-                const Parameters& call_context) const;
+  void truncate(const Caller& caller, const TableName& name, const Truncate& request) const;
 
   /// Searches. A database that does not exist has no tables.
   [[nodiscard]] std::vector<std::string> names(const DatabaseName& database,

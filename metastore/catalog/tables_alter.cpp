@@ -239,7 +239,7 @@ class Alteration {
         after_.ownerType != before_.ownerType) {
       transaction.touch(store::Scope::tables_of(altered_.name.database));
     }
-    follow_columns(transaction, table_.id, before_.sd.cols, after_.sd.cols);
+    follow_columns(context_, transaction, table_.id, before_.sd.cols, after_.sd.cols);
     if (changes_directories()) {
       leave_files(transaction, table_);
       store::delete_claims_of(transaction, table_.id, table_.id);

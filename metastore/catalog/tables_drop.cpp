@@ -7,6 +7,7 @@
 #include "catalog/tables.h"
 #include "catalog/views.h"
 #include "model/location.h"
+#include "store/write_ids.h"
 
 namespace skep::catalog {
 
@@ -68,11 +69,13 @@ void drop_table(const Context& context, Transaction& transaction, Disposal& disp
   }
   store::move_table_to_trash(transaction, table, entry.id);
   Announcer(context, transaction).about_table(event::kDropTable, table);
+  bool files_stay = locations.empty();
   for (const std::string& location : locations) {
-    disposal.discard(
-        transaction, entry.id,
-        {location, other_user(context, transaction, disposal.directory(location)), purge});
+    const auto user = other_user(context, transaction, disposal.directory(location));
+    files_stay = files_stay || user.has_value();
+    disposal.discard(transaction, entry.id, {location, user, purge});
   }
+  store::hand_down_write_ids(transaction, {table.name, table.id}, files_stay);
 }
 
 void Tables::drop(const Caller& caller, const TableName& name, const DropOptions& options) const {

@@ -6,6 +6,7 @@
 #include "catalog/tables_drop.h"
 #include "model/accuracy.h"
 #include "store/selection.h"
+#include "store/write_ids.h"
 
 namespace skep::catalog {
 namespace {
@@ -27,9 +28,10 @@ void reset_statistics(Transaction& transaction, std::int64_t owner_id, Parameter
 class Truncation {
  public:
   Truncation(const Context& context, const Caller& caller, const TableName& name,
-             const Selector& selector)
+             const Tables::Truncate& request)
       : context_(context),
-        selector_(selector),
+        selector_(request.partitions),
+        write_id_(request.write_id),
         table_{.name = name},
         disposal_(context, caller),
         moves_(context) {}
@@ -59,6 +61,10 @@ class Truncation {
     if (table_.is_view())
       fail(ErrorKind::kInvalidOperation, table_.name.text(),
            " is a view, which has no rows to truncate");
+    if (!keeps_files && is_iceberg(table_.parameters)) {
+      fail(ErrorKind::kInvalidOperation, table_.name.text(),
+           " is an Iceberg table, whose directory holds its metadata; truncate it through Iceberg");
+    }
     if (!keeps_files && !owns_files(table_.parameters)) {
       fail(ErrorKind::kInvalidOperation, table_.name.text(),
            " is external, so its files stay; set external.table.purge=true to truncate it");
@@ -74,6 +80,17 @@ class Truncation {
          store::selected_partitions(snapshot, table_, selector_)) {
       const std::string location = partition.location(table_);
       items_.push_back({std::move(partition), {location}});
+    }
+    if (std::holds_alternative<Selector::Names>(selector_.choice)) check_all_found();
+  }
+
+  /// Both lists are in order of name.
+  void check_all_found() const {
+    const std::vector<std::string> names = *selector_.resolve(table_.keys).names;
+    for (size_t i = 0; i < names.size(); ++i) {
+      if (i < items_.size() && items_[i].partition->name == names[i]) continue;
+      fail(ErrorKind::kNoSuchObject, "Nothing was truncated, because ", table_.name.text(),
+           " has no partition ", names[i]);
     }
   }
 
@@ -136,14 +153,15 @@ class Truncation {
         store::PartitionRecord emptied = *item.partition;
         reset_statistics(transaction, emptied.id, emptied.parameters);
         writer.update(emptied);
-        announce.partition_altered(table_, *item.partition, emptied, /*is_truncate=*/true);
+        announce.partition_altered(table_, *item.partition, emptied, write_id_);
       } else {
         reset_statistics(transaction, table_.id, table_.parameters);
         store::update_table_parameters(transaction, table_);
-        announce.table_altered(table_.name, table_, /*is_truncate=*/true);
+        announce.table_altered(table_.name, table_, write_id_);
       }
     }
     writer.finish();
+    store::note_rows_removed(transaction, table_.name);
   }
 
   void record_in_trash(Transaction& transaction) const {
@@ -162,6 +180,7 @@ class Truncation {
 
   const Context& context_;
   const Selector& selector_;
+  std::int64_t write_id_;
   store::TableOutline table_;
   Directory base_;
   std::vector<Item> items_;
@@ -172,11 +191,10 @@ class Truncation {
 
 }  // namespace
 
-void Tables::truncate(const Caller& caller, const TableName& name, const Selector& partitions,
-                      const Parameters& call_context) const {
+void Tables::truncate(const Caller& caller, const TableName& name, const Truncate& request) const {
   retry([&] {
-    Truncation(context_, caller, name, partitions)
-        .run(is_true(call_context, "truncateSkipDataDeletion"));
+    Truncation(context_, caller, name, request)
+        .run(is_true(request.call_context, "truncateSkipDataDeletion"));
   });
 }
 

@@ -1,8 +1,12 @@
 #include "catalog/txns.h"
 
+#include <absl/strings/match.h>
 #include "base/clock.h"
 #include "catalog/announce.h"
 #include "catalog/table_changes.h"
+#include "model/selector.h"
+#include "store/locks.h"
+#include "store/partitions.h"
 #include "store/write_ids.h"
 
 namespace skep::catalog {
@@ -14,10 +18,7 @@ using store::Write;
 using store::WriteKind;
 
 constexpr std::int64_t kMostAtOnce = 1000;
-
-std::int64_t oldest_live_heartbeat(const Context& context) {
-  return now_millis() - context.settings.lock_timeout.count();
-}
+constexpr const char* kTimedOut = "it sent no heartbeat within hive.txn.timeout";
 
 store::TxnRecord require_txn(const Snapshot& snapshot, std::int64_t id) {
   auto txn = store::find_txn(snapshot, id);
@@ -26,15 +27,30 @@ store::TxnRecord require_txn(const Snapshot& snapshot, std::int64_t id) {
 }
 
 void check_is_open(const store::TxnRecord& txn) {
-  if (txn.state == TxnState::ABORTED)
-    fail(ErrorKind::kTransactionAborted, "Transaction txnid:", txn.id, " already aborted");
+  if (txn.state == TxnState::ABORTED) {
+    fail(ErrorKind::kTransactionAborted, "Transaction txnid:", txn.id, " already aborted",
+         txn.abort_reason.empty() ? "" : ": ", txn.abort_reason);
+  }
   if (txn.state == TxnState::COMMITTED)
     fail(ErrorKind::kNoSuchTransaction, "Transaction txnid:", txn.id, " is already committed.");
 }
 
-void finish(const Context& context, Transaction& transaction, const store::TxnRecord& txn,
-            TxnState::type state) {
-  store::end_txn(transaction, txn.id, state);
+/// A silent one counts as aborted, whether or not housekeeping has come to it.
+store::TxnRecord require_txn_by_now(const Context& context, const Snapshot& snapshot,
+                                    std::int64_t id) {
+  store::TxnRecord txn = require_txn(snapshot, id);
+  if (txn.state == TxnState::OPEN && txn.heartbeat_at < oldest_live_heartbeat(context)) {
+    txn.state = TxnState::ABORTED;
+    txn.abort_reason = kTimedOut;
+  }
+  return txn;
+}
+
+void finish(const Context& context, Transaction& transaction, store::TxnRecord txn,
+            TxnState::type state, std::string abort_reason = "") {
+  txn.state = state;
+  txn.abort_reason = std::move(abort_reason);
+  store::end_txn(transaction, txn);
   if (state == TxnState::ABORTED) store::abort_write_ids(transaction, txn.id);
   if (txn.type == hms::TxnType::READ_ONLY) return;
   Announcer(context, transaction)
@@ -44,12 +60,9 @@ void finish(const Context& context, Transaction& transaction, const store::TxnRe
 /// What one transaction changes, to test the writes of others against.
 class Changes {
  public:
-  Changes(const std::vector<Write>& writes, bool with_planned) {
+  explicit Changes(const std::vector<Write>& writes) {
     for (const Write& write : writes) {
-      if (write.kind == WriteKind::kChange ||
-          (with_planned && write.kind == WriteKind::kPlannedChange)) {
-        partitions_[write.counter_id].insert(write.partition);
-      }
+      if (write.kind != WriteKind::kInsert) partitions_[write.counter_id].insert(write.partition);
     }
   }
 
@@ -73,14 +86,32 @@ class Changes {
 /// Empty if there is none. Inserts conflict with nothing.
 std::string find_conflict(const Snapshot& snapshot, std::int64_t txn_id,
                           const std::vector<Write>& writes) {
-  for (const Write& rival : Changes(writes, /*with_planned=*/false).rivals(snapshot, txn_id)) {
-    if (rival.kind != WriteKind::kChange) continue;
-    return absl::StrCat("Aborting txnid:", txn_id, " due to a write conflict on ",
-                        store::write_counter_name(snapshot, rival.counter_id),
-                        rival.partition.empty() ? "" : "/", rival.partition,
-                        " committed by txnid:", rival.txn_id);
+  for (const Write& rival : Changes(writes).rivals(snapshot, txn_id)) {
+    if (rival.kind == WriteKind::kInsert) continue;
+    return absl::StrCat(
+        "a write conflict on ", store::write_counter_name(snapshot, rival.counter_id),
+        rival.partition.empty() ? "" : "/", rival.partition, " committed by txnid:", rival.txn_id);
   }
   return "";
+}
+
+/// Hive names every partition that a statement changed. Trino names only those that it added, and
+/// may have changed any other.
+bool names_all_changes(const Snapshot& snapshot, const hms::AddDynamicPartitions& request) {
+  if (request.operationType == DataOperationType::INSERT || request.names.empty()) return false;
+  const auto table = store::find_table(snapshot, {request.dbName, request.tblName});
+  const std::vector<std::int64_t> locks = store::locks_of_txn(snapshot, request.txnid);
+  if (!table || locks.empty()) return true;
+  const std::int64_t first_lock = std::ranges::min(locks);  // Ids of all kinds rise together.
+  return std::ranges::none_of(request.names, [&](const std::string& name) {
+    return store::find_partition_id(snapshot, table->id,
+                                    canonical_partition_name(table->keys, name)) > first_lock;
+  });
+}
+
+/// The calls have no field for a catalog, and split `database.table` at its first dot.
+bool can_be_transactional(const TableName& table) {
+  return table.database.catalog == kDefaultCatalog && !absl::StrContains(table.database.name, '.');
 }
 
 /// Streaming writers commit their position in the source along with their rows.
@@ -120,14 +151,14 @@ void Txns::commit(const Caller& /*caller*/, const hms::CommitTxnRequest& request
   refuse_replication(request);
   // The conflict is thrown afterwards, because the abort must be committed.
   const std::string conflict = context_.store.write([&](Transaction& transaction) -> std::string {
-    abort_silent_txns(context_, transaction);
-    const store::TxnRecord txn = require_txn(transaction, request.txnid);
+    const store::TxnRecord txn = require_txn_by_now(context_, transaction, request.txnid);
     if (txn.state == TxnState::COMMITTED) return "";
     check_is_open(txn);
     const std::vector<Write> writes = store::write_set_of(transaction, txn.id);
     // With exclusive write locks, Hive 4 has settled conflicts before it wrote.
     std::string found = request.exclWriteEnabled ? "" : find_conflict(transaction, txn.id, writes);
-    finish(context_, transaction, txn, found.empty() ? TxnState::COMMITTED : TxnState::ABORTED);
+    finish(context_, transaction, txn, found.empty() ? TxnState::COMMITTED : TxnState::ABORTED,
+           found);
     if (!found.empty()) return found;
     for (const Write& write : writes) {
       if (write.kind != WriteKind::kInsert)
@@ -136,7 +167,8 @@ void Txns::commit(const Caller& /*caller*/, const hms::CommitTxnRequest& request
     if (request.__isset.keyValue) set_position(context_, transaction, request.keyValue);
     return "";
   });
-  if (!conflict.empty()) fail(ErrorKind::kTransactionAborted, conflict);
+  if (!conflict.empty())
+    fail(ErrorKind::kTransactionAborted, "Aborting txnid:", request.txnid, " due to ", conflict);
 }
 
 void Txns::abort(const Caller& /*caller*/, std::int64_t id) const {
@@ -204,14 +236,16 @@ void Txns::add_partitions(const Caller& /*caller*/,
       component.partitionname = name;
       note_write(transaction, request.txnid, component);
     }
+    const auto counter = store::find_write_counter(transaction, {request.dbName, request.tblName});
+    if (counter && names_all_changes(transaction, request))
+      store::forget_planned_change(transaction, request.txnid, counter->id);
   });
 }
 
 std::int64_t Txns::latest_in_conflict(std::int64_t id) const {
   return context_.store.read([&](const Snapshot& snapshot) {
     std::int64_t latest = -1;
-    for (const Write& rival :
-         Changes(store::write_set_of(snapshot, id), /*with_planned=*/true).rivals(snapshot, id)) {
+    for (const Write& rival : Changes(store::write_set_of(snapshot, id)).rivals(snapshot, id)) {
       latest = std::max(latest, rival.txn_id);
     }
     return latest;
@@ -240,16 +274,19 @@ bool Txns::expire() const {
   return true;
 }
 
+std::int64_t oldest_live_heartbeat(const Context& context) {
+  return now_millis() - context.settings.lock_timeout.count();
+}
+
 void abort_silent_txns(const Context& context, Transaction& transaction) {
   for (const std::int64_t id :
        store::open_txns_silent_since(transaction, oldest_live_heartbeat(context))) {
-    finish(context, transaction, require_txn(transaction, id), TxnState::ABORTED);
+    finish(context, transaction, require_txn(transaction, id), TxnState::ABORTED, kTimedOut);
   }
 }
 
 store::TxnRecord renew_txn(const Context& context, Transaction& transaction, std::int64_t id) {
-  abort_silent_txns(context, transaction);
-  store::TxnRecord txn = require_txn(transaction, id);
+  store::TxnRecord txn = require_txn_by_now(context, transaction, id);
   check_is_open(txn);
   store::set_txn_heartbeat(transaction, id, now_millis());
   return txn;
@@ -259,7 +296,7 @@ void note_write(Transaction& transaction, std::int64_t txn_id,
                 const hms::LockComponent& component) {
   const TableName table(component.dbname, component.tablename, component.catName);
   const DataOperationType::type operation = component.operationType;
-  if (table.name.empty() || table.database.catalog != kDefaultCatalog ||
+  if (table.name.empty() || !can_be_transactional(table) ||
       operation == DataOperationType::SELECT || operation == DataOperationType::NO_TXN ||
       (component.__isset.isTransactional && !component.isTransactional)) {
     return;
@@ -269,11 +306,12 @@ void note_write(Transaction& transaction, std::int64_t txn_id,
   const bool is_change =
       operation == DataOperationType::UPDATE || operation == DataOperationType::DELETE ||
       (operation != DataOperationType::INSERT && component.type != hms::LockType::SHARED_READ);
+  if (!is_change && !store::find_table(transaction, table)) return;
   WriteKind kind = WriteKind::kInsert;
   if (is_change)
     kind = component.isDynamicPartitionWrite ? WriteKind::kPlannedChange : WriteKind::kChange;
   store::add_to_write_set(transaction, {txn_id, require_write_counter(transaction, table).id, kind,
-                                        component.partitionname});
+                                        with_lower_case_keys(component.partitionname)});
 }
 
 void check_seed(std::int64_t seed, std::int64_t last) {
@@ -284,12 +322,16 @@ void check_seed(std::int64_t seed, std::int64_t last) {
   }
 }
 
+void check_can_be_transactional(const TableName& table) {
+  if (can_be_transactional(table)) return;
+  fail(ErrorKind::kUnsupported, "Only tables in the catalog ", kDefaultCatalog,
+       ", in a database with no dot in its name, can be transactional");
+}
+
 store::WriteCounter require_write_counter(Transaction& transaction, const TableName& table) {
   check_key_text("database name", table.database.name, kMaxNameBytes);
   check_key_text("table name", table.name, kMaxNameBytes);
-  if (table.database.catalog != kDefaultCatalog)
-    fail(ErrorKind::kUnsupported, "Only tables in the catalog ", kDefaultCatalog,
-         " have write ids");
+  check_can_be_transactional(table);
   return store::find_or_insert_write_counter(transaction, table);
 }
 

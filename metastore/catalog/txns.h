@@ -50,6 +50,9 @@ class Txns {
   const Context& context_;
 };
 
+/// Locks and transactions that were last heard of before this have timed out.
+std::int64_t oldest_live_heartbeat(const Context& context);
+
 void abort_silent_txns(const Context& context, Transaction& transaction);
 
 /// Counts as a heartbeat. Throws unless the transaction is open.
@@ -57,6 +60,9 @@ store::TxnRecord renew_txn(const Context& context, Transaction& transaction, std
 
 /// Adds what a lock component says that its transaction writes, if anything, to the write set.
 void note_write(Transaction& transaction, std::int64_t txn_id, const hms::LockComponent& component);
+
+/// Throws for a name that the calls on transactions cannot spell.
+void check_can_be_transactional(const TableName& table);
 
 /// Makes one if the name has none.
 store::WriteCounter require_write_counter(Transaction& transaction, const TableName& table);

@@ -53,7 +53,14 @@ hms::Materialization MaterializedViews::invalidation(const hms::CreationMetadata
   hms::Materialization answer;
   answer.sourceTablesUpdateDeleteModified =
       sources.empty() || context_.store.read([&](const Snapshot& snapshot) {
+        const auto view =
+            store::find_table(snapshot, {metadata.dbName, metadata.tblName, metadata.catName});
         return std::ranges::any_of(sources, [&](const TableName& source) {
+          // It may have been renamed, or replaced by another table of its name.
+          const auto table = store::find_table(snapshot, source);
+          if (!table || (view && std::ranges::count(store::views_reading(snapshot, table->id),
+                                                    view->id) == 0))
+            return true;
           const auto counter = store::find_write_counter(snapshot, source);
           return !seen.contains(source.text()) ||
                  (counter &&
@@ -91,6 +98,7 @@ void MaterializedViews::count_changed_rows(
 bool MaterializedViews::claim_rebuild(const Caller& /*caller*/, const TableName& view,
                                       std::int64_t txn_id) const {
   return context_.store.write([&](Transaction& transaction) {
+    abort_silent_txns(context_, transaction);
     renew_txn(context_, transaction, txn_id);
     const std::int64_t view_id = store::require_table(transaction, view).id;
     const auto rebuilder = store::find_rebuilder(transaction, view_id);
@@ -139,10 +147,12 @@ hms::Table read_with_sources(const Snapshot& snapshot, store::TableOutline table
   return definition;
 }
 
-void check_no_view_reads(const Snapshot& snapshot, const store::TableOutline& table) {
+void check_no_view_reads(const Snapshot& snapshot, const store::TableOutline& table,
+                         bool drops_database) {
   std::vector<std::string> views;
   for (const std::int64_t id : store::views_reading(snapshot, table.id)) {
-    if (const auto view = store::find_table(snapshot, id); view && id != table.id)
+    const auto view = store::find_table(snapshot, id);
+    if (view && id != table.id && !(drops_database && view->database_id == table.database_id))
       views.push_back(view->name.text());
   }
   if (views.empty()) return;

@@ -44,7 +44,8 @@ void link_sources(Transaction& transaction, const store::TableOutline& view,
 /// `store::read_definition`, and for a materialized view its sources as they are now.
 hms::Table read_with_sources(const Snapshot& snapshot, store::TableOutline table);
 
-/// Throws if a materialized view reads the table.
-void check_no_view_reads(const Snapshot& snapshot, const store::TableOutline& table);
+/// Throws if a materialized view reads the table, unless their database is being dropped.
+void check_no_view_reads(const Snapshot& snapshot, const store::TableOutline& table,
+                         bool drops_database = false);
 
 }  // namespace skep::catalog

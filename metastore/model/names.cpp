@@ -82,4 +82,13 @@ std::string directory_name(std::string_view name) {
   return directory;
 }
 
+std::string with_lower_case_keys(std::string partition_name) {
+  bool is_key = true;
+  for (char& letter : partition_name) {
+    if (letter == '=' || letter == '/') is_key = letter == '/';
+    if (is_key) letter = absl::ascii_tolower(static_cast<unsigned char>(letter));
+  }
+  return partition_name;
+}
+
 }  // namespace skep

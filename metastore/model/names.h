@@ -16,6 +16,9 @@ inline constexpr size_t kMaxPartitionNameBytes = 2400;
 /// Trimmed and in lower case, the form in which names are stored and compared.
 std::string normalize_name(std::string_view name);
 
+/// A partition's name with its keys in lower case, for where the table is not at hand.
+std::string with_lower_case_keys(std::string partition_name);
+
 /// A database's name, normalized. Its `name` may also be a pattern.
 struct DatabaseName {
   /// `database` may carry its catalog, as Hive 3 sends it: `@catalog#database`.

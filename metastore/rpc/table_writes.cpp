@@ -41,10 +41,11 @@ constexpr auto kDrop = [](Call& call, auto& args) {
 };
 
 constexpr auto kTruncate = [](Call& call, auto& args) {
-  Selector partitions;
-  if (auto& fields = fields_of(args); fields.__isset.names)
-    partitions.choice = Selector::Names{std::move(fields.names)};
-  call.catalog.tables.truncate(call.caller, table_in(args), partitions, context_in(args));
+  auto& fields = fields_of(args);
+  catalog::Tables::Truncate request{.call_context = context_in(args)};
+  if (fields.__isset.names) request.partitions.choice = Selector::Names{std::move(fields.names)};
+  if constexpr (requires { fields.writeId; }) request.write_id = fields.writeId;
+  call.catalog.tables.truncate(call.caller, table_in(args), request);
 };
 
 }  // namespace

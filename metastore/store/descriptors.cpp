@@ -33,6 +33,14 @@ std::vector<hms::FieldSchema> read_column_list(const Snapshot& snapshot, std::in
   return columns;
 }
 
+size_t layout_bytes(const Snapshot& snapshot, const Layout& layout) {
+  const auto row =
+      snapshot.sql.query<"SELECT sum(length(document)) FROM skep_descriptors WHERE id IN (?, ?)">(
+          layout.column_list_id, layout.format_id);
+  row->next();
+  return static_cast<size_t>(row->integer(0));
+}
+
 Layout LayoutWriter::store(const hms::StorageDescriptor& descriptor) {
   if (last_) {
     last_->location = descriptor.location;

@@ -21,6 +21,8 @@ struct Layout {
 
 hms::StorageDescriptor read_layout(const Snapshot& snapshot, const Layout& layout);
 std::vector<hms::FieldSchema> read_column_list(const Snapshot& snapshot, std::int64_t id);
+/// The size of its two documents.
+size_t layout_bytes(const Snapshot& snapshot, const Layout& layout);
 
 /// Stores the layouts of one table's partitions, unless it has them already.
 class LayoutWriter {

@@ -38,15 +38,16 @@ std::vector<std::int64_t> lock_ids(const Snapshot& snapshot) {
 }
 
 std::vector<LockComponent> earlier_components_near(const Snapshot& snapshot,
-                                                   const LockComponent& component) {
+                                                   const LockComponent& component,
+                                                   hms::LockType::type type) {
   constexpr auto kInDatabase =
       kSelectComponents +
-      sql::Text(" WHERE lock_id < ? AND catalog_name = ? AND database_name = ?");
-  const auto& [lock_id, ordinal, type, catalog, database, table, partition, txn_id] = component;
+      sql::Text(" WHERE lock_id < ? AND catalog_name = ? AND database_name = ? AND lock_type = ?");
+  const auto& [lock_id, ordinal, own_type, catalog, database, table, partition, txn_id] = component;
   if (table.empty())
-    return read_components(snapshot.sql.query<kInDatabase>(lock_id, catalog, database));
+    return read_components(snapshot.sql.query<kInDatabase>(lock_id, catalog, database, type));
   return read_components(snapshot.sql.query<kInDatabase + sql::Text(" AND table_name IN ('', ?)")>(
-      lock_id, catalog, database, table));
+      lock_id, catalog, database, type, table));
 }
 
 void insert_lock(Transaction& transaction, const LockRecord& lock) {

@@ -33,10 +33,11 @@ struct LockRecord {
 std::optional<LockRecord> find_lock(const Snapshot& snapshot, std::int64_t id);
 std::vector<std::int64_t> lock_ids(const Snapshot& snapshot);
 
-/// The components of earlier locks on `component`'s table, its database, or any table if it is on
-/// a database.
+/// The components of earlier locks of one type on `component`'s table, its database, or any table
+/// if it is on a database.
 std::vector<LockComponent> earlier_components_near(const Snapshot& snapshot,
-                                                   const LockComponent& component);
+                                                   const LockComponent& component,
+                                                   hms::LockType::type type);
 
 void insert_lock(Transaction& transaction, const LockRecord& lock);
 void update_lock_times(Transaction& transaction, const LockRecord& lock);

@@ -7,9 +7,11 @@
 
 #include "model/accuracy.h"
 #include "model/location.h"
+#include "model/parameters.h"
 #include "store/claims.h"
 #include "store/documents.h"
 #include "store/grants.h"
+#include "store/write_ids.h"
 
 namespace skep::store {
 namespace {
@@ -179,6 +181,7 @@ void PartitionWriter::update(const PartitionRecord& partition) {
 void PartitionWriter::remove(const PartitionRecord& partition) {
   delete_row(transaction_, table_.id, partition.name);
   delete_claims_of(transaction_, table_.id, partition.id);
+  has_removed_ = true;
   touched_.push_back(partition.name);
 }
 
@@ -193,6 +196,8 @@ void PartitionWriter::finish() {
                        NameRange{touched_[first], touched_[last]});
   }
   touched_.clear();
+  if (has_removed_ && is_transactional(table_.parameters))
+    note_rows_removed(transaction_, table_.name);
 }
 
 void keep_dropped_partition(Transaction& transaction, std::int64_t trash_id,

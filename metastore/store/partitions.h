@@ -79,6 +79,7 @@ class PartitionWriter {
   Transaction& transaction_;
   const TableOutline& table_;
   std::vector<std::string> touched_;
+  bool has_removed_ = false;
 };
 
 /// Keeps a dropped partition under its trash entry.

@@ -10,7 +10,8 @@ namespace {
 using hms::TxnState;
 
 constexpr sql::Text kSelect =
-    "SELECT id, state, transaction_type, started_at, heartbeat_at, details FROM skep_transactions";
+    "SELECT id, state, transaction_type, started_at, heartbeat_at, details, abort_reason"
+    " FROM skep_transactions";
 constexpr sql::Text kSelectWrites =
     "SELECT w.transaction_id, w.counter_id, w.kind, w.partition_name";
 
@@ -18,6 +19,7 @@ TxnRecord read_row(const sql::Cursor& row) {
   TxnRecord txn{row.integer(0), static_cast<TxnState::type>(row.integer(1)),
                 static_cast<hms::TxnType::type>(row.integer(2)), row.integer(3), row.integer(4)};
   from_document(row.text(5), txn.owner);
+  txn.abort_reason = row.string(6);
   return txn;
 }
 
@@ -51,7 +53,7 @@ std::vector<std::int64_t> open_txns_silent_since(const Snapshot& snapshot, std::
 }
 
 void insert_txn(Transaction& transaction, const TxnRecord& txn) {
-  transaction.sql.execute<"INSERT INTO skep_transactions VALUES (?, ?, ?, ?, ?, 0, ?)">(
+  transaction.sql.execute<"INSERT INTO skep_transactions VALUES (?, ?, ?, ?, ?, 0, ?, '')">(
       txn.id, txn.state, txn.type, txn.started_at, txn.heartbeat_at, to_document(txn.owner));
 }
 
@@ -59,10 +61,13 @@ void set_txn_heartbeat(Transaction& transaction, std::int64_t id, std::int64_t t
   transaction.sql.execute<"UPDATE skep_transactions SET heartbeat_at = ? WHERE id = ?">(time, id);
 }
 
-void end_txn(Transaction& transaction, std::int64_t id, TxnState::type state) {
+void end_txn(Transaction& transaction, const TxnRecord& txn) {
+  const std::int64_t id = txn.id;
   transaction.sql.execute<
-      "UPDATE skep_transactions SET state = ?, heartbeat_at = ?, commit_mark = ? WHERE id = ?">(
-      state, now_millis(), state == TxnState::COMMITTED ? transaction.counters.last_txn_id : 0, id);
+      "UPDATE skep_transactions SET state = ?, heartbeat_at = ?, commit_mark = ?, abort_reason = ?"
+      " WHERE id = ?">(txn.state, now_millis(),
+                       txn.state == TxnState::COMMITTED ? transaction.counters.last_txn_id : 0,
+                       txn.abort_reason, id);
   transaction.sql.execute<"DELETE FROM skep_rebuilds WHERE transaction_id = ?">(id);
   for (const std::int64_t lock_id : locks_of_txn(transaction, id))
     delete_lock(transaction, lock_id);
@@ -76,10 +81,11 @@ std::vector<std::int64_t> forgettable_txns(const Snapshot& snapshot, std::int64_
       oldest->optional_integer(0).value_or(std::numeric_limits<std::int64_t>::max());
   return sql::integers(
       snapshot.sql.query<
-          "SELECT id FROM skep_transactions WHERE state = ? AND heartbeat_at < ? AND commit_mark < "
-          "?"
-          " UNION ALL SELECT id FROM skep_transactions WHERE state = ? AND heartbeat_at < ?"
-          " AND NOT EXISTS (SELECT 1 FROM skep_write_sets WHERE transaction_id = id) LIMIT 1000">(
+          "SELECT id FROM skep_transactions WHERE state = ? AND heartbeat_at < ?"
+          " AND commit_mark < ?"
+          " UNION ALL SELECT id FROM skep_transactions t WHERE state = ? AND heartbeat_at < ?"
+          " AND NOT EXISTS (SELECT 1 FROM skep_write_sets JOIN skep_write_counters c"
+          " ON c.id = counter_id WHERE transaction_id = t.id AND last_write_id = 0) LIMIT 1000">(
           TxnState::COMMITTED, time, oldest_open, TxnState::ABORTED, time));
 }
 
@@ -98,6 +104,12 @@ void add_to_write_set(Transaction& transaction, const Write& write) {
     transaction.sql.execute<"INSERT INTO skep_write_sets VALUES (?, ?, ?, ?)">(txn_id, counter_id,
                                                                                kind, partition);
   }
+}
+
+void forget_planned_change(Transaction& transaction, std::int64_t txn_id, std::int64_t counter_id) {
+  transaction.sql.execute<
+      "DELETE FROM skep_write_sets WHERE transaction_id = ? AND counter_id = ? AND kind = ?">(
+      txn_id, counter_id, WriteKind::kPlannedChange);
 }
 
 std::vector<Write> write_set_of(const Snapshot& snapshot, std::int64_t txn_id) {

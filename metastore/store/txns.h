@@ -16,6 +16,7 @@ struct TxnRecord {
   std::int64_t started_at = 0;
   std::int64_t heartbeat_at = 0;
   hms::OpenTxnRequest owner;  ///< Its user, host and agent.
+  std::string abort_reason;   ///< Empty unless it was aborted without asking.
 };
 
 std::optional<TxnRecord> find_txn(const Snapshot& snapshot, std::int64_t id);
@@ -25,11 +26,11 @@ std::vector<std::int64_t> open_txns_silent_since(const Snapshot& snapshot, std::
 
 void insert_txn(Transaction& transaction, const TxnRecord& txn);
 void set_txn_heartbeat(Transaction& transaction, std::int64_t id, std::int64_t time);
-/// Commits or aborts it, and releases its locks.
-void end_txn(Transaction& transaction, std::int64_t id, hms::TxnState::type state);
+/// Stores how it ended, and releases its locks.
+void end_txn(Transaction& transaction, const TxnRecord& txn);
 
 /// Some of those that ended before `time`, and that nothing depends on: committed ones that
-/// overlap no open one, and aborted ones with no write set.
+/// overlap no open one, and aborted ones that wrote only to tables with write ids.
 std::vector<std::int64_t> forgettable_txns(const Snapshot& snapshot, std::int64_t time);
 /// With its write set, and its write ids unless they are aborted.
 void forget_txn(Transaction& transaction, std::int64_t id);
@@ -38,7 +39,7 @@ void forget_txn(Transaction& transaction, std::int64_t id);
 enum class WriteKind : std::uint8_t {
   kInsert = 1,
   kChange = 2,         ///< An update or a delete.
-  kPlannedChange = 3,  ///< The same, in partitions that the transaction will name later.
+  kPlannedChange = 3,  ///< The same, anywhere in the table until the partitions are named.
 };
 
 struct Write {
@@ -50,6 +51,7 @@ struct Write {
 
 /// Does nothing if the set has it already.
 void add_to_write_set(Transaction& transaction, const Write& write);
+void forget_planned_change(Transaction& transaction, std::int64_t txn_id, std::int64_t counter_id);
 std::vector<Write> write_set_of(const Snapshot& snapshot, std::int64_t txn_id);
 /// The writes of the transactions that have committed since this one was opened.
 std::vector<Write> writes_committed_during(const Snapshot& snapshot, std::int64_t txn_id);

@@ -1,4 +1,6 @@
 #include "store/write_ids.h"
+#include <skep/hms/transactions_types.h>
+#include "base/error.h"
 
 namespace skep::store {
 namespace {
@@ -11,6 +13,12 @@ std::optional<WriteCounter> find_counter(const Snapshot& snapshot, const Counter
       place.dropped_table_id, place.name.database.name, place.name.name);
   if (!row->next()) return std::nullopt;
   return WriteCounter{row->integer(0), row->integer(1), row->integer(2)};
+}
+
+bool has_open_writer(const Snapshot& snapshot, std::int64_t counter_id) {
+  return snapshot.sql.exists<
+      "SELECT 1 FROM skep_write_ids JOIN skep_transactions ON id = transaction_id"
+      " WHERE counter_id = ? AND is_aborted = 0 AND state = ?">(counter_id, hms::TxnState::OPEN);
 }
 
 void erase_counter(Transaction& transaction, std::int64_t id) {
@@ -46,20 +54,46 @@ void set_last_write_id(Transaction& transaction, std::int64_t counter_id, std::i
 }
 
 void note_change(Transaction& transaction, std::int64_t counter_id, std::int64_t txn_id) {
-  const std::int64_t write_id = find_write_id(transaction, counter_id, txn_id).value_or(0);
-  transaction.sql.execute<
-      "UPDATE skep_write_counters SET last_changing_write_id = ?"
-      " WHERE id = ? AND last_changing_write_id < ?">(write_id, counter_id, write_id);
+  constexpr sql::Text kWriteId = "coalesce(?, last_write_id + 1)";
+  const auto write_id = find_write_id(transaction, counter_id, txn_id);
+  transaction.sql
+      .execute<sql::Text("UPDATE skep_write_counters SET last_changing_write_id = ") + kWriteId +
+               sql::Text(" WHERE id = ? AND last_changing_write_id < ") + kWriteId>(
+          write_id, counter_id, write_id);
+}
+
+void note_rows_removed(Transaction& transaction, const TableName& table) {
+  if (const auto counter = find_write_counter(transaction, table))
+    note_change(transaction, counter->id, /*txn_id=*/0);
 }
 
 void move_write_counter(Transaction& transaction, const CounterPlace& from,
                         const CounterPlace& to) {
   const auto counter = find_counter(transaction, from);
   if (!counter) return;
-  if (const auto stale = find_counter(transaction, to)) erase_counter(transaction, stale->id);
+  if (const auto stale = find_counter(transaction, to)) {
+    if (has_open_writer(transaction, stale->id)) {
+      fail(ErrorKind::kInvalidOperation, "An open transaction is writing to ", to.name.text(),
+           "; try again when it has ended");
+    }
+    erase_counter(transaction, stale->id);
+  }
   transaction.sql.execute<
       "UPDATE skep_write_counters SET dropped_table_id = ?, database_name = ?, table_name = ?"
       " WHERE id = ?">(to.dropped_table_id, to.name.database.name, to.name.name, counter->id);
+}
+
+void hand_down_write_ids(Transaction& transaction, const CounterPlace& dropped, bool files_stay) {
+  const auto counter = find_counter(transaction, dropped);
+  if (!counter || counter->last_write_id == 0 ||
+      !(files_stay || has_open_writer(transaction, counter->id))) {
+    return;
+  }
+  const std::int64_t heir = find_or_insert_write_counter(transaction, dropped.name).id;
+  set_last_write_id(transaction, heir, counter->last_write_id);
+  transaction.sql.execute<
+      "INSERT INTO skep_write_ids SELECT ?, is_aborted, transaction_id, write_id"
+      " FROM skep_write_ids WHERE counter_id = ?">(heir, counter->id);
 }
 
 void erase_write_counter_of(Transaction& transaction, std::int64_t dropped_table_id) {
@@ -101,9 +135,6 @@ void insert_write_id(Transaction& transaction, std::int64_t counter_id, const Wr
 void abort_write_ids(Transaction& transaction, std::int64_t txn_id) {
   transaction.sql.execute<"UPDATE skep_write_ids SET is_aborted = 1 WHERE transaction_id = ?">(
       txn_id);
-  transaction.sql.execute<
-      "DELETE FROM skep_write_sets WHERE transaction_id = ? AND counter_id IN"
-      " (SELECT counter_id FROM skep_write_ids WHERE transaction_id = ?)">(txn_id, txn_id);
 }
 
 }  // namespace skep::store

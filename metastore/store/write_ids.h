@@ -20,8 +20,11 @@ WriteCounter find_or_insert_write_counter(Transaction& transaction, const TableN
 /// `database.table`
 std::string write_counter_name(const Snapshot& snapshot, std::int64_t counter_id);
 void set_last_write_id(Transaction& transaction, std::int64_t counter_id, std::int64_t write_id);
-/// Records that a committed transaction updated or deleted rows.
+/// Records that a committed transaction updated or deleted rows. Without a write id, that counts
+/// as the work of the next one.
 void note_change(Transaction& transaction, std::int64_t counter_id, std::int64_t txn_id);
+/// The same for rows that went with their files.
+void note_rows_removed(Transaction& transaction, const TableName& table);
 
 /// Where a counter is: under a live name, or with the table `dropped_table_id` in the trash.
 struct CounterPlace {
@@ -29,8 +32,12 @@ struct CounterPlace {
   std::int64_t dropped_table_id = 0;
 };
 
-/// Keeps a counter with its table. It replaces one that a table never created left at `to`.
+/// Keeps a counter with its table. It replaces one that no table has at `to`, and throws if a
+/// transaction is writing under that one.
 void move_write_counter(Transaction& transaction, const CounterPlace& from, const CounterPlace& to);
+/// After a drop. If the table's files stay, or a transaction may yet add to them, the next table of
+/// its name goes on from its write ids, so that no number comes to mean two writes.
+void hand_down_write_ids(Transaction& transaction, const CounterPlace& dropped, bool files_stay);
 void erase_write_counter_of(Transaction& transaction, std::int64_t dropped_table_id);
 
 struct WriteId {
@@ -46,7 +53,7 @@ std::vector<WriteId> doubtful_write_ids(const Snapshot& snapshot, std::int64_t c
 std::optional<std::int64_t> find_write_id(const Snapshot& snapshot, std::int64_t counter_id,
                                           std::int64_t txn_id);
 void insert_write_id(Transaction& transaction, std::int64_t counter_id, const WriteId& write);
-/// Marks them for good. They then stand for the transaction's write set on their tables.
+/// Marks them for good.
 void abort_write_ids(Transaction& transaction, std::int64_t txn_id);
 
 }  // namespace skep::store

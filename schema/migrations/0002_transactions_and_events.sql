@@ -85,13 +85,17 @@ CREATE TABLE skep_transactions (
   started_at BIGINT NOT NULL,
   heartbeat_at BIGINT NOT NULL, -- or when it ended
   commit_mark BIGINT NOT NULL, -- the last transaction that was opened before it committed; else 0
-  details {text} NOT NULL -- JSON
+  details {text} NOT NULL, -- JSON
+  abort_reason {text} NOT NULL -- empty unless Skep aborted it
 );
 CREATE INDEX skep_transactions_by_state ON skep_transactions (state, heartbeat_at);
 CREATE INDEX skep_transactions_by_commit ON skep_transactions (commit_mark);
 
 ALTER TABLE skep_locks ADD COLUMN transaction_id BIGINT NOT NULL DEFAULT 0;
 CREATE INDEX skep_locks_by_transaction ON skep_locks (transaction_id);
+DROP INDEX skep_lock_components_by_name;
+CREATE INDEX skep_lock_components_by_type
+  ON skep_lock_components (database_name, lock_type, table_name);
 
 -- By name, because Hive takes a write id for CREATE TABLE AS before the table exists.
 CREATE TABLE skep_write_counters (
@@ -100,7 +104,7 @@ CREATE TABLE skep_write_counters (
   database_name {name} NOT NULL,
   table_name {name} NOT NULL,
   last_write_id BIGINT NOT NULL,
-  last_changing_write_id BIGINT NOT NULL, -- the greatest committed one that updated or deleted
+  last_changing_write_id BIGINT NOT NULL, -- no later committed one has updated or deleted
   UNIQUE (dropped_table_id, database_name, table_name)
 );
 

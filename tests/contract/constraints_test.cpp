@@ -75,13 +75,21 @@ TEST_CASE_METHOD(Fixture, "constraints follow renames of tables and columns, dro
   foreign.constraints = {referring(child, parent, "id")};
   CHECK_THAT(FAILURE(api.add_foreign_key(foreign)), ContainsSubstring("no primary or unique key"));
   hms::PrimaryKeys primary;
-  primary.constraints = {on<hms::SQLPrimaryKey>(parent, "id")};
+  primary.constraints = {on<hms::SQLPrimaryKey>(parent, "id"),
+                         on<hms::SQLPrimaryKey>(parent, "ID", 2)};
+  CHECK_THAT(FAILURE(api.add_primary_key(primary)), ContainsSubstring("the column id twice"));
+  primary.constraints.pop_back();
   api.add_primary_key(primary);
   CHECK_THAT(FAILURE(api.add_primary_key(primary)),
              ContainsSubstring("Primary key already exists"));
   api.add_foreign_key(foreign);
+  auto drop = about<hms::DropConstraintRequest>(parent);
+  drop.name = constraints_of(api, "parent").primaryKeys.at(0).name;
+  CHECK_THAT(FAILURE(api.drop_constraint(drop)), ContainsSubstring("of db.child refers to"));
 
-  parent.sd.cols[0].name = "key";
+  api.setMetaConf("hive.metastore.disallow.incompatible.col.type.changes", "false");
+  parent.sd.cols.front().name = "key";
+  std::ranges::reverse(parent.sd.cols);
   api.rename(parent, "db", "renamed");
   hms::ForeignKeysRequest referring_to;
   referring_to.__set_parentDbName("db");
@@ -96,9 +104,12 @@ TEST_CASE_METHOD(Fixture, "constraints follow renames of tables and columns, dro
   REQUIRE(skep({"undrop", "db.renamed"}).status == 0);
   CHECK(constraints_of(api, "child").foreignKeys == std::vector{key});
 
-  api.setMetaConf("hive.metastore.disallow.incompatible.col.type.changes", "false");
-  parent.sd.cols.erase(parent.sd.cols.begin());
+  hms::NotificationEventRequest since;
+  since.lastEvent = api.get(&Api::get_current_notificationEventId).eventId;
+  since.__set_eventTypeList({"DROP_CONSTRAINT"});
+  parent.sd.cols.pop_back();
   api.alter(parent);
+  CHECK(api.get(&Api::get_next_notification, since).events.size() == 2);
   CHECK(constraints_of(api, "renamed").primaryKeys.empty());
   CHECK(constraints_of(api, "child").foreignKeys.empty());
 }

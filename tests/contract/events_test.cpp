@@ -180,6 +180,30 @@ TEST_CASE_METHOD(PlainEvents,
   CHECK(api.get(&Api::get_notification_events_count, count).eventsCount == 2);
 }
 
+TEST_CASE_METHOD(PlainEvents, "partitions with long column lists are spread over more events") {
+  hms::Table table = sample_table("db", "t", {column("p", "int")});
+  table.sd.cols[0].__set_comment(std::string(size_t{1} << 20U, 'c'));
+  table = api.create(table);
+  take();
+  api.add_partitions({sample_partition(table, {"1"}), sample_partition(table, {"2"}),
+                      sample_partition(table, {"3"}), sample_partition(table, {"4"}),
+                      sample_partition(table, {"5"})});
+  const Events events = take();
+  REQUIRE(events.size() == 2);
+  CHECK(json::parse(events[1].message)["partitions"] == json::parse(R"([{"p": "5"}])"));
+}
+
+TEST_CASE_METHOD(PlainEvents, "the event of a truncate has its write id") {
+  auto request =
+      about<hms::TruncateTableRequest>(api.create(transactional(sample_table("db", "t"))));
+  request.__set_writeId(7);
+  take();
+  api.get(&Api::truncate_table_req, request);
+  const json message = take_one();
+  CHECK(message["isTruncateOp"] == "true");
+  CHECK(message["writeId"] == 7);
+}
+
 TEST_CASE_METHOD(PlainEvents, "clients report inserts in either layout, reloads and ACID writes") {
   const hms::Table table = api.create(sample_table("db", "t", {column("p", "int")}));
   api.add(table, {"1"});

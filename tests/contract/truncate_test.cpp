@@ -39,7 +39,9 @@ TEST_CASE_METHOD(Fixture, "a truncate takes the named partitions, or all, throug
   api.add(table, {"1"});
   api.add(table, {"2"});
   truncate(api, table, Strings{});
-  truncate(api, table, Strings{"p=2"});
+  CHECK_THAT(FAILURE(truncate(api, table, Strings{"p=1", "p=9"})),
+             ContainsSubstring("no partition p=9"));
+  truncate(api, table, Strings{"p=2", "p=2"});
   CHECK(sandbox.has("db/t/p=1/rows"));
   CHECK(sandbox.files("elsewhere").empty());
   CHECK(std::filesystem::is_symlink(sandbox.path("db/t/p=2")));
@@ -56,6 +58,14 @@ TEST_CASE_METHOD(Fixture, "field fault: a truncate takes no file that is shared 
   CHECK_THAT(FAILURE(truncate(api, table)), ContainsSubstring("shared with table db.reader"));
   CHECK_THAT(FAILURE(truncate(api, reader)), ContainsSubstring("is external"));
   CHECK(sandbox.has("db/t/rows"));
+}
+
+TEST_CASE_METHOD(Fixture, "a truncate leaves an Iceberg table its metadata") {
+  sandbox.write("db/t/metadata/1.json");
+  hms::Table table = external(sample_table("db", "t"));
+  table.parameters.insert({{"table_type", "ICEBERG"}, {"external.table.purge", "true"}});
+  CHECK_THAT(FAILURE(truncate(api, api.create(table))), ContainsSubstring("through Iceberg"));
+  CHECK(sandbox.has("db/t/metadata/1.json"));
 }
 
 TEST_CASE("a truncate that storage fails half way puts every file back") {

@@ -21,6 +21,17 @@ bool has_bit(const std::string& bits, size_t at) {
   return at / 8 < bits.size() && ((static_cast<unsigned char>(bits[at / 8]) >> (at % 8)) & 1U) != 0;
 }
 
+hms::Table view_of_t(const std::string& database, std::int64_t last_write_id) {
+  hms::Table view = sample_table(database, "v");
+  view.tableType = "MATERIALIZED_VIEW";
+  view.__set_rewriteEnabled(true);
+  view.__isset.creationMetadata = true;
+  view.creationMetadata.tablesUsed = {"db.t"};
+  view.creationMetadata.__set_validTxnList(
+      absl::StrCat("0$db.t:", last_write_id, ":9223372036854775807::"));
+  return view;
+}
+
 struct Acid : Fixture {
   explicit Acid(const Strings& settings = {}) : Fixture(settings) {}
 
@@ -139,7 +150,7 @@ TEST_CASE_METHOD(Acid, "a transaction ends once, and says how it ended") {
 TEST_CASE_METHOD(Acid,
                  "of two transactions that change the same rows, the second to commit aborts") {
   const std::int64_t first = writing(DataOperationType::UPDATE, "p=1");
-  const std::int64_t same = writing(DataOperationType::DELETE, "p=1");
+  const std::int64_t same = writing(DataOperationType::DELETE, "P=1");
   const std::int64_t whole = writing(DataOperationType::UPDATE);
   const std::int64_t beside = writing(DataOperationType::UPDATE, "p=2");
   const std::int64_t inserting = writing(DataOperationType::INSERT, "p=1");
@@ -149,6 +160,7 @@ TEST_CASE_METHOD(Acid,
   CHECK(api.get_latest_txnid_in_conflict(same) == first);
   CHECK(FAILURE(commit(same)) ==
         "TxnAborted: Aborting txnid:2 due to a write conflict on db.t/p=1 committed by txnid:1");
+  CHECK_THAT(FAILURE(commit(same)), ContainsSubstring("already aborted: a write conflict on db.t"));
   CHECK(valid().invalidWriteIds == Ids{lost_write});
   CHECK_THAT(FAILURE(commit(whole)), StartsWith("TxnAborted"));
   commit(beside);
@@ -184,6 +196,39 @@ TEST_CASE_METHOD(Acid, "dynamic partitions conflict only where they meet, in eit
   CHECK_THAT(FAILURE(commit(txns[2])), ContainsSubstring("write conflict on db.t/p=1"));
 }
 
+TEST_CASE_METHOD(Acid,
+                 "a change that names none of its partitions, or only new ones, may be anywhere") {
+  const hms::Table table = api.create(transactional(sample_table("db", "t", {column("p", "int")})));
+  const auto as_trino_does = [&] {
+    const std::int64_t txn = open();
+    auto wanted = lock_request(txn, DataOperationType::UPDATE);
+    wanted.component[0].__set_isDynamicPartitionWrite(true);
+    lock(wanted);
+    return txn;
+  };
+  const Ids txns = {as_trino_does(), as_trino_does(), as_trino_does(),
+                    writing(DataOperationType::DELETE, "p=1")};
+  api.add(table, {"2"});
+  auto added = about<hms::AddDynamicPartitions>(table);
+  added.txnid = txns[2];
+  added.names = {"p=2"};
+  added.__set_operationType(DataOperationType::UPDATE);
+  api.add_dynamic_partitions(added);
+
+  commit(txns[GENERATE(0U, 2U)]);
+  CHECK_THAT(FAILURE(commit(txns[1])), ContainsSubstring("write conflict on db.t"));
+  CHECK_THAT(FAILURE(commit(txns[3])), ContainsSubstring("write conflict on db.t"));
+}
+
+TEST_CASE_METHOD(Acid, "a database with a dot in its name has locks, but no transactional tables") {
+  api.create_database(sample_database("a.b"));
+  CHECK_THAT(FAILURE(api.create(transactional(sample_table("a.b", "t")))),
+             ContainsSubstring("no dot in its name"));
+  auto wanted = lock_request(open(), DataOperationType::UPDATE);
+  wanted.component[0].dbname = "a.b";
+  CHECK(lock(wanted).state == LockState::ACQUIRED);
+}
+
 TEST_CASE_METHOD(Acid, "a transaction's locks wait for none of its own, and end with it") {
   const std::int64_t holder = open();
   lock(lock_request(holder, DataOperationType::SELECT, "", LockType::SHARED_READ));
@@ -213,15 +258,26 @@ TEST_CASE_METHOD(Acid, "a transaction's locks wait for none of its own, and end 
 
 TEST_CASE("silent transactions abort, and finished ones do not pile up") {
   Acid acid({"hive.txn.timeout=1s"});
+  acid.api.create(transactional(sample_table("db", "t")));
+  acid.api.create(transactional(sample_table("db", "old")));
   const std::int64_t good = acid.writing(DataOperationType::UPDATE);
   acid.allocate(good);
   acid.commit(good);
   acid.allocate(acid.writing(DataOperationType::INSERT));
   acid.open();
+  acid.writing(DataOperationType::INSERT);
+  const auto inserting_into = [&](const std::string& table) {
+    auto wanted = Acid::lock_request(acid.open(), DataOperationType::INSERT);
+    wanted.component[0].tablename = table;
+    acid.lock(wanted);
+    return wanted.txnid;
+  };
+  inserting_into("missing");
   // Hive 2 numbers its files by the transaction, so this one must stay known.
-  const std::int64_t without_write_id = acid.writing(DataOperationType::INSERT);
+  const std::int64_t without_write_id = inserting_into("old");
   CHECK(eventually([&] { return rows_in<"skep_transactions">(acid.sandbox) == 1; }));
   CHECK(acid.api.get(&Api::get_open_txns).open_txns == Ids{without_write_id});
+  CHECK_THAT(FAILURE(acid.commit(without_write_id)), ContainsSubstring("hive.txn.timeout"));
   CHECK(rows_in<"skep_locks">(acid.sandbox) == 0);
   CHECK(rows_in<"skep_write_ids">(acid.sandbox) == 1);
   CHECK(acid.readable(acid.snapshot()) == Ids{1});
@@ -242,7 +298,10 @@ TEST_CASE_METHOD(Acid, "write ids follow a rename and an undrop, and a new table
   CHECK(valid("", "db.u").invalidWriteIds == Ids{2});
   CHECK(valid().writeIdHighWaterMark == 0);
   api.drop(api.table("db", "u"));
-  CHECK(allocate(open(), "u") == 1);
+  const std::int64_t recreating = open();
+  CHECK(allocate(recreating, "u") == 1);
+  CHECK_THAT(skep({"undrop", "db.u"}).errors, ContainsSubstring("An open transaction is writing"));
+  abort(recreating);
   REQUIRE(skep({"undrop", "db.u"}).status == 0);
   CHECK(readable("", "db.u") == Ids{1});
 
@@ -254,6 +313,23 @@ TEST_CASE_METHOD(Acid, "write ids follow a rename and an undrop, and a new table
   CHECK(allocate(open(), "u") == 11);
   CHECK_THAT(FAILURE(allocate(open(hms::TxnType::READ_ONLY))), ContainsSubstring("read-only"));
   CHECK_THAT(FAILURE(valid("7:x:y:")), ContainsSubstring("'y' where an id belongs"));
+}
+
+TEST_CASE_METHOD(Acid, "a new table goes on from the write ids of files that may be in its place") {
+  const hms::Table table = transactional(sample_table("db", "t"));
+  api.create(table);
+  const std::int64_t earlier = open();
+  allocate(earlier);
+  const bool files_stay = GENERATE(true, false);
+  if (files_stay) abort(earlier);
+  api.drop_table("db", "t", !files_stay);
+
+  api.create(table);
+  const std::int64_t later = open();
+  CHECK(allocate(later) == 2);
+  commit(later);
+  abort(earlier);
+  CHECK(readable() == Ids{2});
 }
 
 TEST_CASE_METHOD(
@@ -312,16 +388,35 @@ TEST_CASE_METHOD(Acid,
   CHECK_THAT(FAILURE(api.alter(table)), ContainsSubstring("cannot be unset"));
 }
 
+TEST_CASE_METHOD(Acid, "rows that leave a source in any way call for a full rebuild") {
+  const hms::Table source =
+      api.create(transactional(sample_table("db", "t", {column("p", "int")})));
+  api.add(source, {"1"});
+  const std::int64_t loading = open();
+  allocate(loading);
+  commit(loading);
+  const hms::Table view = api.create(view_of_t("default", 1));
+  const auto needs_full_rebuild = [&] {
+    return api.get(&Api::get_materialization_invalidation_info, view.creationMetadata)
+        .sourceTablesUpdateDeleteModified;
+  };
+  REQUIRE_FALSE(needs_full_rebuild());
+  CHECK_THAT(FAILURE(api.drop_database("db", true, true)), ContainsSubstring("views [default.v]"));
+
+  SECTION("a truncate") { api.truncate_table("db", "t", {"p=1"}); }
+  SECTION("a dropped partition") { api.drop_partition_of(source, {"1"}); }
+  SECTION("a delete with no write id") { commit(writing(DataOperationType::DELETE)); }
+  SECTION("another table in its place") {
+    api.rename(source, "db", "u");
+    api.create(transactional(sample_table("db", "t")));
+  }
+  CHECK(needs_full_rebuild());
+}
+
 TEST_CASE_METHOD(Acid,
                  "a materialized view knows its sources, and when only a full rebuild will do") {
   const hms::Table source = api.create(transactional(sample_table("db", "t")));
-  hms::Table view = sample_table("db", "v");
-  view.tableType = "MATERIALIZED_VIEW";
-  view.__set_rewriteEnabled(true);
-  view.__isset.creationMetadata = true;
-  view.creationMetadata.tablesUsed = {"db.t"};
-  view.creationMetadata.__set_validTxnList("0$db.t:0:9223372036854775807::");
-  view = api.create(view);
+  hms::Table view = api.create(view_of_t("db", 0));
   CHECK(api.get(&Api::get_materialized_views_for_rewriting, "db") == Strings{"v"});
   CHECK(api.get(&Api::get_all_materialized_view_objects_for_rewriting) == std::vector{view});
   CHECK_THAT(FAILURE(api.drop(source)), ContainsSubstring("materialized views [db.v]"));
@@ -354,8 +449,7 @@ TEST_CASE_METHOD(Acid,
   view = api.table("db", "v");
   CHECK(view.creationMetadata.sourceTables.at(0).deletedCount == 0);
   CHECK_FALSE(needs_full_rebuild_after(DataOperationType::INSERT));
-  api.drop(view);
-  api.drop(source);
+  api.drop_database("db", true, true);
 }
 
 }  // namespace skep::test

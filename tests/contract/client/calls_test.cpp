@@ -137,6 +137,15 @@ TEST_CASE_METHOD(AnyServer, "a range passes over partitions that have gone", "[a
   CHECK(client.get_partitions_by_names(kDb, "t", {}).empty());
 }
 
+TEST_CASE("a range keeps within the server's limit on partitions") {
+  Fixture limited({"hive.metastore.limit.partition.request=2"});
+  const hms::Table table = limited.api.create(sample_table("db", "t", {column("p", "int")}));
+  const Strings values = {"1", "2", "3", "4", "5"};
+  for (const std::string& value : values) limited.api.add(table, {value});
+  PartitionRange range = Client(limited.server.uri()).partitions("db", "t");
+  CHECK(sorted_values(range) == values);
+}
+
 TEST_CASE_METHOD(AnyServer, "the client adds all partitions, or the new ones", "[any-server]") {
   const hms::Table table = create({column("day", "string")});
   CHECK(client.partition_names(kDb, "t").empty());

@@ -12,11 +12,11 @@ MERGE INTO t06.t USING (VALUES (1, 'A'), (4, NULL), (5, 'e')) AS new (id, s) ON 
   WHEN MATCHED THEN UPDATE SET s = new.s
   WHEN NOT MATCHED THEN INSERT VALUES (new.id, new.s);
 SELECT * FROM t06.t;
+-- ls $WAREHOUSE/t06.db/t
 -- A statement that fails leaves no rows, and no lock that would stop the next.
 INSERT INTO t06.t SELECT id + 10, CAST(1 / (id - 5) AS varchar) FROM t06.t;
 UPDATE t06.t SET s = 'E' WHERE id = 5;
 SELECT * FROM t06.t;
--- ls $WAREHOUSE/t06.db/t
 CREATE TABLE t06.p (id bigint, s varchar, day varchar)
   WITH (format = 'ORC', transactional = true, partitioned_by = ARRAY['day']);
 INSERT INTO t06.p VALUES (1, 'a', 'mon'), (2, 'b', 'mon'), (3, 'c', 'tue');
