@@ -81,17 +81,6 @@ class Truncation {
       const std::string location = partition.location(table_);
       items_.push_back({std::move(partition), {location}});
     }
-    if (std::holds_alternative<Selector::Names>(selector_.choice)) check_all_found();
-  }
-
-  /// Both lists are in order of name.
-  void check_all_found() const {
-    const std::vector<std::string> names = *selector_.resolve(table_.keys).names;
-    for (size_t i = 0; i < names.size(); ++i) {
-      if (i < items_.size() && items_[i].partition->name == names[i]) continue;
-      fail(ErrorKind::kNoSuchObject, "Nothing was truncated, because ", table_.name.text(),
-           " has no partition ", names[i]);
-    }
   }
 
   void inspect() {

@@ -39,9 +39,7 @@ TEST_CASE_METHOD(Fixture, "a truncate takes the named partitions, or all, throug
   api.add(table, {"1"});
   api.add(table, {"2"});
   truncate(api, table, Strings{});
-  CHECK_THAT(FAILURE(truncate(api, table, Strings{"p=1", "p=9"})),
-             ContainsSubstring("no partition p=9"));
-  truncate(api, table, Strings{"p=2", "p=2"});
+  truncate(api, table, Strings{"p=2", "p=9"});
   CHECK(sandbox.has("db/t/p=1/rows"));
   CHECK(sandbox.files("elsewhere").empty());
   CHECK(std::filesystem::is_symlink(sandbox.path("db/t/p=2")));
