@@ -53,14 +53,14 @@ std::int64_t Announcer::about_database(event::Type type,
 std::int64_t Announcer::about_table(event::Type type, const store::TableOutline& table,
                                     store::EventDetails details) {
   if (!is_on_) return 0;
-  details.tables.push_back({table.id, store::table_revision(transaction_, table.id)});
+  details.tables.push_back({table.id, table.revision});
   return about(type, table.name, details);
 }
 
 std::int64_t Announcer::table_altered(const TableName& old_name, const store::TableOutline& table,
                                       Truncated truncated) {
   if (!is_on_) return 0;
-  const std::int64_t revision = store::table_revision(transaction_, table.id);
+  const std::int64_t revision = table.revision;
   return about(event::kAlterTable, table.name,
                {.tables = {{table.id, revision - 1, old_name.database.name, old_name.name},
                            {table.id, revision}},

@@ -62,7 +62,7 @@ class Announcer {
   /// `versions` is the database, or for an alter what it was and what it is.
   std::int64_t about_database(event::Type type, const std::vector<hms::Database>& versions);
 
-  /// Adds the table, as it is now, to the details.
+  /// Adds the table to the details. Here and below, its revision must be the present one.
   std::int64_t about_table(event::Type type, const store::TableOutline& table,
                            store::EventDetails details = {});
   /// Call right after the change, with the name that the table had before it.

@@ -86,8 +86,8 @@ class Relocation {
   }
 
   void recheck(const Snapshot& snapshot, const Check& check) {
-    require_same_table(snapshot, source_);
-    require_same_table(snapshot, target_);
+    source_ = require_same_table(snapshot, source_);
+    target_ = require_same_table(snapshot, target_);
     for (Item& item : items_)
       item.partition = require_same_partition(snapshot, source_.id, item.partition);
     check(snapshot);

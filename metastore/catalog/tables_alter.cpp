@@ -234,6 +234,7 @@ class Alteration {
                        after_.parameters);
     store::update_table(transaction, table_,
                         {altered_.name, altered_.database_id, altered_.partition_base}, after_);
+    altered_.revision = table_.revision + 1;
     Announcer(context_, transaction).table_altered(table_.name, altered_);
     if (after_.owner != before_.owner || after_.__isset.owner != before_.__isset.owner ||
         after_.ownerType != before_.ownerType) {

@@ -186,7 +186,7 @@ Trash::Outcome restore_table(const Context& context, const TrashEntry& entry) {
   return Restoration(context, entry).run(database_id, [&](Transaction& transaction) {
     store::restore_table(transaction, entry.table_id, database_id(transaction), name);
     Announcer(context, transaction)
-        .about_table(event::kCreateTable, {.name = name, .id = entry.table_id});
+        .about_table(event::kCreateTable, store::require_table(transaction, name));
   });
 }
 
@@ -302,7 +302,8 @@ Trash::Outcome Trash::undrop_partition(const Caller& /*caller*/, const TableName
               writer.finish();
               claim_partition(transaction, outline, base, *record, directory);
               Announcer(context_, transaction)
-                  .about_partitions(event::kAddPartition, outline, {*record});
+                  .about_partitions(event::kAddPartition, require_same_table(transaction, outline),
+                                    {*record});
             });
   });
 }

@@ -83,7 +83,7 @@ void MaterializedViews::record_rebuild(const Caller& /*caller*/, const TableName
     store::update_table(transaction, outline, {view, outline.database_id, outline.partition_base},
                         definition);
     store::reset_changed_rows(transaction, outline.id);
-    Announcer(context_, transaction).table_altered(view, outline);
+    Announcer(context_, transaction).table_altered(view, store::require_table(transaction, view));
   });
 }
 

@@ -51,7 +51,7 @@ hms::Table complete(TableOutline table, const sql::Cursor& row, int first) {
   if (!row.is_null(first + 1)) {
     definition.__isset.sd = definition.sd.__isset.cols = true;
     from_document(row.text(first + 1), definition.sd);
-    from_document(row.text(first + 2), definition.sd.cols);
+    if (!row.text(first + 2).empty()) from_document(row.text(first + 2), definition.sd.cols);
     if (!row.is_null(first + 3)) definition.sd.__set_location(table.location);
   }
   return definition;
@@ -61,11 +61,29 @@ constexpr sql::Text kVersionColumns =
     "revision, table_type, location, partition_base, partition_keys, parameters";
 
 /// Call before a row changes or goes. The event about that change may refer to it too.
-void keep_for_events(Transaction& transaction, std::int64_t id) {
-  transaction.sql
-      .execute<sql::Text("INSERT INTO skep_past_tables SELECT ?, ?, id, ") + kVersionColumns +
-               sql::Text(", details, storage_format, column_list FROM skep_tables WHERE id = ?")>(
-          transaction.next_id(), transaction.counters.last_event_id + 1, id);
+/// `next_columns` is the list that it will have: with nothing the same, and if empty none.
+void keep_for_events(Transaction& transaction, std::int64_t id,
+                     std::optional<std::string_view> next_columns) {
+  // The list is most of a row, and seldom changes. A copy now and then keeps the search short.
+  constexpr sql::Text kColumns =
+      "CASE WHEN revision % 32 <> 31 AND column_list = coalesce(?, column_list) THEN ''"
+      " ELSE column_list END";
+  transaction.sql.execute<sql::Text("INSERT INTO skep_past_tables SELECT ?, ?, id, ") +
+                          kVersionColumns + sql::Text(", details, storage_format, ") + kColumns +
+                          sql::Text(" FROM skep_tables WHERE id = ?")>(
+      transaction.next_id(), transaction.counters.last_event_id + 1, next_columns, id);
+}
+
+/// Of a past revision that has none of its own.
+std::vector<hms::FieldSchema> columns_after(const Snapshot& snapshot, std::int64_t id,
+                                            std::int64_t revision) {
+  const auto row = snapshot.sql.query<
+      "SELECT column_list FROM skep_past_tables WHERE table_id = ? AND revision > ?"
+      " AND column_list <> '' ORDER BY revision LIMIT 1">(id, revision);
+  if (!row->next()) return read_columns(snapshot, id);
+  std::vector<hms::FieldSchema> columns;
+  from_document(row->text(0), columns);
+  return columns;
 }
 
 /// The columns that come from a table's storage descriptor; all NULL if it has none.
@@ -120,11 +138,6 @@ hms::Table read_definition(const Snapshot& snapshot, TableOutline table) {
   return complete(std::move(table), *row, 0);
 }
 
-std::int64_t table_revision(const Snapshot& snapshot, std::int64_t id) {
-  return sql::integers(snapshot.sql.query<"SELECT revision FROM skep_tables WHERE id = ?">(id))
-      .at(0);
-}
-
 std::pair<TableOutline, hms::Table> read_table_version(const Snapshot& snapshot, std::int64_t id,
                                                        std::int64_t revision,
                                                        const TableName& name) {
@@ -142,7 +155,10 @@ std::pair<TableOutline, hms::Table> read_table_version(const Snapshot& snapshot,
   table.id = id;
   table.name = name;
   constexpr int kOutlineColumns = 11;
-  return {table, complete(table, *row, kOutlineColumns)};
+  hms::Table definition = complete(table, *row, kOutlineColumns);
+  if (definition.__isset.sd && row->text(kOutlineColumns + 2).empty())
+    definition.sd.cols = columns_after(snapshot, id, revision);
+  return {table, definition};
 }
 
 std::vector<hms::FieldSchema> read_columns(const Snapshot& snapshot, std::int64_t table_id) {
@@ -192,8 +208,9 @@ std::int64_t insert_table(Transaction& transaction, std::int64_t database_id, co
 
 void update_table(Transaction& transaction, const TableOutline& before, const TablePlace& place,
                   const hms::Table& definition) {
-  keep_for_events(transaction, before.id);
   const StorageColumns storage(definition);
+  keep_for_events(transaction, before.id,
+                  storage.columns ? std::string_view(*storage.columns) : "");
   transaction.sql.execute<
       "UPDATE skep_tables SET revision = revision + 1, table_type = ?, location = ?,"
       " partition_base = ?, partition_keys = ?, parameters = ?, details = ?, storage_format = ?,"
@@ -219,8 +236,9 @@ void update_table(Transaction& transaction, const TableOutline& before, const Ta
   }
 }
 
-void update_table_parameters(Transaction& transaction, const TableOutline& table) {
-  keep_for_events(transaction, table.id);
+void update_table_parameters(Transaction& transaction, TableOutline& table) {
+  ++table.revision;
+  keep_for_events(transaction, table.id, std::nullopt);
   transaction.sql
       .execute<"UPDATE skep_tables SET revision = revision + 1, parameters = ? WHERE id = ?">(
           to_document(table.parameters), table.id);
@@ -256,7 +274,7 @@ void erase_table(Transaction& transaction, std::int64_t id) {
   sql.execute<"DELETE FROM skep_view_sources WHERE view_id = ? OR table_id = ?">(id, id);
   sql.execute<"DELETE FROM skep_partition_marks WHERE table_id = ?">(id);
   erase_write_counter_of(transaction, id);
-  keep_for_events(transaction, id);
+  keep_for_events(transaction, id, "");
   sql.execute<"DELETE FROM skep_commits WHERE table_id = ?">(id);
   sql.execute<"DELETE FROM skep_tables WHERE id = ?">(id);
 }

@@ -43,7 +43,6 @@ std::optional<TableOutline> find_table(const Snapshot& snapshot, std::int64_t id
 TableOutline require_table(const Snapshot& snapshot, const TableName& name);
 
 hms::Table read_definition(const Snapshot& snapshot, TableOutline table);
-std::int64_t table_revision(const Snapshot& snapshot, std::int64_t id);
 /// A revision that an event refers to, of a table that then had `name`. It may be long gone.
 std::pair<TableOutline, hms::Table> read_table_version(const Snapshot& snapshot, std::int64_t id,
                                                        std::int64_t revision,
@@ -71,7 +70,8 @@ struct TablePlace {
 
 void update_table(Transaction& transaction, const TableOutline& before, const TablePlace& place,
                   const hms::Table& definition);
-void update_table_parameters(Transaction& transaction, const TableOutline& table);
+/// Advances `table.revision` too.
+void update_table_parameters(Transaction& transaction, TableOutline& table);
 
 void move_table_to_trash(Transaction& transaction, const TableOutline& table,
                          std::int64_t trash_id);

@@ -29,7 +29,7 @@ CREATE TABLE skep_past_tables (
   parameters {text} NOT NULL,
   details {text} NOT NULL,
   storage_format {text},
-  column_list {text},
+  column_list {text}, -- empty if the next revision has the same
   UNIQUE (table_id, revision)
 );
 

@@ -123,6 +123,23 @@ TEST_CASE_METHOD(PlainEvents,
   CHECK(object_in<hms::Table>(json::parse(events[3].message)["tableObjJson"]) == renamed);
 }
 
+TEST_CASE_METHOD(PlainEvents, "each of a long run of alters shows the columns of its time") {
+  std::vector<hms::Table> versions = {api.create(sample_table("db", "t"))};
+  take();
+  for (int i = 0; i < 70; ++i) {
+    hms::Table next = versions.back();
+    next.retention = i;
+    if (i == 3 || i == 4 || i == 50) next.sd.cols.push_back(column("c" + std::to_string(i), "int"));
+    api.alter(next);
+    versions.push_back(api.table("db", "t"));
+  }
+  const Events events = take();
+  REQUIRE(events.size() == 70);
+  for (size_t i = 0; i < events.size(); ++i)
+    REQUIRE(object_in<hms::Table>(json::parse(events[i].message)["tableObjBeforeJson"]) ==
+            versions[i]);
+}
+
 TEST_CASE_METHOD(PlainEvents, "the default format is the same message, gzipped") {
   const Server usual(sandbox);
   Api usual_api(usual.port());
