@@ -152,7 +152,7 @@ void check_no_view_reads(const Snapshot& snapshot, const store::TableOutline& ta
   std::vector<std::string> views;
   for (const std::int64_t id : store::views_reading(snapshot, table.id)) {
     const auto view = store::find_table(snapshot, id);
-    if (view && id != table.id && !(drops_database && view->database_id == table.database_id))
+    if (view && id != table.id && (!drops_database || view->database_id != table.database_id))
       views.push_back(view->name.text());
   }
   if (views.empty()) return;
