@@ -12,6 +12,8 @@ dependencies:
   - thrift-compiler=0.22
   - libboost-headers=1.88
   - libsqlite=3
+  - libpq=18
+  - mariadb-connector-c=3.4
   - libarrow=25
   - nlohmann_json=3.12
   - simdjson=4

@@ -11,7 +11,7 @@ endfunction()
 
 # In order: a store's version is the number of these that it has had.
 embed(migrations.inc migrations/0001_catalog.sql migrations/0002_transactions_and_events.sql)
-embed(sqlite_views.inc views/sqlite.sql)
+embed(views.inc views.sql)
 
 add_library(skep_schema INTERFACE)
 target_include_directories(skep_schema SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR})

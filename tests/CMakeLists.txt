@@ -8,7 +8,18 @@ function(skep_tests name)
                   LINK skep_test_support Catch2::Catch2WithMain nlohmann_json::nlohmann_json)
   # Their time goes to the server. Optimising them would only slow the build.
   target_compile_options(${name} PRIVATE -O0)
-  catch_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
+  catch_discover_tests(${name} TEST_SPEC "~[servers]~[mysql]" DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+# Runs a program of tests on PostgreSQL and on MySQL too, in one piece so that a server starts once.
+# A case tagged [sqlite], [servers] or [mysql] is about those alone.
+function(skep_tests_on_servers name)
+  add_test(NAME "${name} on postgresql" COMMAND ${name} "~[sqlite]~[mysql]")
+  add_test(NAME "${name} on mysql" COMMAND ${name} "~[sqlite]")
+  foreach(backend postgresql mysql)
+    set_tests_properties("${name} on ${backend}" PROPERTIES ENVIRONMENT SKEP_TEST_STORE=${backend}
+                                                            LABELS servers COST 100 TIMEOUT 2400)
+  endforeach()
 endfunction()
 
 add_subdirectory(support)

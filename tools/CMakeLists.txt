@@ -3,7 +3,13 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 skep_executable(skep
-  SOURCES command.cpp json.cpp ls.cpp main.cpp methods.cpp print.cpp serve.cpp settings.cpp
-          show.cpp trash.cpp undrop.cpp
+  SOURCES backup.cpp command.cpp hive_names.cpp json.cpp ls.cpp main.cpp methods.cpp print.cpp
+          schema.cpp serve.cpp settings.cpp show.cpp trash.cpp undrop.cpp
   LINK skep_server absl::time CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(skep PRIVATE SKEP_VERSION="${PROJECT_VERSION}")
+
+# The same program under Hive's names, in a folder of their own so that they shadow no real Hive.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/compat)
+foreach(name hive schematool)
+  file(CREATE_LINK ../bin/skep ${PROJECT_BINARY_DIR}/compat/${name} SYMBOLIC)
+endforeach()

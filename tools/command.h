@@ -22,6 +22,9 @@ struct Arguments {
   bool names_store = false;     ///< `--store` was given, so a site file's server is not meant.
   std::string object;           ///< `DB` or `DB.TABLE`.
   std::string partition;
+  std::string file;
+  std::string database_type;  ///< What Hive's schematool was told that the store is.
+  bool dry_run = false;
   bool json = false;
   bool markdown = false;
 };
@@ -32,6 +35,12 @@ int ls(const Arguments& arguments);
 int show(const Arguments& arguments);
 int trash(const Arguments& arguments);
 int undrop(const Arguments& arguments);
+int schema_init(const Arguments& arguments);
+int schema_upgrade(const Arguments& arguments);
+int schema_info(const Arguments& arguments);
+int schema_validate(const Arguments& arguments);
+int backup(const Arguments& arguments);
+int restore(const Arguments& arguments);
 int methods(const Arguments& arguments);
 int settings(const Arguments& arguments);
 

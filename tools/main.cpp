@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "command.h"
+#include "hive_names.h"
 
 namespace skep::tools {
 namespace {
@@ -29,6 +30,13 @@ class CommandLine {
     add_object(add_client_command("show", "Describe a database, table or partition", show));
     add_json(add_command("trash", "List what was dropped and can be brought back", trash));
     add_object(add_command("undrop", "Bring back a dropped database, table or partition", undrop));
+    add_schema_commands();
+    add_command("backup", "Copy the store to a file, even while it is in use", backup)
+        .add_option("file", arguments_.file, "The file to write")
+        ->required();
+    add_command("restore", "Fill an empty store, of any kind, from a backup", restore)
+        .add_option("file", arguments_.file, "A file made by skep backup")
+        ->required();
     add_command("settings", "Print the settings in force", settings)
         .add_flag("--markdown", arguments_.markdown, "Print the reference table instead");
     add_command("methods", "List Hive's calls, and which of them Skep serves", methods)
@@ -37,13 +45,14 @@ class CommandLine {
 
   int run(int count, char** words) {
     try {
-      // Hive's scripts spell it with one dash.
-      std::vector<std::string> reversed(std::reverse_iterator(words + count),
-                                        std::reverse_iterator(words + 1));
-      std::ranges::replace(reversed, std::string("-hiveconf"), std::string("--hiveconf"));
+      std::vector<std::string> reversed = as_skep_arguments(words[0], {words + 1, words + count});
+      std::ranges::reverse(reversed);
       app_.parse(reversed);
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? 0 : kBadUsage;
+    } catch (const Error& error) {
+      std::cerr << "skep: " << printable(error.what()) << '\n';
+      return kBadUsage;
     }
     if (chosen_ == nullptr) {
       std::cerr << app_.help();
@@ -55,8 +64,24 @@ class CommandLine {
  private:
   using Command = int (*)(const Arguments&);
 
-  CLI::App& add_command(const std::string& name, const std::string& summary, Command command) {
-    CLI::App& added = *app_.add_subcommand(name, summary);
+  void add_schema_commands() {
+    CLI::App* schema = app_.add_subcommand("schema", "Create, upgrade or check the store's schema")
+                           ->require_subcommand(1);
+    const auto add = [&](const std::string& name, const std::string& summary, Command command) {
+      CLI::App& added = add_command(name, summary, command, schema);
+      added.add_option("--db-type", arguments_.database_type)->group("");  // For schematool.
+      added.add_flag("--dry-run", arguments_.dry_run,
+                     "Change nothing, and print the SQL that would be run");
+    };
+    add("init", "Create the schema, or bring it up to date", schema_init);
+    add("upgrade", "Bring the schema of an existing database up to date", schema_upgrade);
+    add("info", "Print the schema's version", schema_info);
+    add("validate", "Look for missing tables and indexes, and for dangling rows", schema_validate);
+  }
+
+  CLI::App& add_command(const std::string& name, const std::string& summary, Command command,
+                        CLI::App* parent = nullptr) {
+    CLI::App& added = *(parent != nullptr ? parent : &app_)->add_subcommand(name, summary);
     added.callback([this, command] { chosen_ = command; });
     // Added first, so that a flag of its own overrides it.
     added
@@ -65,7 +90,8 @@ class CommandLine {
             "A setting; may be repeated")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
-    add_setting(added, "--store", "URL", "skep.store", "The catalog's database: sqlite:PATH")
+    add_setting(added, "--store", "URL", "skep.store",
+                "The catalog's database: sqlite:PATH, postgresql://... or mysql://...")
         ->each([this](const std::string&) { arguments_.names_store = true; });
     add_setting(added, "--warehouse", "DIRECTORY", "hive.metastore.warehouse.dir",
                 "Where databases go unless they name a location");

@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "print.h"
+#include "sql/driver.h"
 
 namespace skep::tools {
 namespace {
@@ -21,12 +22,6 @@ void print_reference() {
   }
 }
 
-/// Any other kind of URL may hold a password.
-std::string without_secrets(const std::string& store) {
-  if (store.starts_with("sqlite:") || store.starts_with("jdbc:sqlite:")) return store;
-  return store.substr(0, store.find_first_of("/;?@")) + "...";
-}
-
 }  // namespace
 
 int settings(const Arguments& arguments) {
@@ -35,7 +30,7 @@ int settings(const Arguments& arguments) {
     return 0;
   }
   Settings loaded = Settings::load(arguments.flags);
-  loaded.store = without_secrets(loaded.store);
+  loaded.store = sql::without_secrets(loaded.store);
   for (const Setting& setting : setting_table()) {
     print_rows({{absl::StrCat(setting.keys.front(), "=", setting.text(loaded))}});
   }

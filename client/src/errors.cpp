@@ -7,6 +7,18 @@ namespace skep::detail {
 
 namespace thrift = apache::thrift;
 
+namespace {
+
+/// Skep says when it has lost its database, and whether that was in the middle of a commit.
+Error failure(const std::string& message) {
+  if (!message.starts_with("the store ") || !message.ends_with("(JDODataStoreException)"))
+    return {ErrorKind::kFailed, message};
+  const bool is_in_doubt = message.find("may have been made") != std::string::npos;
+  return {is_in_doubt ? ErrorKind::kOutcomeUnknown : ErrorKind::kUnreachable, message};
+}
+
+}  // namespace
+
 std::optional<Error> error_from_server() {
   try {
     throw;
@@ -37,10 +49,10 @@ std::optional<Error> error_from_server() {
   } catch (const hms::ConfigValSecurityException& error) {
     return Error(ErrorKind::kForbidden, error.message);
   } catch (const hms::MetaException& error) {
-    return Error(ErrorKind::kFailed, error.message);
+    return failure(error.message);
   } catch (const thrift::TApplicationException& error) {
     const bool is_unknown = error.getType() == thrift::TApplicationException::UNKNOWN_METHOD;
-    return Error(is_unknown ? ErrorKind::kUnsupported : ErrorKind::kFailed, error.what());
+    return is_unknown ? Error(ErrorKind::kUnsupported, error.what()) : failure(error.what());
   } catch (const thrift::TException&) {
     return std::nullopt;
   }

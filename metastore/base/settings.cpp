@@ -51,6 +51,13 @@ struct Type<std::string> {
 };
 
 template <>
+struct Type<Secret> {
+  static constexpr std::string_view kName = "secret";
+  static Secret parse(std::string_view text) { return {std::string(text)}; }
+  static std::string print(const Secret& secret) { return secret.text.empty() ? "" : "***"; }
+};
+
+template <>
 struct Type<bool> {
   static constexpr std::string_view kName = "boolean";
   static bool parse(std::string_view text) {
@@ -194,7 +201,28 @@ std::span<const Setting> setting_table() {
        &Settings::store,
        "",
        kPrivate,
-       "`sqlite:PATH`; `catalog.db` in the data directory if empty. Flag: `--store`."},
+       "The [URL of the store](store.md); `catalog.db` in the data directory if empty. Flag: "
+       "`--store`."},
+      {{"skep.store.user", "javax.jdo.option.ConnectionUserName"},
+       &Settings::store_user,
+       "",
+       kPrivate,
+       "The database's user, unless the URL names one."},
+      {{"skep.store.password", "javax.jdo.option.ConnectionPassword"},
+       &Settings::store_password,
+       "",
+       kPrivate,
+       "The password, unless the URL or a file has one. Variable: `SKEP_STORE_PASSWORD`."},
+      {{"skep.store.password.file"},
+       &Settings::store_password_file,
+       "",
+       kPrivate,
+       "A file whose first line is the password."},
+      {{"javax.jdo.option.ConnectionDriverName"},
+       &Settings::store_driver,
+       "",
+       kPrivate,
+       "Kept for Hive's site files. The URL alone chooses the driver."},
       {{"hive.metastore.warehouse.dir"},
        &Settings::warehouse,
        "",
@@ -378,6 +406,7 @@ Settings Settings::from(const std::vector<Property>& properties) {
     settings.warehouse = "file:" + (data_directory() / "warehouse").string();
   }
   expand_home(settings.store, "sqlite:");
+  expand_home(settings.store_password_file, "");
   expand_home(settings.warehouse, "");
   expand_home(settings.external_warehouse, "");
   return settings;
@@ -389,7 +418,15 @@ Settings Settings::load(const std::vector<Property>& flags) {
     properties.push_back({"hive.metastore.port", port, "METASTORE_PORT"});
   }
   properties.insert(properties.end(), flags.begin(), flags.end());
-  return from(properties);
+  Settings settings = from(properties);
+  // Not as a property, in which `${...}` would be replaced.
+  const char* password = std::getenv("SKEP_STORE_PASSWORD");
+  const auto is_password = [](const Property& flag) {
+    return find_setting(flag.key) == find_setting("skep.store.password");
+  };
+  if (password != nullptr && *password != '\0' && std::ranges::none_of(flags, is_password))
+    settings.store_password.text = password;
+  return settings;
 }
 
 }  // namespace skep

@@ -30,12 +30,21 @@ struct RegularExpression {
   std::string text;
 };
 
+/// Never printed.
+struct Secret {
+  std::string text;
+};
+
 /// Every setting's value. `setting_table` gives the keys, defaults and meanings.
 struct Settings {
   std::string host;
   Port port;
   std::string uris;
   std::string store;
+  std::string store_user;
+  Secret store_password;
+  std::string store_password_file;
+  std::string store_driver;
   std::string warehouse;
   std::string external_warehouse;
   std::string default_file_system;
@@ -76,10 +85,10 @@ enum class Exposure : std::uint8_t {
 };
 
 struct Setting {
-  using Field =
-      std::variant<std::string Settings::*, bool Settings::*, Port Settings::*, Bytes Settings::*,
-                   std::chrono::milliseconds Settings::*, std::vector<std::string> Settings::*,
-                   RegularExpression Settings::*, Limit Settings::*, EventFormat Settings::*>;
+  using Field = std::variant<std::string Settings::*, bool Settings::*, Port Settings::*,
+                             Bytes Settings::*, std::chrono::milliseconds Settings::*,
+                             std::vector<std::string> Settings::*, RegularExpression Settings::*,
+                             Limit Settings::*, EventFormat Settings::*, Secret Settings::*>;
 
   /// Each `hive.metastore.` key also stands for its `metastore.` spelling.
   std::vector<std::string_view> keys;

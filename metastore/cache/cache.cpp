@@ -39,6 +39,7 @@ Cache::Cache(store::Store& store, size_t budget) : budget_(budget) {
   if (!is_on()) return;
   log_ = store.driver().connect();
   applied_change_id_ = store::last_change_id(*log_);
+  reconnections_ = log_->reconnections();
 }
 
 size_t Cache::bytes_used() {
@@ -46,8 +47,30 @@ size_t Cache::bytes_used() {
   return bytes_used_;
 }
 
+/// Readers share a check of the log, but only one that began after they arrived.
 void Cache::catch_up() {
-  const std::scoped_lock log_lock(log_mutex_);
+  std::unique_lock turn(turn_mutex_);
+  const std::uint64_t needed = checks_begun_ + 1;
+  check_ended_.wait(turn,
+                    [&] { return checks_ended_ >= needed || checks_ended_ == checks_begun_; });
+  if (checks_ended_ < needed) {
+    ++checks_begun_;
+    turn.unlock();
+    std::exception_ptr failure;
+    try {
+      apply_log();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    turn.lock();
+    last_failure_ = failure;
+    ++checks_ended_;
+    check_ended_.notify_all();
+  }
+  if (last_failure_) std::rethrow_exception(last_failure_);
+}
+
+void Cache::apply_log() {
   // The store reports a change once, so remember it in case reading the log fails.
   is_behind_ = log_->may_have_changed() || is_behind_;
   if (!is_behind_) return;
@@ -55,7 +78,8 @@ void Cache::catch_up() {
   is_behind_ = false;
 
   const std::scoped_lock lock(mutex_);
-  if (!changes) {
+  // The same ids may mean other changes in a database that was restored or failed over.
+  if (std::exchange(reconnections_, log_->reconnections()) != log_->reconnections() || !changes) {
     evict_down_to(0);
     return;
   }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -73,6 +74,7 @@ class Cache {
   using Recency = std::list<std::shared_ptr<Entry>>;
 
   void catch_up();
+  void apply_log();
   // These need `mutex_`.
   Ticket ticket_for(const std::string& scope_key);
   void invalidate(Entry& entry);
@@ -81,9 +83,16 @@ class Cache {
 
   const size_t budget_;
 
-  std::mutex log_mutex_;  ///< Taken before `mutex_`.
+  std::mutex turn_mutex_;
+  std::condition_variable check_ended_;
+  std::uint64_t checks_begun_ = 0;
+  std::uint64_t checks_ended_ = 0;
+  std::exception_ptr last_failure_;
+
+  // For the one thread whose check is under way:
   std::unique_ptr<sql::Connection> log_;
   std::int64_t applied_change_id_ = 0;
+  std::int64_t reconnections_ = 0;
   bool is_behind_ = false;
 
   std::mutex mutex_;

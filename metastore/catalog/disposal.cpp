@@ -151,7 +151,7 @@ void Disposal::schedule(Transaction& transaction, std::int64_t entry_id, const I
 void Disposal::finish(const UserSearch& remaining_user) {
   moves_.finish();
   std::vector<Claim> waiting;
-  context_.store.read([&](const Snapshot& snapshot) {
+  const auto find_waiting = [&](const Snapshot& snapshot) {
     for (const Directory* place : released_) {
       if (!is_scheduled(*place)) continue;
       for (const std::string& identity : place->identities) {
@@ -159,9 +159,10 @@ void Disposal::finish(const UserSearch& remaining_user) {
                           std::back_inserter(waiting));
       }
     }
-  });
-  if (waiting.empty()) return;
-  try {
+  };
+  try {  // The drop is committed, so its caller must hear of success.
+    context_.store.read(find_waiting);
+    if (waiting.empty()) return;
     retry([&] { Disposal(context_, caller_).collect_left_behind(waiting, remaining_user); });
   } catch (const Error& error) {
     log::warning(absl::StrCat("files left by an earlier drop stay where they are: ", error.what()));

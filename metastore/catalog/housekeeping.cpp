@@ -1,10 +1,10 @@
 #include "catalog/housekeeping.h"
 
-#include <condition_variable>
 #include <mutex>
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/repeat.h"
 #include "catalog/moves.h"
 #include "store/descriptors.h"
 #include "store/statistics.h"
@@ -52,18 +52,17 @@ Housekeeping::Housekeeping(const Catalog& catalog) {
 
 void Housekeeping::every(std::chrono::seconds interval,
                          std::function<void(const std::stop_token&)> chore) {
-  threads_.emplace_back([interval, chore = std::move(chore)](const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any stopped;
-    while (!stopped.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); })) {
-      try {
-        chore(stop);
-      } catch (const std::exception& error) {
+  threads_.push_back(repeat_every(interval, [chore = std::move(chore), has_failed = false](
+                                                const std::stop_token& stop) mutable {
+    try {
+      chore(stop);
+      has_failed = false;
+    } catch (const std::exception& error) {
+      // Once for each outage, not each second of it.
+      if (!std::exchange(has_failed, true))
         log::error(absl::StrCat("housekeeping failed, and will try again: ", error.what()));
-      }
     }
-  });
+  }));
 }
 
 void compact(const Context& context) {

@@ -66,19 +66,24 @@ void undo_tentative(const Context& context, std::int64_t lease, std::span<const 
   release(context, lease);
 }
 
+/// As a write, which waits for a commit that is still on its way from a broken connection.
 std::vector<Move> stored_moves(const Context& context, std::int64_t lease) {
-  return context.store.read(
-      [&](const Snapshot& snapshot) { return store::moves_under(snapshot, lease); });
+  return context.store.write(
+      [&](Transaction& transaction) { return store::moves_under(transaction, lease); });
+}
+
+/// The leases that have intents and are free.
+std::vector<std::int64_t> lapsed_leases(const Context& context) {
+  std::vector<std::int64_t> numbers = context.store.read(store::leases_with_moves);
+  std::erase_if(numbers, [&](std::int64_t number) {
+    return !context.store.driver().try_lease(number) || stored_moves(context, number).empty();
+  });
+  return numbers;
 }
 
 }  // namespace
 
-Moves::Moves(const Context& context) : context_(context) {
-  while (!lease_) {
-    lease_number_ = random_lease_number();
-    lease_ = context.store.driver().try_lease(lease_number_);
-  }
-}
+Moves::Moves(const Context& context) : context_(context), lease_number_(random_lease_number()) {}
 
 std::string Moves::unique_suffix() const {
   return absl::StrCat(absl::Hex(lease_number_), "-", moves_.size());
@@ -88,10 +93,18 @@ void Moves::wait_for_others(const Snapshot& snapshot, const Directory& directory
   wait_for_moves(snapshot, directory, lease_number_);
 }
 
-void Moves::reserve(Transaction& transaction, const Directory& directory) const {
+void Moves::reserve(Transaction& transaction, const Directory& directory) {
   wait_for_others(transaction, directory);
+  if (!lease_) lease_ = context_.store.driver().try_lease(lease_number_);
+  if (!lease_) throw Interference(directory.location);
   claim_directory(transaction, directory,
                   {.kind = store::ClaimKind::kMove, .owner_id = lease_number_});
+}
+
+void Moves::check_still_ours(const Snapshot& snapshot) {
+  if (lease_->is_held() && !store::moves_under(snapshot, lease_number_).empty()) return;
+  fail(ErrorKind::kUnreachable, "the store ", context_.store.driver().url(),
+       " is unavailable: it was out of reach for too long while files were moved");
 }
 
 void Moves::add_decided(Transaction& transaction, const Directory& source,
@@ -129,6 +142,7 @@ void Moves::finish() {
 void Moves::commit(const std::function<void(Transaction&)>& result,
                    const std::function<void()>& after_moving) {
   size_t begun = 0;
+  bool may_be_committed = false;
   try {
     for (const Move& move : moves_) {
       if (context_.warehouse.exists(move.target)) {
@@ -144,12 +158,16 @@ void Moves::commit(const std::function<void(Transaction&)>& result,
     sync_parents(moves_);
     if (after_moving) after_moving();
     context_.store.write([&](Transaction& transaction) {
-      if (!empty()) store::finish_moves(transaction, lease_number_);
+      if (!empty()) {
+        check_still_ours(transaction);
+        store::finish_moves(transaction, lease_number_);
+      }
       result(transaction);
+      may_be_committed = true;
     });
   } catch (...) {
     // A commit that reported failure may have happened all the same; only the store can tell.
-    if (!stored_moves(context_, lease_number_).empty()) {
+    if (!empty() && (!may_be_committed || !stored_moves(context_, lease_number_).empty())) {
       undo_tentative(context_, lease_number_, std::span(moves_).first(begun));
     }
     throw;
@@ -175,7 +193,9 @@ void check_can_move(const Context& context, const TableName& table, const Direct
 }
 
 void recover_moves(const Context& context) {
-  for (const std::int64_t number : context.store.read(store::leases_with_moves)) {
+  const std::vector<std::int64_t> numbers = lapsed_leases(context);
+  if (!numbers.empty()) std::this_thread::sleep_for(context.store.driver().lease_grace());
+  for (const std::int64_t number : numbers) {
     const auto lease = context.store.driver().try_lease(number);
     if (!lease) continue;
     const std::vector<Move> moves = stored_moves(context, number);

@@ -14,7 +14,8 @@ namespace skep::catalog {
 /// commit an intent that reserves the paths, move, commit the result.
 ///
 /// The intents are under a lease that lasts as long as this object. `recover_moves` settles those
-/// whose lease it can take, so it never touches the work of a live process, however slow.
+/// whose lease it can take, so it never touches the work of a live process, however slow, unless
+/// that has lost its database server for some seconds. `commit` then fails.
 class Moves {
  public:
   explicit Moves(const Context& context);
@@ -49,11 +50,13 @@ class Moves {
               const std::function<void()>& after_moving = {});
 
  private:
-  void reserve(Transaction& transaction, const Directory& directory) const;
+  void reserve(Transaction& transaction, const Directory& directory);
+  /// Throws if another process has taken this one for dead, and may be undoing its moves.
+  void check_still_ours(const Snapshot& snapshot);
 
   const Context& context_;
   std::int64_t lease_number_ = 0;
-  std::unique_ptr<sql::Lease> lease_;
+  std::unique_ptr<sql::Lease> lease_;  ///< Taken with the first intent.
   std::vector<store::Move> moves_;
 };
 

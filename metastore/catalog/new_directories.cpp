@@ -49,7 +49,8 @@ void NewDirectories::commit(const std::function<void(Transaction&)>& write) {
     });
   } catch (const Error& error) {
     // If another client came first, the directories are now its own.
-    if (error.kind() != ErrorKind::kAlreadyExists) remove_new_ones();
+    if (error.kind() != ErrorKind::kAlreadyExists && error.kind() != ErrorKind::kOutcomeUnknown)
+      remove_new_ones();
     throw;
   }
   // A drop that ran from start to end meanwhile may have taken a directory that we found there.

@@ -51,9 +51,9 @@ class Addition {
       normalize_partition(context_.warehouse, table_, partition);
       if (!names.insert(name).second)
         fail(ErrorKind::kFailed, "Duplicate partitions in the list: ", name);
-      if (is_new(snapshot, name, partition))
-        items_.push_back({&partition, {.name = std::move(name)}});
+      items_.push_back({&partition, {.name = std::move(name)}});
     }
+    leave_out_existing(snapshot);
   }
 
   void make_directories(NewDirectories& directories, const Parameters& call_context) {
@@ -78,9 +78,7 @@ class Addition {
 
   void write(Transaction& transaction) {
     table_ = require_same_table(transaction, table_);
-    std::erase_if(items_, [&](const Item& item) {
-      return !is_new(transaction, item.record.name, *item.partition);
-    });
+    leave_out_existing(transaction);
     store::LayoutWriter layouts(transaction, table_.id);
     store::PartitionWriter writer(transaction, table_);
     std::vector<store::PartitionRecord> added;
@@ -127,14 +125,23 @@ class Addition {
     const Directory* directory = nullptr;
   };
 
-  [[nodiscard]] bool is_new(const Snapshot& snapshot, const std::string& name,
-                            const hms::Partition& partition) const {
-    if (!store::find_partition_id(snapshot, table_.id, name)) return true;
-    if (if_not_exists_) return false;
-    // Spark takes the values out of this text, to tell its user which partition of a batch exists.
-    fail(ErrorKind::kAlreadyExists,
-         "Partition already exists: Partition(values:", bracketed(partition.values),
-         ", dbName:", table_.name.database.name, ", tableName:", table_.name.name, ")");
+  void leave_out_existing(const Snapshot& snapshot) {
+    std::vector<std::string> names;
+    names.reserve(items_.size());
+    for (const Item& item : items_) names.push_back(item.record.name);
+    std::set<std::string> existing;
+    store::find_partition_ids(
+        snapshot, table_.id, names,
+        [&](std::string_view name, std::int64_t /*id*/) { existing.emplace(name); });
+    std::erase_if(items_, [&](const Item& item) {
+      if (!existing.contains(item.record.name)) return false;
+      if (if_not_exists_) return true;
+      // Spark takes the values out of this text, to tell its user which partition of a batch
+      // exists.
+      fail(ErrorKind::kAlreadyExists,
+           "Partition already exists: Partition(values:", bracketed(item.partition->values),
+           ", dbName:", table_.name.database.name, ", tableName:", table_.name.name, ")");
+    });
   }
 
   const Context& context_;

@@ -258,7 +258,7 @@ std::vector<hms::Partition> Partitions::exchange(
     const auto change = [&](Transaction& transaction, PartitionRecord& record) {
       exchanged.push_back(std::move(store::assemble_partitions(transaction, to, {record}).front()));
       record.layout = store::LayoutWriter(transaction, to.id).store(exchanged.back().sd);
-      store::delete_partition_grants(transaction, from.id, record.id);
+      store::delete_partition_grants(transaction, from.id, std::span(&record.id, 1));
     };
     Relocation(context_, from, to, items).run(check, change, /*prunes=*/true);
     return exchanged;

@@ -140,12 +140,24 @@ void for_each_partition(store::Store& store, const Statistics::Query& query,
   store.read([&](const Snapshot& snapshot) {
     const store::TableOutline table = store::require_table(snapshot, query.table);
     const Selection selection = Selector{Selector::Names{partitions}}.resolve(table.keys);
-    for (const std::string& name : selection.names.value_or(std::vector<std::string>())) {
-      const auto id = store::find_partition_id(snapshot, table.id, name);
-      if (!id) continue;
-      auto records = store::find_statistics(snapshot, *id, columns, engine);
-      if (!records.empty()) visit(name, records);
-    }
+    std::vector<std::string> names;
+    std::vector<std::int64_t> ids;
+    const auto visit_batch = [&] {
+      auto records = store::find_statistics(snapshot, ids, columns, engine);
+      for (size_t i = 0; i < ids.size(); ++i) {
+        if (records.contains(ids[i])) visit(names[i], records[ids[i]]);
+      }
+      names.clear();
+      ids.clear();
+    };
+    store::find_partition_ids(snapshot, table.id,
+                              selection.names.value_or(std::vector<std::string>()),
+                              [&](std::string_view name, std::int64_t id) {
+                                names.emplace_back(name);
+                                ids.push_back(id);
+                                if (ids.size() == kBatchRows) visit_batch();
+                              });
+    visit_batch();
   });
 }
 

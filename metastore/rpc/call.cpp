@@ -60,7 +60,10 @@ Error Call::current_error() const {
   try {
     throw;
   } catch (const Error& error) {
-    return error;
+    if (error.kind() != ErrorKind::kUnreachable && error.kind() != ErrorKind::kOutcomeUnknown)
+      return error;
+    // Hive's clients try again when they find this word.
+    return {error.kind(), absl::StrCat(error.what(), " (JDODataStoreException)")};
   } catch (const std::exception& error) {
     const std::string text =
         absl::StrCat("Internal error processing ", message_.name, ": ", error.what());

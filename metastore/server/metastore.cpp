@@ -22,7 +22,7 @@ Metastore::Metastore(const Settings& settings, sql::IfMissing if_missing,
                      std::shared_ptr<FileSystem> files)
     : warehouse_(open_warehouse(settings, if_missing, std::move(files))),
       settings_(with_warehouse(settings, warehouse_)),
-      store_(sql::open_driver(settings.store, if_missing)),
+      store_(sql::open_driver(settings, if_missing), if_missing),
       catalog_(*settings_, store_, warehouse_),
       cache_(store_, settings.cache_size.count),
       partition_reader_(store_, cache_) {}

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,25 +12,10 @@
 #include <variant>
 #include <vector>
 
+#include "sql/dialect.h"
+#include "sql/text.h"
+
 namespace skep::sql {
-
-/// SQL that is fixed at compile time, so that a user's text can only ever be a bound value.
-template <size_t kSize>
-struct Text {
-  consteval Text() = default;
-  // NOLINTNEXTLINE(google-explicit-constructor, modernize-avoid-c-arrays): made from literals
-  consteval Text(const char (&literal)[kSize]) { std::ranges::copy(literal, characters.begin()); }
-
-  template <size_t kMore>
-  consteval Text<kSize + kMore - 1> operator+(const Text<kMore>& more) const {
-    Text<kSize + kMore - 1> joined;
-    std::ranges::copy(characters, joined.characters.begin());
-    std::ranges::copy(more.characters, joined.characters.begin() + kSize - 1);
-    return joined;
-  }
-
-  std::array<char, kSize> characters{};
-};
 
 /// A bound value. Text is not copied: it must outlive the statement's `Rows`.
 using Value = std::variant<std::nullptr_t, std::int64_t, std::string_view>;
@@ -86,7 +72,13 @@ inline std::vector<std::string> strings(const Rows& rows) {
   return column;
 }
 
-/// One connection to a database, used by one thread at a time. Failures throw `Error`.
+using RowVisitor = std::function<void(const Cursor&)>;
+
+/// One connection to a database, used by one thread at a time.
+///
+/// Failures throw `Error`: `kUnreachable` if trying again later may work, and from `commit` also
+/// `kOutcomeUnknown`. A server sends all the rows of a query at once, so use `scan` where there may
+/// be many, and `query_each` instead of a query for each of many keys.
 class Connection {
  public:
   virtual ~Connection() = default;
@@ -94,42 +86,120 @@ class Connection {
   /// Each `?` in the text takes one argument. The rows must be destroyed before a commit.
   template <Text kText, class... Args>
   Rows query(const Args&... args) {
-    static_assert(std::ranges::count(kText.characters, '?') == sizeof...(Args));
-    const std::array<Value, sizeof...(Args)> values = {to_value(args)...};
-    return start(kText.characters.data(), values);
+    return start(kText.characters.data(), bind<kText>(args...));
   }
 
+  /// In a transaction, the statement may wait to travel with a later one, which then throws its
+  /// failure.
   template <Text kText, class... Args>
   void execute(const Args&... args) {
-    query<kText>(args...)->next();
+    submit(kText.characters.data(), bind<kText>(args...));
   }
 
   /// Whether the query has any row.
   template <Text kText, class... Args>
   bool exists(const Args&... args) {
-    return query<kText>(args...)->next();
+    return query<kText + Text(" LIMIT 1")>(args...)->next();
   }
+
+  /// Visits rows a page at a time, until `visit` returns false. The text must end in the like of
+  /// `key >= ? ORDER BY key`, where `key` is unique and is the first column; `first` is that value.
+  template <Text kText, class Key, class... Args>
+  void scan(Key first, const std::function<bool(const Cursor&)>& visit, const Args&... args) {
+    constexpr std::int64_t kLargestPage = 1024;
+    for (std::int64_t size = 16;; size = std::min(size * 8, kLargestPage)) {
+      const Key from = first;
+      const Rows rows = query<kText + Text(" LIMIT ?")>(args..., from, size);
+      for (std::int64_t count = 1; count < size; ++count) {
+        if (!rows->next() || !visit(*rows)) return;
+      }
+      if (!rows->next()) return;
+      if constexpr (std::is_integral_v<Key>) {
+        first = rows->integer(0);
+      } else {
+        first = rows->string(0);
+      }
+    }
+  }
+
+  /// Visits the rows of `kHead IN (keys) kTail`, asking for many keys at a time.
+  template <Text kHead, Text kTail = "", class Key, class... Args>
+  void query_each(std::span<const Key> keys, const RowVisitor& visit, const Args&... args) {
+    const auto run = [&](const char* text, std::span<const Value> values) {
+      for (const Rows rows = start(text, values); rows->next();) visit(*rows);
+    };
+    in_chunks<kHead, kTail>(keys, run, args...);
+  }
+
+  template <Text kHead, class Key, class... Args>
+  void execute_each(std::span<const Key> keys, const Args&... args) {
+    in_chunks<kHead, "">(keys, std::bind_front(&Connection::submit, this), args...);
+  }
+
+  Rows query(const Generated& statement) { return start(statement.text(), {}); }
+  void execute(const Generated& statement, std::span<const Value> values) {
+    submit(statement.text(), values);
+  }
+
+  /// Visits any number of rows as they arrive. `visit` must not use this connection.
+  virtual void stream(const Generated& query, const RowVisitor& visit) = 0;
 
   /// Starts a transaction that sees one snapshot and holds up no writer.
   virtual void begin_read() = 0;
-  /// Starts a transaction, and waits until it is the only writer.
+  /// Starts a transaction. Once it has read `skep_state` with `lock_and_query`, it is the only
+  /// writer, and sees all that was committed before.
   virtual void begin_write() = 0;
+  template <Text kText>
+  Rows lock_and_query() {
+    return locks_rows() ? query<kText + Text(" FOR UPDATE")>() : query<kText>();
+  }
   /// What was written is on disk when this returns.
   virtual void commit() = 0;
   /// Does nothing if no transaction is open, as after some failures.
   virtual void rollback() = 0;
 
-  /// Runs statements of the schema, with the type names that migrations use filled in.
-  virtual void run_script(std::string_view script) = 0;
-  virtual bool has_table(std::string_view name) = 0;
-  virtual bool is_empty() = 0;
+  [[nodiscard]] virtual const Dialect& dialect() const = 0;
+  /// Starts a transaction, and waits until nobody else is changing the schema. They may have to
+  /// wait until this connection is destroyed.
+  virtual void begin_schema_change() = 0;
+  /// Runs one of `Dialect::statements`. Where those cannot be rolled back, one that has been run
+  /// before is no error.
+  virtual void change_schema(const std::string& statement) = 0;
 
   /// False only if nobody else has committed since the last call. It may be true needlessly.
   virtual bool may_have_changed() = 0;
+  /// Rises whenever it has had to connect again, perhaps to a database that was restored.
+  [[nodiscard]] virtual std::int64_t reconnections() const = 0;
 
  protected:
   /// `text` lives as long as the program, so its address identifies the statement.
   virtual Rows start(const char* text, std::span<const Value> values) = 0;
+  virtual void submit(const char* text, std::span<const Value> values) = 0;
+  [[nodiscard]] virtual bool locks_rows() const = 0;
+
+ private:
+  template <Text kText, class... Args>
+  static std::array<Value, sizeof...(Args)> bind(const Args&... args) {
+    static_assert(std::ranges::count(kText.characters, '?') == sizeof...(Args));
+    return {to_value(args)...};
+  }
+
+  /// Lists have one of three lengths, filled up with NULL, so that few statements are prepared.
+  template <Text kHead, Text kTail, class Key, class... Args>
+  static void in_chunks(std::span<const Key> keys, const auto& run, const Args&... args) {
+    const auto take = [&]<size_t kCount>() {
+      static constexpr auto kText =
+          kHead + Text(" IN (") + placeholders<kCount>() + Text(")") + kTail;
+      std::array<Value, sizeof...(Args) + kCount> values = {to_value(args)...};
+      const size_t count = std::min(kCount, keys.size());
+      for (size_t i = 0; i < count; ++i) values[sizeof...(Args) + i] = to_value(keys[i]);
+      keys = keys.subspan(count);
+      run(kText.characters.data(), values);
+    };
+    while (keys.size() > 16) take.template operator()<128>();
+    if (keys.size() > 1) take.template operator()<16>();
+    if (keys.size() == 1) take.template operator()<1>();
+  }
 };
 
 }  // namespace skep::sql

@@ -1,6 +1,5 @@
 #include "sql/sqlite.h"
 
-#include <absl/strings/str_replace.h>
 #include <fcntl.h>
 #include <sqlite3.h>
 #include <sys/stat.h>
@@ -19,10 +18,6 @@ namespace skep::sql {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::array kViews = {
-#include "schema/sqlite_views.inc"
-};
 
 // SQLite's own waits grow to 100 ms, which lets a busy process starve another.
 constexpr std::chrono::microseconds kBusyPause(200);
@@ -132,19 +127,14 @@ class SqliteConnection final : public Connection {
     if (sqlite3_get_autocommit(handle_.get()) == 0) execute<"ROLLBACK">();
   }
 
-  void run_script(std::string_view script) override {
-    run(absl::StrReplaceAll(script, {{"{id}", "INTEGER PRIMARY KEY"},
-                                     {"{name}", "TEXT"},
-                                     {"{key}", "TEXT"},
-                                     {"{text}", "TEXT"},
-                                     {"{clustered}", "WITHOUT ROWID"}}));
+  void stream(const Generated& query, const RowVisitor& visit) override {
+    for (const Rows rows = start(query.text(), {}); rows->next();) visit(*rows);
   }
 
-  bool has_table(std::string_view name) override {
-    return exists<"SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name = ?">(name);
-  }
-
-  bool is_empty() override { return !exists<"SELECT 1 FROM sqlite_schema">(); }
+  [[nodiscard]] const Dialect& dialect() const override { return sqlite_dialect(); }
+  void begin_schema_change() override { begin_write(); }
+  void change_schema(const std::string& statement) override { run(statement); }
+  [[nodiscard]] std::int64_t reconnections() const override { return 0; }
 
   bool may_have_changed() override {
     const Rows version = query<"PRAGMA data_version">();
@@ -162,6 +152,12 @@ class SqliteConnection final : public Connection {
     }
     return candidate->second.start(values);
   }
+
+  void submit(const char* text, std::span<const Value> values) override {
+    start(text, values)->next();
+  }
+
+  [[nodiscard]] bool locks_rows() const override { return false; }
 
   int try_run(const std::string& script) {
     return sqlite3_exec(handle_.get(), script.c_str(), nullptr, nullptr, nullptr);
@@ -190,6 +186,8 @@ class SqliteConnection final : public Connection {
 class FileLease final : public Lease {
  public:
   explicit FileLease(FileDescriptor file) : file_(std::move(file)) {}
+
+  bool is_held() override { return true; }
 
  private:
   FileDescriptor file_;
@@ -220,7 +218,9 @@ class SqliteDriver final : public Driver {
     fail(ErrorKind::kFailed, "cannot lock ", path, ": ", std::generic_category().message(errno));
   }
 
-  [[nodiscard]] std::string_view views() const override { return kViews[0]; }
+  [[nodiscard]] std::chrono::milliseconds lease_grace() const override { return {}; }
+  /// Each has descriptors and a page cache of its own.
+  [[nodiscard]] size_t most_readers() const override { return 32; }
   [[nodiscard]] std::string url() const override { return "sqlite:" + file(); }
   [[nodiscard]] std::string file() const override { return file_.string(); }
 
@@ -240,6 +240,12 @@ class SqliteDriver final : public Driver {
   fs::path file_;
 };
 
+void configure_library() {
+  // Its statistics put one mutex around every allocation of every connection.
+  static std::once_flag configured;
+  std::call_once(configured, [] { sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); });
+}
+
 /// Table parameters hold passwords at times, so a new store is for its owner alone.
 void create_private_file(const fs::path& file) {
   std::error_code error;
@@ -254,10 +260,7 @@ void create_private_file(const fs::path& file) {
 }  // namespace
 
 std::unique_ptr<Driver> open_sqlite(std::string_view path, IfMissing if_missing) {
-  // Its statistics put one mutex around every allocation of every connection.
-  static std::once_flag configured;
-  std::call_once(configured, [] { sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); });
-
+  configure_library();
   if (path.empty() || path == ":memory:") {
     fail(ErrorKind::kInvalidInput, "the store must be a file: sqlite:PATH");
   }
@@ -273,6 +276,38 @@ std::unique_ptr<Driver> open_sqlite(std::string_view path, IfMissing if_missing)
     create_private_file(file);
   }
   return std::make_unique<SqliteDriver>(file);
+}
+
+std::unique_ptr<Connection> scratch_database() {
+  configure_library();
+  return std::make_unique<SqliteConnection>(":memory:");
+}
+
+const Dialect& sqlite_dialect() {
+  static const Dialect kDialect = {
+      .spellings = {{"id", "INTEGER PRIMARY KEY"},
+                    {"(word|name|key|text)", "TEXT"},
+                    {"clustered", "WITHOUT ROWID"},
+                    {R"(of \w+)", ""},
+                    {R"((?:inner_)?view (\S+))", R"(DROP VIEW IF EXISTS \1; CREATE VIEW \1)"},
+                    {R"((?:json|readable) (\S+))", R"(\1)"},
+                    {R"((?:string|integer|boolean) (\S+) (\S+))", R"((\1 ->> '$.\2'))"},
+                    {R"(object (\S+) (\S+))", R"((\1 -> '$.\2'))"},
+                    {R"((?:members|items) (\S+))", R"(json_each(\1) e)"},
+                    {"member_key|item_position", "e.key"},
+                    {R"(member_value \S+|item_string)", "e.value"}},
+      .list_tables = "SELECT name FROM sqlite_schema WHERE type = 'table'",
+      .describe_schema = R"(
+        SELECT 'table', t.name, c.name, c.type FROM sqlite_schema t, pragma_table_info(t.name) c
+        WHERE t.type = 'table'
+        UNION ALL SELECT 'view', name, '', '' FROM sqlite_schema WHERE type = 'view'
+        UNION ALL
+        SELECT 'index', t.name, (SELECT group_concat(name) FROM pragma_index_info(i.name)), ''
+        FROM sqlite_schema t, pragma_index_list(t.name) i WHERE t.type = 'table'
+        UNION ALL
+        SELECT 'index', t.name, c.name, '' FROM sqlite_schema t, pragma_table_info(t.name) c
+        WHERE t.type = 'table' AND c.pk = 1 AND c.type = 'INTEGER')"};
+  return kDialect;
 }
 
 }  // namespace skep::sql

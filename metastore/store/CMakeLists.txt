@@ -1,7 +1,8 @@
 skep_library(store
-  SOURCES catalogs.cpp changes.cpp claims.cpp constraints.cpp databases.cpp descriptors.cpp
-          documents.cpp events.cpp functions.cpp grants.cpp locks.cpp moves.cpp partitions.cpp
-          roles.cpp schema.cpp selection.cpp statistics.cpp store.cpp tables.cpp trash.cpp txns.cpp
-          views.cpp write_ids.cpp writer.cpp
+  SOURCES backup.cpp catalogs.cpp changes.cpp claims.cpp constraints.cpp databases.cpp
+          descriptors.cpp documents.cpp events.cpp functions.cpp grants.cpp locks.cpp moves.cpp
+          partitions.cpp roles.cpp schema.cpp selection.cpp shape.cpp statistics.cpp store.cpp
+          tables.cpp transaction.cpp trash.cpp txns.cpp validation.cpp views.cpp write_ids.cpp
+          writer.cpp
   PUBLIC skep_model skep_sql
   PRIVATE skep_schema simdjson::simdjson)

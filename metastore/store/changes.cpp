@@ -62,8 +62,8 @@ std::optional<std::vector<NameRange>> changed_partitions(sql::Connection& sql, c
 }
 
 bool has_old_changes(sql::Connection& sql) {
-  return sql.exists<"SELECT 1 FROM skep_changes WHERE id < ? LIMIT 1">(last_change_id(sql) -
-                                                                       2 * kKeptChanges);
+  return sql.exists<"SELECT 1 FROM skep_changes WHERE id < ?">(last_change_id(sql) -
+                                                               2 * kKeptChanges);
 }
 
 void prune_changes(sql::Connection& sql) {

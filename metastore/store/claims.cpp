@@ -13,11 +13,20 @@ Claim read_row(const sql::Cursor& row) {
           row.string(4)};
 }
 
-std::optional<Claim> first_passing(const sql::Rows& rows, const ClaimTest& test) {
-  while (rows->next()) {
-    if (Claim claim = read_row(*rows); test(claim)) return claim;
+/// Nearly always one of the first few passes, though a million partitions may share a directory.
+template <sql::Text kCondition>
+std::optional<Claim> first_passing(const Snapshot& snapshot, const ClaimTest& test,
+                                   const auto&... args) {
+  for (std::int64_t most = 8;; most *= 8) {
+    const auto rows =
+        snapshot.sql.query<kSelect + kLiveOfKind + kCondition + sql::Text(" LIMIT ?")>(args...,
+                                                                                       most);
+    std::int64_t count = 0;
+    for (; rows->next(); ++count) {
+      if (Claim claim = read_row(*rows); test(claim)) return claim;
+    }
+    if (count < most) return std::nullopt;
   }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -30,11 +39,14 @@ std::string claim_path(std::string_view canonical) {
 }
 
 void insert_claim(Transaction& transaction, const Claim& claim) {
-  constexpr auto kSame = kSelect + kLiveOfKind + sql::Text(" AND path = ? AND owner_id = ?");
-  if (transaction.sql.exists<kSame>(claim.kind, claim.path, claim.owner_id)) return;
-  transaction.sql.execute<"INSERT INTO skep_claims VALUES (0, ?, ?, ?, ?, ?)">(
+  // One statement, which can wait for the commit.
+  transaction.sql.execute<
+      "INSERT INTO skep_claims SELECT 0, ?, ?, ?, ?, ? FROM skep_state WHERE NOT EXISTS (SELECT 1 "
+      "FROM"
+      " skep_claims WHERE trash_id = 0 AND kind = ? AND path = ? AND owner_id = ?)">(
       claim.kind, claim.path, claim.owner_id, claim.table_id,
-      claim.location.empty() ? std::nullopt : std::optional<std::string_view>(claim.location));
+      claim.location.empty() ? std::nullopt : std::optional<std::string_view>(claim.location),
+      claim.kind, claim.path, claim.owner_id);
 }
 
 void delete_claims_of(Transaction& transaction, std::int64_t table_id) {
@@ -58,26 +70,21 @@ std::vector<Claim> claims_of(const Snapshot& snapshot, std::int64_t table_id,
 }
 
 bool has_claims(const Snapshot& snapshot, ClaimKind kind) {
-  return snapshot.sql.exists<kSelect + kLiveOfKind + sql::Text(" LIMIT 1")>(kind);
+  return snapshot.sql.exists<kSelect + kLiveOfKind>(kind);
 }
 
 std::optional<Claim> find_claim_within(const Snapshot& snapshot, ClaimKind kind,
                                        std::string_view path, const ClaimTest& test) {
   std::string end(path);
   ++end.back();
-  return first_passing(
-      snapshot.sql.query<kSelect + kLiveOfKind + sql::Text(" AND path >= ? AND path < ?")>(
-          kind, path, end),
-      test);
+  return first_passing<" AND path >= ? AND path < ?">(snapshot, test, kind, path, end);
 }
 
 std::optional<Claim> find_claim_above(const Snapshot& snapshot, ClaimKind kind,
                                       std::string_view path, const ClaimTest& test) {
   for (size_t slash = path.find('/'); slash + 1 < path.size(); slash = path.find('/', slash + 1)) {
     const std::string_view ancestor = path.substr(0, slash + 1);
-    auto claim = first_passing(
-        snapshot.sql.query<kSelect + kLiveOfKind + sql::Text(" AND path = ?")>(kind, ancestor),
-        test);
+    auto claim = first_passing<" AND path = ?">(snapshot, test, kind, ancestor);
     if (claim) return claim;
   }
   return std::nullopt;

@@ -82,14 +82,15 @@ std::vector<std::int64_t> unused_descriptors(const Snapshot& snapshot, std::int6
   const auto all =
       snapshot.sql.query<"SELECT id FROM skep_descriptors WHERE table_id = ?">(table_id);
   while (all->next()) unused.insert(all->integer(0));
-  const auto used = snapshot.sql.query<
-      "SELECT column_list_id, storage_format_id FROM skep_partitions"
-      " WHERE table_id IN (SELECT ? UNION ALL SELECT id FROM skep_trash WHERE table_id = ?)">(
-      table_id, table_id);
-  while (!unused.empty() && used->next()) {
-    unused.erase(used->integer(0));
-    unused.erase(used->integer(1));
-  }
+  std::vector<std::int64_t> holders =
+      sql::integers(snapshot.sql.query<"SELECT id FROM skep_trash WHERE table_id = ?">(table_id));
+  holders.push_back(table_id);
+  snapshot.sql.query_each<
+      "SELECT DISTINCT column_list_id, storage_format_id FROM skep_partitions WHERE table_id">(
+      std::span<const std::int64_t>(holders), [&](const sql::Cursor& row) {
+        unused.erase(row.integer(0));
+        unused.erase(row.integer(1));
+      });
   return {unused.begin(), unused.end()};
 }
 

@@ -10,17 +10,21 @@ namespace {
 constexpr std::int64_t kRowsPerRound = 1000;
 
 /// The id of the last of the leading rows whose second column is below `limit`; 0 if none is.
-std::int64_t last_id_below(const sql::Rows& rows, std::int64_t limit) {
+template <sql::Text kSelect>
+std::int64_t last_id_below(const Snapshot& snapshot, std::int64_t limit) {
   std::int64_t id = 0;
-  while (rows->next() && rows->integer(1) < limit) id = rows->integer(0);
+  std::int64_t count = 0;
+  snapshot.sql.scan<kSelect + sql::Text(" WHERE id >= ? ORDER BY id")>(
+      id, [&](const sql::Cursor& row) {
+        if (row.integer(1) >= limit) return false;
+        id = row.integer(0);
+        return ++count < kRowsPerRound;
+      });
   return id;
 }
 
 std::int64_t last_old_event(const Snapshot& snapshot, std::int64_t time) {
-  return last_id_below(
-      snapshot.sql.query<"SELECT id, event_time FROM skep_events ORDER BY id LIMIT ?">(
-          kRowsPerRound),
-      time);
+  return last_id_below<"SELECT id, event_time FROM skep_events">(snapshot, time);
 }
 
 /// With no event kept, a number above every row's.
@@ -31,11 +35,8 @@ std::int64_t first_kept_event(const Snapshot& snapshot) {
 }
 
 std::int64_t last_unneeded_table(const Snapshot& snapshot) {
-  const std::int64_t first_kept = first_kept_event(snapshot);
-  return last_id_below(
-      snapshot.sql.query<"SELECT id, last_event_id FROM skep_past_tables ORDER BY id LIMIT ?">(
-          kRowsPerRound),
-      first_kept);
+  return last_id_below<"SELECT id, last_event_id FROM skep_past_tables">(
+      snapshot, first_kept_event(snapshot));
 }
 
 constexpr sql::Text kUnneededDescriptors =
@@ -54,12 +55,13 @@ std::int64_t append_event(Transaction& transaction, const EventHeading& heading,
 
 void scan_events(const Snapshot& snapshot, std::int64_t id,
                  const std::function<bool(const EventHeading&)>& visit) {
-  const auto rows = snapshot.sql.query<
-      "SELECT event_type, catalog_name, database_name, table_name, id, event_time FROM skep_events"
-      " WHERE id > ? ORDER BY id">(id);
-  while (rows->next() && visit({rows->string(0), rows->string(1), rows->string(2), rows->string(3),
-                                rows->integer(4), static_cast<std::int32_t>(rows->integer(5))})) {
-  }
+  if (id == std::numeric_limits<std::int64_t>::max()) return;
+  snapshot.sql.scan<
+      "SELECT id, event_time, event_type, catalog_name, database_name, table_name FROM skep_events"
+      " WHERE id >= ? ORDER BY id">(id + 1, [&](const sql::Cursor& row) {
+    return visit({row.string(2), row.string(3), row.string(4), row.string(5), row.integer(0),
+                  static_cast<std::int32_t>(row.integer(1))});
+  });
 }
 
 EventDetails read_event_details(const Snapshot& snapshot, std::int64_t id) {

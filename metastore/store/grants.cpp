@@ -59,9 +59,9 @@ void delete_grant(Transaction& transaction, std::int64_t id) {
 }
 
 void delete_partition_grants(Transaction& transaction, std::int64_t table_id,
-                             std::int64_t partition_id) {
-  transaction.sql.execute<"DELETE FROM skep_grants WHERE table_id = ? AND partition_id = ?">(
-      table_id, partition_id);
+                             std::span<const std::int64_t> partition_ids) {
+  transaction.sql.execute_each<"DELETE FROM skep_grants WHERE table_id = ? AND partition_id">(
+      partition_ids, table_id);
 }
 
 }  // namespace skep::store

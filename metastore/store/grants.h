@@ -35,6 +35,6 @@ std::vector<GrantRecord> all_grants(const Snapshot& snapshot);
 void insert_grant(Transaction& transaction, const GrantRecord& grant);
 void delete_grant(Transaction& transaction, std::int64_t id);
 void delete_partition_grants(Transaction& transaction, std::int64_t table_id,
-                             std::int64_t partition_id);
+                             std::span<const std::int64_t> partition_ids);
 
 }  // namespace skep::store

@@ -19,6 +19,7 @@ namespace {
 constexpr sql::Text kSelect =
     "SELECT name, id, create_time, last_access_time, write_id, column_list_id, storage_format_id,"
     " path, key_values, parameters FROM skep_partitions WHERE table_id = ?";
+constexpr sql::Text kFromName = " AND name >= ? ORDER BY name";
 
 void read_row(const sql::Cursor& row, PartitionRecord& partition) {
   partition.name = row.text(0);
@@ -127,23 +128,38 @@ std::optional<std::int64_t> find_partition_id(const Snapshot& snapshot, std::int
 
 void scan_partitions(const Snapshot& snapshot, std::int64_t table_id, std::string_view first,
                      const PartitionVisitor& visit) {
-  const auto rows =
-      snapshot.sql.query<kSelect + sql::Text(" AND name >= ? ORDER BY name")>(table_id, first);
   PartitionRecord partition;
-  while (rows->next()) {
-    read_row(*rows, partition);
-    if (!visit(partition)) return;
-  }
+  const auto visit_row = [&](const sql::Cursor& row) {
+    read_row(row, partition);
+    return visit(partition);
+  };
+  snapshot.sql.scan<kSelect + kFromName>(std::string(first), visit_row, table_id);
 }
 
 void scan_partition_names(const Snapshot& snapshot, std::int64_t table_id, std::string_view first,
                           const NameVisitor& visit) {
-  const auto rows =
-      snapshot.sql
-          .query<"SELECT name FROM skep_partitions WHERE table_id = ? AND name >= ? ORDER BY name">(
-              table_id, first);
-  while (rows->next() && visit(rows->text(0))) {
-  }
+  snapshot.sql.scan<sql::Text("SELECT name FROM skep_partitions WHERE table_id = ?") + kFromName>(
+      std::string(first), [&](const sql::Cursor& row) { return visit(row.text(0)); }, table_id);
+}
+
+void find_partitions(const Snapshot& snapshot, std::int64_t table_id,
+                     std::span<const std::string> names,
+                     const std::function<void(PartitionRecord&)>& visit) {
+  PartitionRecord partition;
+  const auto visit_row = [&](const sql::Cursor& row) {
+    read_row(row, partition);
+    visit(partition);
+  };
+  snapshot.sql.query_each<kSelect + sql::Text(" AND name"), " ORDER BY name">(names, visit_row,
+                                                                              table_id);
+}
+
+void find_partition_ids(const Snapshot& snapshot, std::int64_t table_id,
+                        std::span<const std::string> names,
+                        const std::function<void(std::string_view, std::int64_t)>& visit) {
+  snapshot.sql.query_each<"SELECT name, id FROM skep_partitions WHERE table_id = ? AND name",
+                          " ORDER BY name">(
+      names, [&](const sql::Cursor& row) { visit(row.text(0), row.integer(1)); }, table_id);
 }
 
 std::vector<PartitionRecord> partitions_with_own_path(const Snapshot& snapshot,
@@ -157,7 +173,7 @@ std::vector<PartitionRecord> partitions_with_own_path(const Snapshot& snapshot,
 bool has_partitions_under_base(const Snapshot& snapshot, std::int64_t table_id) {
   return snapshot.sql.exists<
       "SELECT 1 FROM skep_partitions WHERE table_id = ? AND (path IS NULL OR path = '' OR path "
-      "LIKE '/%') LIMIT 1">(table_id);
+      "LIKE '/%')">(table_id);
 }
 
 std::int64_t count_partitions(const Snapshot& snapshot, std::int64_t table_id, std::int64_t most) {
@@ -227,19 +243,21 @@ void set_partition_column_lists(Transaction& transaction, const TableOutline& ta
 std::int64_t erase_partitions(Transaction& transaction, std::int64_t holder_id,
                               std::int64_t table_id, std::int64_t most) {
   sql::Connection& sql = transaction.sql;
-  std::vector<std::pair<std::string, std::int64_t>> batch;
+  std::vector<std::string> names;
+  std::vector<std::int64_t> ids;
   for (const auto rows =
            sql.query<"SELECT name, id FROM skep_partitions WHERE table_id = ? LIMIT ?">(holder_id,
                                                                                         most);
        rows->next();) {
-    batch.emplace_back(rows->text(0), rows->integer(1));
+    names.push_back(rows->string(0));
+    ids.push_back(rows->integer(1));
   }
-  for (const auto& [name, id] : batch) {
-    sql.execute<"DELETE FROM skep_column_statistics WHERE owner_id = ?">(id);
-    delete_partition_grants(transaction, table_id, id);
-    delete_row(transaction, holder_id, name);
-  }
-  return std::ssize(batch);
+  sql.execute_each<"DELETE FROM skep_column_statistics WHERE owner_id">(
+      std::span<const std::int64_t>(ids));
+  delete_partition_grants(transaction, table_id, ids);
+  sql.execute_each<"DELETE FROM skep_partitions WHERE table_id = ? AND name">(
+      std::span<const std::string>(names), holder_id);
+  return std::ssize(ids);
 }
 
 }  // namespace skep::store

@@ -54,6 +54,14 @@ void scan_partitions(const Snapshot& snapshot, std::int64_t table_id, std::strin
 void scan_partition_names(const Snapshot& snapshot, std::int64_t table_id, std::string_view first,
                           const NameVisitor& visit);
 
+/// Visit those of the names that exist. If the names are sorted, so are the visits.
+void find_partitions(const Snapshot& snapshot, std::int64_t table_id,
+                     std::span<const std::string> names,
+                     const std::function<void(PartitionRecord&)>& visit);
+void find_partition_ids(const Snapshot& snapshot, std::int64_t table_id,
+                        std::span<const std::string> names,
+                        const std::function<void(std::string_view, std::int64_t)>& visit);
+
 /// The partitions that are not at the default place under the table's base.
 std::vector<PartitionRecord> partitions_with_own_path(const Snapshot& snapshot,
                                                       std::int64_t table_id);

@@ -3,20 +3,14 @@
 namespace skep::store {
 namespace {
 
-/// Offers each name that may be selected, until `take` has accepted `selection.limit` of them.
-/// Only names from `selection.names` can be of partitions that do not exist.
+/// Offers each name that passes the filter, up to the limit.
 void offer_names(const Snapshot& snapshot, const TableOutline& table, const Selection& selection,
-                 const NameVisitor& take) {
+                 const std::function<void(std::string_view)>& take) {
   size_t taken = 0;
   const auto offer = [&](std::string_view name) {
-    if (taken < selection.limit && take(name)) ++taken;
-    return taken < selection.limit;
+    if (taken < selection.limit) take(name);
+    return ++taken < selection.limit;
   };
-  if (selection.names) {
-    for (const std::string& name : *selection.names) offer(name);
-    selection.check_found(taken);
-    return;
-  }
   if (selection.filter.selects_all()) {
     scan_partition_names(snapshot, table.id, "", offer);
     return;
@@ -54,21 +48,39 @@ void select_partitions(const Snapshot& snapshot, const TableOutline& table,
     });
     return;
   }
+  if (selection.names) {
+    size_t found = 0;
+    find_partitions(snapshot, table.id, *selection.names, [&](PartitionRecord& partition) {
+      if (found++ < selection.limit) visit(partition);
+    });
+    selection.check_found(found);
+    return;
+  }
+  std::vector<std::string> names;
+  const auto read_batch = [&] {
+    find_partitions(snapshot, table.id, names, visit);
+    names.clear();
+  };
   offer_names(snapshot, table, selection, [&](std::string_view name) {
-    auto partition = find_partition(snapshot, table.id, name);
-    if (partition) visit(*partition);
-    return partition.has_value();
+    names.emplace_back(name);
+    if (names.size() == kBatchRows) read_batch();
   });
+  read_batch();
 }
 
 void select_partition_names(const Snapshot& snapshot, const TableOutline& table,
                             const Selection& selection,
                             const std::function<void(std::string_view)>& visit) {
-  offer_names(snapshot, table, selection, [&](std::string_view name) {
-    if (selection.names && !find_partition_id(snapshot, table.id, name)) return false;
-    visit(name);
-    return true;
-  });
+  if (!selection.names) {
+    offer_names(snapshot, table, selection, visit);
+    return;
+  }
+  size_t found = 0;
+  find_partition_ids(snapshot, table.id, *selection.names,
+                     [&](std::string_view name, std::int64_t /*id*/) {
+                       if (found++ < selection.limit) visit(name);
+                     });
+  selection.check_found(found);
 }
 
 std::vector<PartitionRecord> selected_partitions(const Snapshot& snapshot,

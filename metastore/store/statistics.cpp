@@ -17,23 +17,30 @@ void delete_row(Transaction& transaction, std::int64_t owner_id, std::string_vie
 
 }  // namespace
 
+std::map<std::int64_t, std::vector<StatisticsRecord>> find_statistics(
+    const Snapshot& snapshot, std::span<const std::int64_t> owner_ids,
+    const std::vector<std::string>& columns, std::string_view engine) {
+  std::map<std::int64_t, std::vector<StatisticsRecord>> records;
+  if (columns.empty()) return records;
+  const auto read_row = [&](const sql::Cursor& row) {
+    if (!std::ranges::binary_search(columns, row.text(1), std::less())) return;
+    StatisticsRecord& record = records[row.integer(0)].emplace_back();
+    record.column.colName = row.text(1);
+    record.analyzed_time = row.integer(2);
+    from_document(row.text(3), record.column);
+  };
+  snapshot.sql.query_each<
+      "SELECT owner_id, column_name, analyzed_time, document FROM skep_column_statistics"
+      " WHERE column_name BETWEEN ? AND ? AND engine = ? AND owner_id",
+      " ORDER BY owner_id, column_name">(owner_ids, read_row, columns.front(), columns.back(),
+                                         engine);
+  return records;
+}
+
 std::vector<StatisticsRecord> find_statistics(const Snapshot& snapshot, std::int64_t owner_id,
                                               const std::vector<std::string>& columns,
                                               std::string_view engine) {
-  std::vector<StatisticsRecord> records;
-  if (columns.empty()) return records;
-  const auto rows = snapshot.sql.query<
-      "SELECT column_name, analyzed_time, document FROM skep_column_statistics WHERE owner_id = ?"
-      " AND column_name BETWEEN ? AND ? AND engine = ? ORDER BY column_name">(
-      owner_id, columns.front(), columns.back(), engine);
-  while (rows->next()) {
-    if (!std::ranges::binary_search(columns, rows->text(0), std::less())) continue;
-    StatisticsRecord& record = records.emplace_back();
-    record.column.colName = rows->text(0);
-    record.analyzed_time = rows->integer(1);
-    from_document(rows->text(2), record.column);
-  }
-  return records;
+  return std::move(find_statistics(snapshot, std::span(&owner_id, 1), columns, engine)[owner_id]);
 }
 
 void put_statistics(Transaction& transaction, std::int64_t owner_id, std::string_view engine,
@@ -71,16 +78,17 @@ void insert_runtime_statistics(Transaction& transaction, const hms::RuntimeStat&
 
 void scan_runtime_statistics(const Snapshot& snapshot, std::int64_t before_time,
                              const std::function<bool(hms::RuntimeStat)>& visit) {
-  const auto rows = snapshot.sql.query<
-      "SELECT create_time, weight, payload FROM skep_runtime_statistics WHERE create_time < ?"
-      " ORDER BY id DESC">(before_time);
-  while (rows->next()) {
+  const auto visit_row = [&](const sql::Cursor& row) {
     hms::RuntimeStat statistics;
-    statistics.__set_createTime(static_cast<std::int32_t>(rows->integer(0)));
-    statistics.weight = static_cast<std::int32_t>(rows->integer(1));
-    absl::Base64Unescape(rows->text(2), &statistics.payload);
-    if (!visit(std::move(statistics))) return;
-  }
+    statistics.__set_createTime(static_cast<std::int32_t>(row.integer(1)));
+    statistics.weight = static_cast<std::int32_t>(row.integer(2));
+    absl::Base64Unescape(row.text(3), &statistics.payload);
+    return visit(std::move(statistics));
+  };
+  snapshot.sql.scan<
+      "SELECT id, create_time, weight, payload FROM skep_runtime_statistics WHERE create_time < ?"
+      " AND id <= ? ORDER BY id DESC">(std::numeric_limits<std::int64_t>::max(), visit_row,
+                                       before_time);
 }
 
 void forget_runtime_statistics_before(Transaction& transaction, std::int64_t time) {

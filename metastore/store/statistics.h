@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <functional>
+#include <map>
 #include "store/transaction.h"
 
 // Column statistics. Their owner is a table or a partition, by id, so they follow it when it moves.
@@ -21,6 +22,10 @@ struct StatisticsRecord {
 std::vector<StatisticsRecord> find_statistics(const Snapshot& snapshot, std::int64_t owner_id,
                                               const std::vector<std::string>& columns,
                                               std::string_view engine);
+/// The same for several owners. One that has none is left out.
+std::map<std::int64_t, std::vector<StatisticsRecord>> find_statistics(
+    const Snapshot& snapshot, std::span<const std::int64_t> owner_ids,
+    const std::vector<std::string>& columns, std::string_view engine);
 
 /// Replaces what the column had.
 void put_statistics(Transaction& transaction, std::int64_t owner_id, std::string_view engine,

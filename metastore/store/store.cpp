@@ -1,24 +1,28 @@
 #include "store/store.h"
 
+#include "base/error.h"
 #include "store/schema.h"
 
 namespace skep::store {
 namespace {
 
-// Each has descriptors and a page cache of its own, so more clients than this take turns.
-constexpr size_t kMaxReaders = 32;
-
-std::unique_ptr<sql::Connection> connect_and_migrate(sql::Driver& driver) {
+std::unique_ptr<sql::Connection> connect_and_upgrade(sql::Driver& driver,
+                                                     sql::IfMissing if_missing) {
   auto connection = driver.connect();
-  migrate(driver, *connection);
+  const std::int64_t version = schema_version(driver, *connection);
+  if (version == 0 && if_missing == sql::IfMissing::kFail) {
+    fail(ErrorKind::kFailed, "there is no store at ", driver.url(),
+         "; `skep serve` creates one, and --store or --uri names another");
+  }
+  if (version != latest_schema_version()) upgrade_schema(driver);
   return connection;
 }
 
 }  // namespace
 
-Store::Store(std::unique_ptr<sql::Driver> driver)
-    : driver_(std::move(driver)), writer_(connect_and_migrate(*driver_)) {
-  idle_readers_.reserve(kMaxReaders);
+Store::Store(std::unique_ptr<sql::Driver> driver, sql::IfMissing if_missing)
+    : driver_(std::move(driver)), writer_(connect_and_upgrade(*driver_, if_missing)) {
+  idle_readers_.reserve(driver_->most_readers());
 }
 
 Store::Reader::Reader(Store& owner) : store(owner), sql(store.take_reader()) {
@@ -42,7 +46,7 @@ Store::Reader::~Reader() {
 
 std::unique_ptr<sql::Connection> Store::take_reader() {
   std::unique_lock lock(pool_mutex_);
-  reader_returned_.wait(lock, [&] { return busy_readers_ < kMaxReaders; });
+  reader_returned_.wait(lock, [&] { return busy_readers_ < driver_->most_readers(); });
   ++busy_readers_;
   if (idle_readers_.empty()) return nullptr;
   auto connection = std::move(idle_readers_.back());

@@ -16,9 +16,10 @@ namespace skep::store {
 /// The catalog's database. Thread-safe.
 class Store {
  public:
-  /// Creates or upgrades the schema. Throws, leaving the database untouched, if it is not Skep's
-  /// or is newer than this program.
-  explicit Store(std::unique_ptr<sql::Driver> driver);
+  /// Upgrades the schema, or creates it. Throws, leaving the database untouched, if it is not
+  /// Skep's or is newer than this program.
+  explicit Store(std::unique_ptr<sql::Driver> driver,
+                 sql::IfMissing if_missing = sql::IfMissing::kCreate);
 
   /// Returns `work(snapshot)`. The work must not wait for a client or for storage, nor start
   /// another read.

@@ -181,17 +181,19 @@ std::vector<std::string> table_names(const Snapshot& snapshot, std::int64_t data
 
 void for_each_table(const Snapshot& snapshot, std::int64_t database_id,
                     const std::function<void(const hms::Table&)>& visit) {
-  const auto rows = snapshot.sql.query<
-      "SELECT name, table_type, parameters, details FROM skep_tables"
-      " WHERE database_id = ? AND trash_id = 0 ORDER BY name">(database_id);
-  while (rows->next()) {
+  const auto visit_row = [&](const sql::Cursor& row) {
     hms::Table table;
-    table.tableName = rows->text(0);
-    table.tableType = rows->text(1);
-    from_document(rows->text(2), table.parameters);
-    from_document(rows->text(3), table);
+    table.tableName = row.text(0);
+    table.tableType = row.text(1);
+    from_document(row.text(2), table.parameters);
+    from_document(row.text(3), table);
     visit(table);
-  }
+    return true;
+  };
+  snapshot.sql.scan<
+      "SELECT name, table_type, parameters, details FROM skep_tables"
+      " WHERE database_id = ? AND trash_id = 0 AND name >= ? ORDER BY name">(
+      std::string(), visit_row, database_id);
 }
 
 std::int64_t insert_table(Transaction& transaction, std::int64_t database_id, const TableName& name,
@@ -270,8 +272,10 @@ void erase_table(Transaction& transaction, std::int64_t id) {
   delete_claims_of(transaction, id);
   sql.execute<"UPDATE skep_descriptors SET table_id = 0, last_event_id = ? WHERE table_id = ?">(
       transaction.counters.last_event_id, id);
-  sql.execute<"DELETE FROM skep_constraints WHERE table_id = ? OR parent_table_id = ?">(id, id);
-  sql.execute<"DELETE FROM skep_view_sources WHERE view_id = ? OR table_id = ?">(id, id);
+  sql.execute<"DELETE FROM skep_constraints WHERE table_id = ?">(id);
+  sql.execute<"DELETE FROM skep_constraints WHERE parent_table_id = ?">(id);
+  sql.execute<"DELETE FROM skep_view_sources WHERE view_id = ?">(id);
+  sql.execute<"DELETE FROM skep_view_sources WHERE table_id = ?">(id);
   sql.execute<"DELETE FROM skep_partition_marks WHERE table_id = ?">(id);
   erase_write_counter_of(transaction, id);
   keep_for_events(transaction, id, "");

@@ -36,12 +36,9 @@ struct Transaction : Snapshot {
   Counters counters;
 };
 
-inline Counters read_counters(const Snapshot& snapshot) {
-  const auto row = snapshot.sql.query<
-      "SELECT last_id, last_change_id, finished_moves, last_event_id, last_transaction_id"
-      " FROM skep_state">();
-  row->next();
-  return {row->integer(0), row->integer(1), row->integer(2), row->integer(3), row->integer(4)};
-}
+Counters read_counters(const Snapshot& snapshot);
+/// The start of every write: it waits until no other, in any process, is under way.
+Counters lock_counters(sql::Connection& sql);
+void write_counters(sql::Connection& sql, const Counters& counters);
 
 }  // namespace skep::store

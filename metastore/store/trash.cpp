@@ -58,7 +58,7 @@ std::vector<TrashEntry> expired_trash_entries(const Snapshot& snapshot, std::int
 }
 
 bool has_dropped_partitions(const Snapshot& snapshot, std::int64_t table_id) {
-  return snapshot.sql.exists<"SELECT 1 FROM skep_trash WHERE table_id = ? LIMIT 1">(table_id);
+  return snapshot.sql.exists<"SELECT 1 FROM skep_trash WHERE table_id = ?">(table_id);
 }
 
 void insert_trash_entry(Transaction& transaction, const TrashEntry& entry) {

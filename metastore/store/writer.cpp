@@ -46,20 +46,14 @@ void Writer::commit_group(const std::vector<Member*>& group) {
   const std::scoped_lock lock(sql_mutex_);
   try {
     sql_->begin_write();
-    const Counters before = read_counters({*sql_});
+    const Counters before = lock_counters(*sql_);
     Transaction transaction{{*sql_}, before};
     if (group.size() == 1) {
       group.front()->work(transaction);
     } else {
       for (Member* member : group) run_under_savepoint(*member, transaction);
     }
-    if (const Counters& after = transaction.counters; after != before) {
-      sql_->execute<
-          "UPDATE skep_state SET last_id = ?, last_change_id = ?, finished_moves = ?,"
-          " last_event_id = ?, last_transaction_id = ?">(after.last_id, after.last_change_id,
-                                                         after.finished_moves, after.last_event_id,
-                                                         after.last_txn_id);
-    }
+    if (transaction.counters != before) write_counters(*sql_, transaction.counters);
     sql_->commit();
   } catch (...) {
     sql_->rollback();

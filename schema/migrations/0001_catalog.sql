@@ -1,9 +1,11 @@
 -- One text for every back end. A driver fills in its own spelling of:
 --   {id}         a 64-bit primary key that Skep assigns
+--   {word}       text of at most 128 bytes, compared byte by byte
 --   {name}       text of at most 512 bytes, compared byte by byte
 --   {key}        text of at most 2,400 bytes, compared byte by byte
 --   {text}       text of any length, JSON where a comment says so
 --   {clustered}  stores a table in the order of its primary key
+--   {of T}       says which table an index is dropped from
 -- Text that may hold any character is kept inside JSON. Times are milliseconds since 1970, but for
 -- the `*_time` columns, which are Hive's seconds.
 -- A dropped object keeps its rows until it leaves the trash; `trash_id` is 0 while it is live.
@@ -101,7 +103,7 @@ CREATE TABLE skep_commits (
 CREATE TABLE skep_column_statistics (
   owner_id BIGINT NOT NULL, -- a table or a partition
   column_name {key} NOT NULL,
-  engine VARCHAR(128) NOT NULL,
+  engine {word} NOT NULL,
   analyzed_time BIGINT NOT NULL,
   document {text} NOT NULL, -- JSON
   PRIMARY KEY (owner_id, column_name, engine)

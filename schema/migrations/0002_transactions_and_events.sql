@@ -93,7 +93,7 @@ CREATE INDEX skep_transactions_by_commit ON skep_transactions (commit_mark);
 
 ALTER TABLE skep_locks ADD COLUMN transaction_id BIGINT NOT NULL DEFAULT 0;
 CREATE INDEX skep_locks_by_transaction ON skep_locks (transaction_id);
-DROP INDEX skep_lock_components_by_name;
+DROP INDEX skep_lock_components_by_name {of skep_lock_components};
 CREATE INDEX skep_lock_components_by_type
   ON skep_lock_components (database_name, lock_type, table_name);
 

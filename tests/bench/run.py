@@ -11,8 +11,9 @@ import time
 from pathlib import Path
 
 from peers import hive
+from peers.mysql import mysql_server
 from peers.processes import ROOT, enter_private_network
-from peers.skep import skep_server
+from peers.skep import mysql_store, postgresql_store, skep_server
 
 # The share of the floor's rate that a cached read should reach, and how many times the real
 # metastore's rate it should reach with the cache off.
@@ -33,6 +34,14 @@ WRITE_TARGETS = {
     "add_partition": 15,
     "add_partitions, 1,000": 50,
 }
+# How many times the real metastore's rate each should reach on PostgreSQL.
+POSTGRESQL_TARGETS = dict(
+    zip(
+        [*READ_TARGETS, *WRITE_TARGETS],
+        [2, 4, 15, 30, 25, 25, 15, 50, 7, 10, 10, 8, 30],
+        strict=True,
+    )
+)
 KEPT_BESIDE_A_WRITER = 0.70
 START_TARGET, MEMORY_TARGET = 15, 5
 
@@ -113,6 +122,21 @@ def print_calls(rates, versions):
     )
 
 
+def print_database_servers(rates, versions):
+    rows = []
+    for call, target in POSTGRESQL_TARGETS.items():
+        rate = rates[call]
+        fastest = max(rate[f"hive {version}"] for version in versions)
+        rows.append(
+            [call, number(rate["postgresql"]), against(rate["postgresql"] / fastest, target)]
+            + [number(rate["mysql"]), number(rate["mysql"] / fastest) + "×"]
+        )
+    print_table(
+        ["On a server, calls/s", "PostgreSQL", "To faster HMS (target)", "MySQL", "To faster HMS"],
+        rows,
+    )
+
+
 def print_hive_4_forms(rates):
     rows = []
     for call, rate in rates.items():
@@ -146,6 +170,12 @@ def main():
             "skep": stack.enter_context(skep_server(work / "skep")),
             "uncached": stack.enter_context(skep_server(work / "uncached", "skep.cache.size=0")),
         }
+        mysql = stack.enter_context(mysql_server(work / "mysqld"))
+        for name, store in [
+            ("postgresql", postgresql_store(postgres)),
+            ("mysql", mysql_store(mysql)),
+        ]:
+            servers[name] = stack.enter_context(skep_server(work / name, store=store))
         for version in versions:
             servers[f"hive {version}"] = stack.enter_context(
                 hive.hive_server(version, postgres, work / version)
@@ -155,6 +185,7 @@ def main():
         idle = [server.resident_megabytes() for server in compared]
         rates = measure_calls(servers, work / "data", arguments.rounds)
         print_calls(rates, versions)
+        print_database_servers(rates, versions)
         print_hive_4_forms(rates)
         print_table(
             [

@@ -8,18 +8,6 @@
 namespace skep::test {
 namespace {
 
-std::string site_file(const Parameters& properties) {
-  std::string text = "<configuration>";
-  for (const auto& [key, value] : properties) {
-    text.append("<property><name>")
-        .append(key)
-        .append("</name><value>")
-        .append(value)
-        .append("</value></property>");
-  }
-  return text + "</configuration>";
-}
-
 /// The one line that a command which fails prints.
 std::string error_of(const Outcome& outcome) {
   CHECK(outcome.status == 1);
@@ -63,9 +51,8 @@ TEST_CASE_METHOD(Fixture, "a start that cannot work fails with one line") {
   CHECK_THAT(serve({"--port", "http"}), ContainsSubstring("expected a port"));
   CHECK_THAT(serve({"-hiveconf", "hive.metastore.sasl.enabled=true"}),
              ContainsSubstring("asks for SASL"));
-  CHECK(serve({"--hiveconf",
-               "javax.jdo.option.ConnectionURL=jdbc:mysql://db/hive?password=secret"}) ==
-        "skep: a store of kind 'mysql' is not supported; give --store sqlite:PATH\n");
+  sandbox.write("junk", std::string(5000, 'x'));
+  CHECK_THAT(serve({"--store=sqlite:junk"}), ContainsSubstring("not a database"));
   CHECK(run_skep(sandbox, {"serve", "--no-such-flag"}).status == 2);
 }
 

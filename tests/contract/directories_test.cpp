@@ -186,6 +186,7 @@ TEST_CASE_METHOD(Directories, "a purge does not follow symbolic links") {
 
 TEST_CASE_METHOD(Directories, "no drop takes a database's directory, the warehouse or the store") {
   for (const char* directory : {"db", "warehouse", "store", "."}) {
+    if (std::string_view(directory) == "store" && sandbox.backend() != Backend::kSqlite) continue;
     api.drop(managed_at("t", directory), {{"ifPurge", "TRUE"}});
     CHECK(sandbox.has(std::string(directory) + "/t.data"));
   }

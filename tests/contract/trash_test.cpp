@@ -2,6 +2,7 @@
 
 #include "sql/driver.h"
 #include "support/api.h"
+#include "support/rows.h"
 
 namespace skep::test {
 namespace {
@@ -185,7 +186,7 @@ TEST_CASE("the trash is emptied when its time is up, rows and files") {
   api.drop_partition_of(trash.table, {"1"});
   api.drop_database("db", true, true);
 
-  const auto sql = sql::open_driver(trash.sandbox.store(), sql::IfMissing::kFail)->connect();
+  const Prompt sql(trash.sandbox);
   CHECK(eventually([&] {
     return !sql->exists<
         "SELECT 1 FROM skep_trash UNION ALL SELECT 1 FROM skep_trash_directories UNION ALL SELECT "

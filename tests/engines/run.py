@@ -10,7 +10,7 @@ import run_hive_clients
 import run_hive_tests
 from peers import hive
 from peers.processes import enter_private_network
-from peers.skep import skep_server
+from peers.skep import postgresql_store, skep_server
 from tally import finish, run
 
 HERE = Path(__file__).parent
@@ -25,10 +25,14 @@ def hive_clients(*arguments):
     return [sys.executable, HERE / "run_hive_clients.py", *arguments]
 
 
+def spark(server):
+    return script("run_spark.py", server.uri, *sorted(HERE.glob("spark/*.sql")))
+
+
 def engines(work):
     trino_home = Path(sys.prefix, "opt/trino-server")
     with skep_server(work / "skep", "hive.users.in.admin.role=alice") as skep:
-        yield run("Spark", script("run_spark.py", skep.uri, *sorted(HERE.glob("spark/*.sql"))))
+        yield run("Spark", spark(skep))
         scenarios = sorted(HERE.glob("trino/*.sql"))
         yield run("Trino", script("run_trino.py", skep.uri, "--trino-home", trino_home, *scenarios))
         yield run("PyIceberg", script("run_pyiceberg.py", skep.uri))
@@ -44,6 +48,8 @@ def from_maven():
 
 def real_metastores(work):
     with hive.postgres_server(work / "postgres") as postgres:
+        with skep_server(work / "on-postgres", store=postgresql_store(postgres)) as skep:
+            yield run("Spark, with the store in PostgreSQL", spark(skep))
         for version in hive.VERSIONS:
             with hive.hive_server(version, postgres, work / version) as server:
                 yield run(

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "support/api.h"
+#include "support/database_server.h"
 
 namespace skep::test {
 namespace {
@@ -145,10 +146,10 @@ class Writer {
 
 }  // namespace
 
-TEST_CASE(
-    "100 kills under write load lose no acknowledged write, tear no batch and misplace no file") {
-  constexpr int kKills = 100;
+TEST_CASE("kills under write load lose no acknowledged write, tear no batch and misplace no file") {
   const Sandbox sandbox;
+  // On a server, each recovery first waits for the lease's holder to come back.
+  const int most_kills = sandbox.backend() == Backend::kSqlite ? 100 : 12;
   std::mt19937 random(5);
   std::list<Writer> writers;
   for (unsigned seed = 1; seed <= 4; ++seed) writers.emplace_back(sandbox, seed);
@@ -159,7 +160,7 @@ TEST_CASE(
     Api api(server.port());
     for (Writer& writer : writers) kills == 0 ? writer.set_up(api) : writer.verify(api);
     recoveries += server.errors().find("an interrupted move of") != std::string::npos ? 1 : 0;
-    if (kills == kKills) break;
+    if (kills == most_kills) break;
 
     std::vector<std::future<std::string>> running;
     for (Writer& writer : writers)
@@ -167,6 +168,9 @@ TEST_CASE(
     std::this_thread::sleep_for(std::chrono::microseconds(5'000 + (random() % 60'000)));
     server.kill();
     for (auto& writer : running) REQUIRE_THAT(writer.get(), StartsWith("Transport: "));
+    // A commit that was on its way may take longer than the next start.
+    if (sandbox.backend() != Backend::kSqlite)
+      DatabaseServer::shared(sandbox.backend()).cut_connections(sandbox.database());
   }
   CHECK(recoveries > 0);  // Or the kills missed what they are meant to hit.
 }

@@ -10,10 +10,11 @@
 
 namespace skep::test {
 
-TEST_CASE("field fault: servers that start at once on one new file each see the others' tables") {
+TEST_CASE("field fault: servers that start at once on one new store each see the others' tables") {
   const Sandbox sandbox;
   std::list<Process> servers;
-  for (int i = 0; i < 4; ++i) servers.emplace_back(sandbox, Strings{"serve", "--port=0"});
+  for (int i = 0; i < 4; ++i)
+    servers.emplace_back(sandbox, Strings{"serve", "--port=0", "--store=" + sandbox.store()});
   Strings names;
   for (Process& server : servers) {
     names.push_back("t" + std::to_string(names.size()));

@@ -6,9 +6,25 @@ from peers.processes import ROOT, free_port, serving
 PROGRAM = Path(os.environ.get("SKEP_PROGRAM", ROOT / "build/bin/skep")).resolve()
 
 
-def skep_server(directory, *settings):
+def skep_server(directory, *settings, store=None):
     """`settings` are KEY=VALUE; the others have their defaults."""
     port = free_port()
-    command = [PROGRAM, "serve", "--port", str(port), "--store", f"sqlite:{directory}/catalog.db"]
+    command = [
+        PROGRAM,
+        "serve",
+        "--port",
+        str(port),
+        "--store",
+        store or f"sqlite:{directory}/catalog.db",
+    ]
     command += ["--warehouse", directory / "warehouse"]
     return serving(command + [f"--hiveconf={setting}" for setting in settings], port, directory)
+
+
+def postgresql_store(postgres, name="skep"):
+    return f"postgresql://hive@127.0.0.1:{postgres.port}/{name}?createDatabaseIfNotExist=true"
+
+
+def mysql_store(mysql, name="skep"):
+    """Without TLS, as on PostgreSQL."""
+    return f"mysql://root@127.0.0.1:{mysql.port}/{name}?createDatabaseIfNotExist=true&useSSL=false"

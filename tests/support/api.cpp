@@ -5,6 +5,8 @@
 #include <absl/strings/strip.h>
 
 #include "base/log.h"
+#include "store/validation.h"
+#include "support/rows.h"
 #include "support/wire.h"
 
 namespace skep::test {
@@ -106,6 +108,16 @@ std::string failure_of(const std::function<void()>& call) {
 
 Fixture::Fixture(const Strings& settings) : server(sandbox, settings) {
   api.create_database(sample_database("db", sandbox.location("db")));
+}
+
+Fixture::~Fixture() {
+  Strings faults;
+  CHECK_NOTHROW([&] {
+    const Prompt prompt(sandbox);
+    prompt->begin_read();
+    faults = store::find_faults({*prompt});
+  }());
+  CHECK(faults == Strings{});
 }
 
 Outcome Fixture::skep(Strings arguments) const {

@@ -60,6 +60,10 @@ std::string failure_of(const std::function<void()>& call);
 /// A fresh server with the database `db`, whose directory is `db` in the sandbox.
 struct Fixture {
   explicit Fixture(const Strings& settings = {});
+  Fixture(const Fixture&) = delete;
+  Fixture& operator=(const Fixture&) = delete;
+  /// Whatever the test did must have left the store valid.
+  ~Fixture();
 
   /// A command on the same store.
   [[nodiscard]] Outcome skep(Strings arguments) const;

@@ -29,6 +29,11 @@ void redirect(int descriptor, const std::filesystem::path& file) {
   if (opened < 0 || ::dup2(opened, descriptor) < 0) ::_exit(127);
 }
 
+Process::Other skep_with(Strings arguments) {
+  arguments.insert(arguments.begin(), SKEP_PROGRAM);
+  return Process::Other(arguments);
+}
+
 Strings serve_arguments(const Sandbox& sandbox, const Strings& settings) {
   Strings arguments = {"serve", "--port=0", "--store=" + sandbox.store(), "--warehouse=warehouse"};
   for (const std::string& setting : settings) arguments.push_back("--hiveconf=" + setting);
@@ -46,27 +51,30 @@ bool eventually(const std::function<bool()>& condition) {
   return true;
 }
 
-Process::Process(const Sandbox& sandbox, const Strings& arguments, const Strings& environment) {
+Process::Process(const Sandbox& sandbox, const Strings& arguments, const Strings& environment)
+    : Process(sandbox, skep_with(arguments), environment) {}
+
+Process::Process(const Sandbox& sandbox, Other command, const Strings& environment) {
   static std::atomic<int> serial = 0;
   const std::filesystem::path home = sandbox.path();
   output_ = home / absl::StrCat(++serial, ".out");
   errors_ = std::filesystem::path(output_).replace_extension("err");
-  Strings words = {SKEP_PROGRAM};
-  words.insert(words.end(), arguments.begin(), arguments.end());
   Strings variables = environment;
   variables.insert(variables.end(), {"HOME=" + home.string(), "AWS_EC2_METADATA_DISABLED=true"});
   for (const char* name : {"ASAN_OPTIONS", "TSAN_OPTIONS", "UBSAN_OPTIONS"}) {
     if (const char* value = std::getenv(name)) variables.push_back(absl::StrCat(name, "=", value));
   }
-  const std::vector<char*> word_list = pointers_to(words);
+  const std::vector<char*> word_list = pointers_to(command.words);
   const std::vector<char*> variable_list = pointers_to(variables);
 
   id_ = ::fork();
   if (id_ < 0) throw std::system_error(errno, std::generic_category(), "fork");
   if (id_ > 0) return;
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  ::prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
-  ::prctl(PR_CAPBSET_DROP, CAP_DAC_READ_SEARCH);
+  if (command.words.front() == SKEP_PROGRAM) {
+    ::prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
+    ::prctl(PR_CAPBSET_DROP, CAP_DAC_READ_SEARCH);
+  }
   redirect(STDOUT_FILENO, output_);
   redirect(STDERR_FILENO, errors_);
   if (::chdir(home.c_str()) == 0)

@@ -15,10 +15,17 @@ namespace skep::test {
 bool eventually(const std::function<bool()>& condition);
 
 /// Runs in the sandbox, which is also its home, with no variables but `environment` and the
-/// sanitizers'. Even under root it has no right to pass over file permissions.
+/// sanitizers'. Even under root `skep` has no right to pass over file permissions.
 class Process {
  public:
+  /// Another program, by its path, and its arguments.
+  struct Other {
+    explicit Other(Strings all) : words(std::move(all)) {}
+    Strings words;
+  };
+
   Process(const Sandbox& sandbox, const Strings& arguments, const Strings& environment = {});
+  Process(const Sandbox& sandbox, Other command, const Strings& environment = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();

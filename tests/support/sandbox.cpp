@@ -1,15 +1,26 @@
 #include "support/sandbox.h"
 
+#include <absl/strings/str_cat.h>
 #include <algorithm>
+#include <catch2/catch_test_macros.hpp>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+#include "support/database_server.h"
 
 namespace skep::test {
 
 namespace fs = std::filesystem;
 
-Sandbox::Sandbox() {
+Backend chosen_backend() {
+  const char* name = std::getenv("SKEP_TEST_STORE");
+  return std::map<std::string, Backend>{{"sqlite", Backend::kSqlite},
+                                        {"postgresql", Backend::kPostgresql},
+                                        {"mysql", Backend::kMysql}}
+      .at(name == nullptr ? "sqlite" : name);
+}
+
+Sandbox::Sandbox(Backend backend) : backend_(backend) {
   std::string name = fs::canonical(fs::temp_directory_path()) / "skep-test-XXXXXX";
   if (::mkdtemp(name.data()) == nullptr)
     throw std::system_error(errno, std::generic_category(), name);
@@ -17,6 +28,7 @@ Sandbox::Sandbox() {
 }
 
 Sandbox::~Sandbox() {
+  if (!database_.empty()) CHECK_NOTHROW(DatabaseServer::shared(backend_).drop_database(database_));
   std::error_code ignored;
   fs::remove_all(root_, ignored);
 }
@@ -27,6 +39,20 @@ fs::path Sandbox::path(const std::string& relative) const {
 
 std::string Sandbox::location(const std::string& relative) const {
   return "file:" + path(relative).string();
+}
+
+std::string Sandbox::store() const {
+  if (backend_ == Backend::kSqlite) return "sqlite:" + path("store/catalog.db").string();
+  return DatabaseServer::shared(backend_).url(database());
+}
+
+const std::string& Sandbox::database() const {
+  static int serial = 0;
+  if (database_.empty()) {
+    database_ = "test" + std::to_string(++serial);
+    DatabaseServer::shared(backend_).create_database(database_);
+  }
+  return database_;
 }
 
 void Sandbox::write(const std::string& file, const std::string& contents) const {
@@ -54,6 +80,15 @@ std::string read_file(const fs::path& file) {
   std::ostringstream contents;
   contents << std::ifstream(file).rdbuf();
   return contents.str();
+}
+
+std::string site_file(const std::map<std::string, std::string>& properties) {
+  std::string text = "\xEF\xBB\xBF<?xml version=\"1.0\"?>\r\n<configuration>\r\n";
+  for (const auto& [key, value] : properties) {
+    absl::StrAppend(&text, "<property>\r\n\t<name> ", key, " </name>\r\n\t<value>\r\n  ", value,
+                    "\r\n\t</value>\r\n</property>\r\n");
+  }
+  return text + "</configuration>\r\n";
 }
 
 }  // namespace skep::test

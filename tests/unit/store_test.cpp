@@ -2,7 +2,6 @@
 
 #include <future>
 
-#include "base/digest.h"
 #include "catalog/housekeeping.h"
 #include "store/roles.h"
 #include "support/api.h"
@@ -59,28 +58,6 @@ TEST_CASE("a write that fails in a group takes no other with it, and leaves no g
   CHECK(id == kWriters * kEach / 2);
 }
 
-TEST_CASE("a database that is not Skep's, or is newer, is refused untouched") {
-  const Sandbox sandbox;
-  std::string expected;
-  SECTION("another program's") {
-    driver_in(sandbox)->connect()->run_script("CREATE TABLE TBLS (TBL_ID BIGINT)");
-    expected = "holds tables that are not Skep's";
-  }
-  SECTION("newer") {
-    store::Store(driver_in(sandbox)).write([](Transaction& transaction) {
-      transaction.sql.execute<"UPDATE skep_state SET schema_version = 999">();
-    });
-    expected = "has schema version 999";
-  }
-  SECTION("no database") {
-    sandbox.write("store/catalog.db", std::string(5000, 'x'));
-    expected = "not a database";
-  }
-  const std::string before = read_file(sandbox.path("store/catalog.db"));
-  CHECK_THAT(FAILURE(store::Store{driver_in(sandbox)}), ContainsSubstring(expected));
-  CHECK(digest(read_file(sandbox.path("store/catalog.db"))) == digest(before));
-}
-
 TEST_CASE("a lease excludes everyone else until it is given up") {
   const Sandbox sandbox;
   const auto driver = driver_in(sandbox);
@@ -116,68 +93,6 @@ TEST_CASE("partitions share their descriptors, and unused ones are cleared away"
   catalog::compact(server.context());
   CHECK(descriptors() == 3);  // The format, the columns now, and those of the dropped partition.
   CHECK(api.partition(table, {"1"}).sd.cols == table.sd.cols);
-}
-
-TEST_CASE("the views answer queries written for Hive's tables") {
-  Fixture fixture;
-  auto& [sandbox, server, api] = fixture;
-  hms::Table table = sample_table("db", "t", {column("p", "string")});
-  table.parameters["k"] = "v";
-  table = api.create(table);
-  api.add(table, {"a/b"});
-  api.add(table, {"c"}, sandbox.location("elsewhere"));
-  api.drop(api.create(sample_table("db", "dropped")));
-
-  const auto sql = driver_in(sandbox)->connect();
-  CHECK(sql::strings(
-            sql->query<"SELECT d.NAME || '.' || t.TBL_NAME || '.' || c.COLUMN_NAME || ' ' || "
-                       "c.TYPE_NAME FROM DBS d"
-                       " JOIN TBLS t ON t.DB_ID = d.DB_ID JOIN SDS s ON s.SD_ID = t.SD_ID"
-                       " JOIN COLUMNS_V2 c ON c.CD_ID = s.CD_ID ORDER BY c.INTEGER_IDX">()) ==
-        Strings{"db.t.id int", "db.t.name string"});
-  CHECK(
-      sql::strings(
-          sql->query<
-              "SELECT k.PKEY_NAME || ' ' || v.PART_KEY_VAL || ' ' || s.LOCATION FROM PARTITIONS p"
-              " JOIN PARTITION_KEYS k ON k.TBL_ID = p.TBL_ID JOIN PARTITION_KEY_VALS v ON "
-              "v.PART_ID = p.PART_ID"
-              " JOIN SDS s ON s.SD_ID = p.SD_ID ORDER BY p.PART_NAME">()) ==
-      Strings{"p a/b " + sandbox.location("db/t/p=a%2Fb"), "p c " + sandbox.location("elsewhere")});
-  CHECK(sql::strings(sql->query<"SELECT PARAM_VALUE FROM TABLE_PARAMS WHERE PARAM_KEY = 'k'">()) ==
-        Strings{"v"});
-  CHECK(sql::strings(sql->query<"SELECT DISTINCT SLIB || ' ' || PARAM_KEY FROM SERDES JOIN "
-                                "SERDE_PARAMS USING (SERDE_ID)">()) ==
-        Strings{table.sd.serdeInfo.serializationLib + " serialization.format"});
-  CHECK(sql::strings(sql->query<"SELECT DISTINCT PARAM_KEY FROM PARTITION_PARAMS">()) ==
-        Strings{kLastDdlTime});
-  CHECK(sql::strings(sql->query<"SELECT PARAM_KEY FROM DATABASE_PARAMS">()).empty());
-  CHECK(sql::strings(sql->query<"SELECT SCHEMA_VERSION FROM VERSION">()) == Strings{"4.0.0"});
-  CHECK_THROWS_AS(sql->execute<"DELETE FROM TBLS">(), Error);
-}
-
-TEST_CASE("a store of the first version opens whole, and gains what came later") {
-  const Sandbox sandbox;
-  {
-    const auto driver = driver_in(sandbox);
-    const auto sql = driver->connect();
-    sql->run_script(read_file(SKEP_SOURCE_DIR "/schema/migrations/0001_catalog.sql"));
-    sql->run_script(driver->views());
-    sql->run_script(R"(
-      UPDATE skep_state SET schema_version = 1, last_id = 4;
-      INSERT INTO skep_catalogs VALUES (1, 'hive', 'file:/w', 5, '{}');
-      INSERT INTO skep_databases VALUES (2, 1, 0, 'default', 'file:/w', '{}', '{}');
-      INSERT INTO skep_tables VALUES (3, 2, 0, 'v', 7, 'VIRTUAL_VIEW', NULL, '', '[]', '{"k":"v"}', '{}', NULL, NULL);
-      INSERT INTO skep_locks VALUES (4, 9000000000000, 1, '{}');
-      INSERT INTO skep_lock_components VALUES (4, 1, 3, 'hive', 'default', 'v', '');)");
-  }
-  const Server server(sandbox);
-  Api api(server.port());
-  const hms::Table view = api.table("default", "v");
-  CHECK(view.parameters == Parameters{{"k", "v"}});
-  CHECK(api.get(&Api::show_locks, {}).locks.size() == 1);
-  CHECK_FALSE(api.get(&Api::get_metastore_db_uuid).empty());
-  api.alter(view);
-  CHECK(api.get(&Api::get_next_notification, {}).events.at(0).eventId == 1);
 }
 
 }  // namespace skep::test

@@ -3,3 +3,4 @@ skep_tests(client-tests
   site_test.cpp)
 target_compile_definitions(client-tests PRIVATE SKEP_EXAMPLE="$<TARGET_FILE:skep-example>")
 add_dependencies(client-tests skep-example)
+skep_tests_on_servers(client-tests)

@@ -11,14 +11,6 @@ namespace {
 using namespace std::chrono_literals;
 
 /// As Notepad saves it: a byte order mark, CRLF, and white space around names and values.
-std::string site_file(const Parameters& properties) {
-  std::string text = "\xEF\xBB\xBF<?xml version=\"1.0\"?>\r\n<configuration>\r\n";
-  for (const auto& [key, value] : properties) {
-    absl::StrAppend(&text, "<property>\r\n\t<name> ", key, " </name>\r\n\t<value>\r\n  ", value,
-                    "\r\n\t</value>\r\n</property>\r\n");
-  }
-  return text + "</configuration>\r\n";
-}
 
 ClientOptions options_from(const Parameters& properties) {
   const Sandbox sandbox;

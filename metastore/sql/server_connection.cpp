@@ -1,0 +1,234 @@
+#include "sql/server_connection.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+
+#include "base/text.h"
+
+namespace skep::sql {
+namespace {
+
+using Cause = ServerError::Cause;
+
+constexpr int kMostAttempts = 3;
+
+/// The rows of one answer.
+class Answer final : public Cursor {
+ public:
+  RowSink sink() {
+    return [this](std::span<const std::optional<std::string_view>> row) {
+      width_ = row.size();
+      for (const auto& cell : row) {
+        cells_.push_back({bytes_.size(), cell.value_or("").size(), !cell});
+        bytes_ += cell.value_or("");
+      }
+    };
+  }
+
+  void clear() {
+    cells_.clear();
+    bytes_.clear();
+    end_of_row_ = 0;
+  }
+
+  bool next() override { return !cells_.empty() && (end_of_row_ += width_) <= cells_.size(); }
+  [[nodiscard]] bool is_null(int column) const override { return at(column).is_null; }
+  [[nodiscard]] std::int64_t integer(int column) const override {
+    std::int64_t number = 0;
+    return absl::SimpleAtoi(text(column), &number) ? number : 0;
+  }
+  [[nodiscard]] std::string_view text(int column) const override {
+    return std::string_view(bytes_).substr(at(column).offset, at(column).size);
+  }
+  void finish() noexcept override { delete this; }
+
+ private:
+  struct Cell {
+    size_t offset;
+    size_t size;
+    bool is_null;
+  };
+
+  [[nodiscard]] const Cell& at(int column) const {
+    return cells_.at(end_of_row_ - width_ + static_cast<size_t>(column));
+  }
+
+  std::vector<Cell> cells_;
+  std::string bytes_;
+  size_t width_ = 0;
+  size_t end_of_row_ = 0;
+};
+
+void ignore_rows(std::span<const std::optional<std::string_view>> /*row*/) {}
+
+/// A server's text is UTF-8 without NUL. No row holds any other, so a query asks for NULL instead,
+/// which matches none.
+Statement copy_of(const char* text, std::span<const Value> values, bool is_query) {
+  Statement statement{text};
+  statement.values.reserve(values.size());
+  for (const Value& value : values) {
+    Statement::Bound& bound = statement.values.emplace_back();
+    if (const auto* number = std::get_if<std::int64_t>(&value)) bound = *number;
+    const auto* bytes = std::get_if<std::string_view>(&value);
+    if (bytes == nullptr) continue;
+    if (bytes->find('\0') == std::string_view::npos && is_utf8(*bytes)) {
+      bound = std::string(*bytes);
+    } else if (!is_query && !std::string_view(text).starts_with("DELETE")) {
+      fail(ErrorKind::kInvalidObject,
+           "The store cannot hold a name or path that is not UTF-8 text");
+    }
+  }
+  return statement;
+}
+
+}  // namespace
+
+Error describe_failure(const Server& server, const ServerError& error, bool was_committing) {
+  const std::string store = "the store " + server.url().text();
+  const std::string_view cause = absl::StripAsciiWhitespace(error.what());
+  if (error.cause == Cause::kLasting)
+    return {ErrorKind::kFailed, absl::StrCat(store, " failed: ", cause)};
+  if (was_committing && error.cause == Cause::kNoAnswer) {
+    return {ErrorKind::kOutcomeUnknown,
+            absl::StrCat(store, " did not confirm the change, which may have been made: ", cause)};
+  }
+  return {ErrorKind::kUnreachable, absl::StrCat(store, " is unavailable: ", cause)};
+}
+
+Rows ServerConnection::start(const char* text, std::span<const Value> values) {
+  enqueue(copy_of(text, values, /*is_query=*/true));
+  auto answer = std::make_unique<Answer>();
+  send(answer->sink(), [&] { answer->clear(); });
+  return Rows(answer.release());
+}
+
+void ServerConnection::submit(const char* text, std::span<const Value> values) {
+  enqueue(copy_of(text, values, /*is_query=*/false));
+  if (state_ == State::kOutside) send(ignore_rows, nullptr);
+  if (batch_.is_full()) flush();
+}
+
+void ServerConnection::stream(const Generated& query, const RowVisitor& visit) {
+  flush();
+  Answer answer;
+  const RowSink keep = answer.sink();
+  use_session_once([&](Session& session) {
+    session.run_once(query.text(), [&](auto row) {
+      answer.clear();
+      keep(row);
+      answer.next();
+      visit(answer);
+    });
+  });
+}
+
+void ServerConnection::begin(const char* statement) {
+  state_ = State::kUnsent;
+  batch_.add({statement});
+}
+
+void ServerConnection::begin_read() { begin(server_.statements().begin_read); }
+
+void ServerConnection::begin_write() {
+  limit_idling();
+  begin(server_.statements().begin_write);
+}
+
+void ServerConnection::begin_schema_change() {
+  for (const char* statement : server_.statements().begin_schema_change) begin(statement);
+}
+
+void ServerConnection::change_schema(const std::string& statement) {
+  flush();
+  use_session_once([&](Session& session) { session.change_schema(statement); });
+}
+
+void ServerConnection::commit() {
+  if (state_ == State::kUnsent) flush();
+  enqueue({"COMMIT"});
+  try {
+    use_session([&](Session& session) { session.run(batch_.take(), ignore_rows); });
+  } catch (const ServerError& error) {
+    give_up(error, /*was_committing=*/true);
+  }
+  state_ = State::kOutside;
+}
+
+void ServerConnection::rollback() {
+  batch_.clear();
+  if (std::exchange(state_, State::kOutside) != State::kOpen || !session_) return;
+  try {
+    session_->send_rollback();
+  } catch (const ServerError&) {
+    session_.reset();  // That rolls back too.
+  }
+}
+
+void ServerConnection::enqueue(Statement statement) {
+  if (state_ == State::kFailed) std::rethrow_exception(failure_);
+  if (session_ && bytes_of(statement) > session_->largest_statement()) {
+    fail(ErrorKind::kFailed, "The object takes ", bytes_of(statement),
+         " bytes, and the store takes ", session_->largest_statement(),
+         " at once; for MySQL, raise max_allowed_packet");
+  }
+  batch_.add(std::move(statement));
+}
+
+void ServerConnection::flush() {
+  if (state_ == State::kFailed) std::rethrow_exception(failure_);
+  if (!batch_.empty()) send(ignore_rows, [] {});
+}
+
+void ServerConnection::send(const RowSink& sink, const std::function<void()>& before_repeat) {
+  const std::vector<Statement> statements = batch_.take();
+  for (int attempt = 1;; ++attempt) {
+    const bool had_session = session_ != nullptr;
+    try {
+      use_session([&](Session& session) { session.run(statements, sink); });
+      if (state_ == State::kUnsent) state_ = State::kOpen;
+      return;
+    } catch (const ServerError& error) {
+      // An idle session may have been ended long ago, by a restart of the server.
+      const bool may_pass =
+          error.cause == Cause::kTransient || (error.cause == Cause::kNoAnswer && had_session);
+      if (!may_pass || !before_repeat || state_ == State::kOpen || attempt == kMostAttempts)
+        give_up(error);
+    }
+    before_repeat();
+  }
+}
+
+void ServerConnection::use_session(const std::function<void(Session&)>& exchange) {
+  if (!session_) {
+    if (state_ == State::kOpen)
+      throw ServerError(Cause::kTransient, "the transaction was broken off");
+    session_ = watchdog_.connect();
+    session_limits_idling_ = false;
+    ++sessions_;
+  }
+  try {
+    const Watchdog::Wait wait(watchdog_, session_->socket());
+    if (limits_idling_ && !std::exchange(session_limits_idling_, true))
+      session_->run_once(server_.statements().limit_idling, ignore_rows);
+    exchange(*session_);
+  } catch (...) {
+    session_.reset();
+    throw;
+  }
+}
+
+void ServerConnection::use_session_once(const std::function<void(Session&)>& exchange) {
+  try {
+    use_session(exchange);
+  } catch (const ServerError& error) {
+    give_up(error);
+  }
+}
+
+void ServerConnection::give_up(const ServerError& error, bool was_committing) {
+  failure_ = std::make_exception_ptr(describe_failure(server_, error, was_committing));
+  if (state_ != State::kOutside) state_ = State::kFailed;
+  std::rethrow_exception(failure_);
+}
+
+}  // namespace skep::sql

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "base/error.h"
+#include "sql/batch.h"
+#include "sql/connection.h"
+#include "sql/watchdog.h"
+
+namespace skep::sql {
+
+/// A connection to a server, which saves round trips and outlives its sessions.
+///
+/// Statements that return no rows wait for the next query or the commit, and travel with it. A
+/// failure ends the session, and the next transaction opens another. Until a transaction has had an
+/// answer nothing depends on it, so up to then it is started again without its caller knowing.
+class ServerConnection final : public Connection {
+ public:
+  ServerConnection(const Server& server, Watchdog& watchdog)
+      : server_(server), watchdog_(watchdog) {}
+
+  void stream(const Generated& query, const RowVisitor& visit) override;
+
+  void begin_read() override;
+  void begin_write() override;
+  void commit() override;
+  void rollback() override;
+
+  [[nodiscard]] const Dialect& dialect() const override { return server_.dialect(); }
+  void begin_schema_change() override;
+  void change_schema(const std::string& statement) override;
+
+  /// Asking would take the same round trip as reading the changes.
+  bool may_have_changed() override { return true; }
+  [[nodiscard]] std::int64_t reconnections() const override { return sessions_; }
+
+  /// See `Server::Statements::limit_idling`.
+  void limit_idling() { limits_idling_ = true; }
+  Rows start(const char* text, std::span<const Value> values) override;
+
+ private:
+  enum class State : std::uint8_t { kOutside, kUnsent, kOpen, kFailed };
+
+  void submit(const char* text, std::span<const Value> values) override;
+  [[nodiscard]] bool locks_rows() const override { return true; }
+
+  void begin(const char* statement);
+  void enqueue(Statement statement);
+  /// Sends the batch. `before_repeat`, if given, says that it is safe to send it again.
+  void send(const RowSink& sink, const std::function<void()>& before_repeat);
+  void flush();
+  /// Runs `exchange` on the session, which it opens if need be. Throws `ServerError`.
+  void use_session(const std::function<void(Session&)>& exchange);
+  /// The same, but throws `Error`.
+  void use_session_once(const std::function<void(Session&)>& exchange);
+  [[noreturn]] void give_up(const ServerError& error, bool was_committing = false);
+
+  const Server& server_;
+  Watchdog& watchdog_;
+  std::unique_ptr<Session> session_;
+  std::int64_t sessions_ = 0;
+  bool limits_idling_ = false;
+  bool session_limits_idling_ = false;
+  State state_ = State::kOutside;
+  std::exception_ptr failure_;  ///< What ended the transaction, while `kFailed`.
+  Batch batch_;
+};
+
+/// The error that Skep's callers see.
+Error describe_failure(const Server& server, const ServerError& error, bool was_committing = false);
+
+}  // namespace skep::sql

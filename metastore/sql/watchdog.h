@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <list>
+#include <mutex>
+#include <thread>
+
+#include "sql/server.h"
+
+namespace skep::sql {
+
+/// Tells a slow statement, which may take as long as it needs, from a server that has gone silent.
+/// When an answer is long in coming it tries a new connection. If that gets no answer either, it
+/// breaks off every wait, and counts the server as down until one does. Thread-safe.
+class Watchdog {
+  struct Waiter {
+    int socket;
+    std::chrono::steady_clock::time_point since;
+  };
+
+ public:
+  explicit Watchdog(const Server& server);
+
+  /// Lives while its thread waits for an answer on the socket.
+  class Wait {
+   public:
+    Wait(Watchdog& watchdog, int socket);
+    Wait(const Wait&) = delete;
+    Wait& operator=(const Wait&) = delete;
+    ~Wait();
+
+   private:
+    Watchdog& watchdog_;
+    std::list<Waiter>::iterator waiter_;
+  };
+
+  /// Throws at once while the server is down, so that callers do not queue up for a time-out each.
+  std::unique_ptr<Session> connect();
+
+ private:
+  [[nodiscard]] bool has_long_wait();
+  void check();
+
+  const Server& server_;
+  std::atomic<bool> is_down_ = false;
+  std::mutex mutex_;
+  std::list<Waiter> waiters_;  ///< The oldest first.
+  std::jthread thread_;
+};
+
+}  // namespace skep::sql

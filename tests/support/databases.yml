@@ -1,0 +1,9 @@
+# The database servers that the tests start. ./dev installs them into .env/databases.
+name: skep-databases
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - postgresql=17
+  - mysql-server=9
+  - openssl=3
