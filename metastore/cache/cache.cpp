@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <absl/cleanup/cleanup.h>
 #include "cache/partition_index.h"
 
 namespace skep::cache {
@@ -49,25 +50,19 @@ size_t Cache::bytes_used() {
 
 /// Readers share a check of the log, but only one that began after they arrived.
 void Cache::catch_up() {
-  std::unique_lock turn(turn_mutex_);
-  const std::uint64_t needed = checks_begun_ + 1;
-  check_ended_.wait(turn,
-                    [&] { return checks_ended_ >= needed || checks_ended_ == checks_begun_; });
-  if (checks_ended_ < needed) {
-    ++checks_begun_;
-    turn.unlock();
-    std::exception_ptr failure;
-    try {
-      apply_log();
-    } catch (...) {
-      failure = std::current_exception();
-    }
-    turn.lock();
-    last_failure_ = failure;
-    ++checks_ended_;
-    check_ended_.notify_all();
+  std::uint64_t seen = checks_;
+  const std::uint64_t needed = seen + 2 + (seen % 2);
+  while (seen % 2 == 1 || !checks_.compare_exchange_weak(seen, seen + 1)) {
+    if (seen % 2 == 1 && seen < needed) checks_.wait(seen);
+    seen = checks_;
+    if (seen >= needed) return;
   }
-  if (last_failure_) std::rethrow_exception(last_failure_);
+  const absl::Cleanup let_others_go = [&] {
+    checks_ = seen;
+    checks_.notify_all();
+  };
+  apply_log();
+  seen += 2;
 }
 
 void Cache::apply_log() {

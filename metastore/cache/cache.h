@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <chrono>
-#include <condition_variable>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -83,11 +82,8 @@ class Cache {
 
   const size_t budget_;
 
-  std::mutex turn_mutex_;
-  std::condition_variable check_ended_;
-  std::uint64_t checks_begun_ = 0;
-  std::uint64_t checks_ended_ = 0;
-  std::exception_ptr last_failure_;
+  /// Twice the checks of the log that have succeeded, plus one while another is under way.
+  std::atomic<std::uint64_t> checks_ = 0;
 
   // For the one thread whose check is under way:
   std::unique_ptr<sql::Connection> log_;

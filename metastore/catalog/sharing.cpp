@@ -1,5 +1,6 @@
 #include "catalog/sharing.h"
 
+#include <set>
 #include "model/location.h"
 
 namespace skep::catalog {
@@ -119,14 +120,15 @@ void claim_partition(Transaction& transaction, const store::TableOutline& table,
                      const Directory& base, const store::PartitionRecord& partition,
                      const Directory& directory) {
   const bool follows_base = is_within(base.location, directory.location);
+  std::set<std::string> paths;
   for (const std::string& identity : directory.identities) {
     const auto relative = follows_base ? relative_to(base, identity) : std::nullopt;
     if (relative == partition.name) continue;
-    store::insert_claim(transaction, {.path = relative ? relative_claim_path(table.id, *relative)
-                                                       : claim_path(identity),
-                                      .owner_id = partition.id,
-                                      .table_id = table.id});
+    paths.insert(relative ? relative_claim_path(table.id, *relative) : claim_path(identity));
   }
+  for (const std::string& path : paths)
+    store::insert_new_claim(transaction,
+                            {.path = path, .owner_id = partition.id, .table_id = table.id});
 }
 
 std::optional<OtherUser> other_user(const Context& context, const Snapshot& snapshot,

@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "base/error.h"
+#include "sql/eager_wait.h"
 
 namespace skep::sql {
 namespace {
@@ -109,6 +110,7 @@ class PostgresqlSession final : public Session {
   void run(std::span<const Statement> batch, const RowSink& sink) override {
     for (const Statement& statement : batch) send(statement);
     sync();
+    wait_(socket());
     receive(sink);
   }
 
@@ -210,6 +212,7 @@ class PostgresqlSession final : public Session {
 
   std::unique_ptr<PGconn, decltype(&PQfinish)> handle_{nullptr, PQfinish};
   std::unordered_map<const char*, std::string> names_;
+  EagerWait wait_;
   int unread_commands_ = 0;
   int unread_syncs_ = 0;
 };

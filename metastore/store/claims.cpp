@@ -13,6 +13,10 @@ Claim read_row(const sql::Cursor& row) {
           row.string(4)};
 }
 
+std::optional<std::string_view> location_of(const Claim& claim) {
+  return claim.location.empty() ? std::nullopt : std::optional<std::string_view>(claim.location);
+}
+
 /// Nearly always one of the first few passes, though a million partitions may share a directory.
 template <sql::Text kCondition>
 std::optional<Claim> first_passing(const Snapshot& snapshot, const ClaimTest& test,
@@ -44,9 +48,13 @@ void insert_claim(Transaction& transaction, const Claim& claim) {
       "INSERT INTO skep_claims SELECT 0, ?, ?, ?, ?, ? FROM skep_state WHERE NOT EXISTS (SELECT 1 "
       "FROM"
       " skep_claims WHERE trash_id = 0 AND kind = ? AND path = ? AND owner_id = ?)">(
-      claim.kind, claim.path, claim.owner_id, claim.table_id,
-      claim.location.empty() ? std::nullopt : std::optional<std::string_view>(claim.location),
-      claim.kind, claim.path, claim.owner_id);
+      claim.kind, claim.path, claim.owner_id, claim.table_id, location_of(claim), claim.kind,
+      claim.path, claim.owner_id);
+}
+
+void insert_new_claim(Transaction& transaction, const Claim& claim) {
+  transaction.sql.execute<"INSERT INTO skep_claims VALUES (0, ?, ?, ?, ?, ?)">(
+      claim.kind, claim.path, claim.owner_id, claim.table_id, location_of(claim));
 }
 
 void delete_claims_of(Transaction& transaction, std::int64_t table_id) {

@@ -34,6 +34,8 @@ std::string claim_path(std::string_view canonical);
 
 /// Does nothing if the owner has that claim already.
 void insert_claim(Transaction& transaction, const Claim& claim);
+/// The owner must not have it yet. Many of these make one statement.
+void insert_new_claim(Transaction& transaction, const Claim& claim);
 void delete_claims_of(Transaction& transaction, std::int64_t table_id, std::int64_t owner_id);
 void delete_claims_of(Transaction& transaction, std::int64_t table_id);
 
