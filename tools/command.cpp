@@ -16,6 +16,8 @@ std::string take_name(std::string_view& text) {
   return is_quoted && !absl::ConsumePrefix(&text, "`") ? "" : name;
 }
 
+}  // namespace
+
 ClientOptions client_options(const Arguments& arguments) {
   // Someone at a prompt would rather hear at once that the server is down.
   std::vector<Property> properties = {{"hive.metastore.connect.retries", "1", "default"}};
@@ -25,8 +27,6 @@ ClientOptions client_options(const Arguments& arguments) {
   options.insert_only_tables = true;  // The commands read no table's files.
   return options;
 }
-
-}  // namespace
 
 ObjectName::ObjectName(const Arguments& arguments) {
   std::string_view rest = arguments.object;

@@ -9,6 +9,7 @@
 
 #include "base/settings.h"
 #include "model/names.h"
+#include "transfer/options.h"
 
 namespace skep::server {
 class Metastore;
@@ -22,6 +23,8 @@ struct Arguments {
   bool names_store = false;     ///< `--store` was given, so a site file's server is not meant.
   std::string object;           ///< `DB` or `DB.TABLE`.
   std::string partition;
+  std::string remote;  ///< The other metastore of an import or export.
+  transfer::Options transfer;
   bool json = false;
   bool markdown = false;
 };
@@ -32,8 +35,13 @@ int ls(const Arguments& arguments);
 int show(const Arguments& arguments);
 int trash(const Arguments& arguments);
 int undrop(const Arguments& arguments);
+int import_catalog(const Arguments& arguments);
+int export_catalog(const Arguments& arguments);
 int methods(const Arguments& arguments);
 int settings(const Arguments& arguments);
+
+/// From the site files and the flags.
+ClientOptions client_options(const Arguments& arguments);
 
 /// `DB` or `DB.TABLE`. A name that holds a dot goes in backquotes, as in SQL.
 struct ObjectName {

@@ -29,6 +29,14 @@ class CommandLine {
     add_object(add_client_command("show", "Describe a database, table or partition", show));
     add_json(add_command("trash", "List what was dropped and can be brought back", trash));
     add_object(add_command("undrop", "Bring back a dropped database, table or partition", undrop));
+    add_transfer(add_command("import", "Copy a live metastore into the store", import_catalog),
+                 "--from")
+        .add_option("--engine", arguments_.transfer.engines,
+                    "One more engine whose column statistics to look for; may be repeated")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    add_transfer(add_command("export", "Copy the store into a live metastore", export_catalog),
+                 "--to");
     add_command("settings", "Print the settings in force", settings)
         .add_flag("--markdown", arguments_.markdown, "Print the reference table instead");
     add_command("methods", "List Hive's calls, and which of them Skep serves", methods)
@@ -101,6 +109,16 @@ class CommandLine {
         .add_option("--partition", arguments_.partition,
                     "A partition, such as day=2024-01-01/hour=3")
         ->type_name("NAME");
+  }
+
+  CLI::App& add_transfer(CLI::App& command, const std::string& flag) {
+    command.add_option(flag, arguments_.remote, "The metastore at thrift://HOST:PORT[,...]")
+        ->type_name("URI")
+        ->required();
+    command.add_option("--databases", arguments_.transfer.databases, "Only these, as in 'a|b_*'")
+        ->type_name("PATTERN");
+    command.add_flag("--check", arguments_.transfer.only_compares, "Compare, and copy nothing");
+    return command;
   }
 
   void add_properties(const std::vector<std::string>& pairs) {

@@ -35,6 +35,8 @@ Client::Client(Client&&) noexcept = default;
 Client& Client::operator=(Client&&) noexcept = default;
 Client::~Client() = default;
 
+detail::Connection& detail::connection_of(Client& client) { return *client.connection_; }
+
 ServerKind Client::server_kind() {
   return connection_->run([](Link& link) { return link.kind(); });
 }

@@ -1,5 +1,6 @@
 skep_library(catalog
-  SOURCES announce.cpp catalog.cpp catalogs.cpp constraints.cpp databases.cpp definitions.cpp
+  SOURCES adoption.cpp adoption_tables.cpp
+          announce.cpp catalog.cpp catalogs.cpp constraints.cpp databases.cpp definitions.cpp
           disposal.cpp event_messages.cpp events.cpp file_counts.cpp functions.cpp grants.cpp
           housekeeping.cpp left_behind.cpp locks.cpp moves.cpp new_directories.cpp
           partition_rows.cpp partitions.cpp partitions_add.cpp partitions_drop.cpp

@@ -20,14 +20,6 @@ namespace {
 
 using store::DatabaseRecord;
 
-void claim_database(Transaction& transaction, std::int64_t id,
-                    const std::vector<Directory>& directories) {
-  store::delete_claims_of(transaction, 0, id);
-  for (const Directory& directory : directories) {
-    claim_directory(transaction, directory, {.kind = store::ClaimKind::kDatabase, .owner_id = id});
-  }
-}
-
 store::CatalogRecord check_can_create(const Snapshot& snapshot, const DatabaseName& name) {
   auto catalog = store::find_catalog(snapshot, name.catalog);
   if (!catalog) fail(ErrorKind::kInvalidObject, "No such catalog ", name.catalog);
@@ -200,6 +192,14 @@ void Databases::drop(const Caller& caller, const DatabaseName& name, bool delete
   if (name == DatabaseName(kDefaultDatabase))
     fail(ErrorKind::kFailed, "Can not drop default database");
   drop_database(context_, caller, name, {delete_data, cascade});
+}
+
+void claim_database(Transaction& transaction, std::int64_t id,
+                    const std::vector<Directory>& directories) {
+  store::delete_claims_of(transaction, 0, id);
+  for (const Directory& directory : directories) {
+    claim_directory(transaction, directory, {.kind = store::ClaimKind::kDatabase, .owner_id = id});
+  }
 }
 
 void add_database(Transaction& transaction, std::int64_t catalog_id,

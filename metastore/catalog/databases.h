@@ -46,4 +46,8 @@ struct DatabaseDrop {
 void drop_database(const Context& context, const Caller& caller, const DatabaseName& name,
                    const DatabaseDrop& drop);
 
+/// Replaces the claims that the database had.
+void claim_database(Transaction& transaction, std::int64_t id,
+                    const std::vector<Directory>& directories);
+
 }  // namespace skep::catalog

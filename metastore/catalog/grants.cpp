@@ -51,15 +51,6 @@ std::optional<GrantTarget> find_target(const Snapshot& snapshot, const hms::Hive
   return target;
 }
 
-GrantTarget require_target(const Snapshot& snapshot, const hms::HiveObjectRef& object) {
-  auto target = find_target(snapshot, object);
-  if (!target) {
-    fail(ErrorKind::kNoSuchObject, "The object of the privilege does not exist in ", object.dbName,
-         object.objectName.empty() ? "" : ".", object.objectName);
-  }
-  return std::move(*target);
-}
-
 /// Nothing if the object is in the trash.
 std::optional<hms::HiveObjectRef> describe(const Snapshot& snapshot, const GrantTarget& target) {
   hms::HiveObjectRef object;
@@ -253,6 +244,15 @@ void Grants::refresh(const Caller& /*caller*/, const hms::HiveObjectRef& object,
                                .info = entry.grantInfo});
     }
   });
+}
+
+GrantTarget require_target(const Snapshot& snapshot, const hms::HiveObjectRef& object) {
+  auto target = find_target(snapshot, object);
+  if (!target) {
+    fail(ErrorKind::kNoSuchObject, "The object of the privilege does not exist in ", object.dbName,
+         object.objectName.empty() ? "" : ".", object.objectName);
+  }
+  return std::move(*target);
 }
 
 void grant_initial_privileges(Transaction& transaction, const GrantTarget& target,

@@ -39,6 +39,9 @@ class Grants {
   const Context& context_;
 };
 
+/// Throws if the object does not exist.
+store::GrantTarget require_target(const Snapshot& snapshot, const hms::HiveObjectRef& object);
+
 /// The privileges that came with a new table's definition.
 void grant_initial_privileges(Transaction& transaction, const store::GrantTarget& target,
                               const hms::PrincipalPrivilegeSet& privileges);

@@ -19,9 +19,16 @@ using Type = FileSystem::Type;
 constexpr std::string_view kLocalScheme = "file:";
 constexpr std::string_view kTrashName = ".skep-trash";
 
-/// Qualified locations are all local and canonical.
-std::string path_of(std::string_view location) {
-  return std::string(location.substr(kLocalScheme.size()));
+bool is_local(const Location& location) {
+  return location.scheme == "file" && location.path.starts_with('/') &&
+         (location.authority.empty() || location.authority == "localhost");
+}
+
+/// An imported location has not been qualified: it may have any spelling, and be anywhere.
+std::string path_of(std::string_view text) {
+  Location location = Location::parse(text);
+  if (!is_local(location)) fail(ErrorKind::kUnsupported, "Skep reaches only file: locations");
+  return std::move(location.path);
 }
 
 std::string location_of(std::string_view path) { return absl::StrCat(kLocalScheme, path); }
@@ -116,8 +123,11 @@ std::string absolute_warehouse(const std::string& text) {
 
 Directory DirectoryResolver::resolve(const std::string& location) {
   if (location.empty()) return {};
+  Location parsed = Location::parse(location);
+  if (parsed.scheme.empty()) parsed.scheme = "file";  // It may be, so it is protected as such.
+  if (!is_local(parsed)) return {location, {parsed.canonical()}};
   Directory directory{location};
-  for (const std::string& path : links_.spellings(path_of(location)))
+  for (const std::string& path : links_.spellings(parsed.path))
     directory.identities.push_back(location_of(path));
   return directory;
 }
@@ -153,8 +163,7 @@ std::string Warehouse::qualify(std::string_view text) const {
     fail(ErrorKind::kUnsupported, "Locations on '", location.scheme,
          "' are not supported; Skep reaches only file: locations");
   }
-  if (!location.path.starts_with('/') ||
-      (!location.authority.empty() && location.authority != "localhost")) {
+  if (!is_local(location)) {
     fail(ErrorKind::kFailed, "The location ", text,
          " is not an absolute path such as file:/data/t");
   }

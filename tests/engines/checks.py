@@ -4,10 +4,12 @@ import argparse
 
 
 class Checks:
-    def __init__(self, description):
-        parser = argparse.ArgumentParser(description=description)
-        parser.add_argument("--uri", required=True, help="thrift://127.0.0.1:PORT")
-        self.uri = parser.parse_args().uri
+    def __init__(self, description=None):
+        """Given the script's description, it reads a server's address from the command line."""
+        if description:
+            parser = argparse.ArgumentParser(description=description)
+            parser.add_argument("--uri", required=True, help="thrift://127.0.0.1:PORT")
+            self.uri = parser.parse_args().uri
         self.passed = self.failed = 0
 
     def equal(self, what, actual, expected):

@@ -52,6 +52,10 @@ def real_metastores(work):
                 yield run(f"The C++ client on Hive {version}", script("run_client.py", server.uri))
 
 
+def migration():
+    yield run("Import and export", [sys.executable, HERE / "run_migration.py"])
+
+
 def client_library(work):
     with skep_server(work / "for-client") as skep:
         yield run("The C++ client", script("run_client.py", skep.uri))
@@ -71,6 +75,7 @@ def main():
         tallies = list(engines(Path(work)))
         if arguments.all:
             tallies += [*from_maven(), *real_metastores(Path(work)), *client_library(Path(work))]
+            tallies += migration()
         else:
             tallies.append(run("Hive's 2.3.10 client", hive_clients(*SPARKS_ROUND)))
     return finish(tallies)

@@ -16,9 +16,13 @@
 
 namespace skep {
 
+class Client;
+
 namespace detail {
 class Connection;
-}
+/// For the parts of Skep that make calls which `Client` lacks.
+Connection& connection_of(Client& client);
+}  // namespace detail
 
 /// Each can do all that those before it can. `kHive2` includes Hive 1.2.
 enum class ServerKind : std::uint8_t { kHive2, kHive3, kHive4, kSkep };
@@ -166,6 +170,8 @@ class Client {
   std::vector<hms::NotificationEvent> events_after(std::int64_t id, int limit = 1000);
 
  private:
+  friend detail::Connection& detail::connection_of(Client& client);
+
   std::shared_ptr<detail::Connection> connection_;  ///< Shared with its ranges and locks.
 };
 
