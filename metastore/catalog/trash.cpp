@@ -80,7 +80,7 @@ class Restoration {
         [&](const Snapshot& snapshot) { wait_for_moves(snapshot, {place, {place}}); });
     if (!directory.location.empty() && context_.warehouse.exists(directory.location)) {
       plan_return(directory, place);
-    } else if (!context_.warehouse.exists(place)) {
+    } else if (Warehouse::can_reach(place) && !context_.warehouse.exists(place)) {
       plan_return_with_last_user(directory);
     }
   }

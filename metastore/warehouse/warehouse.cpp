@@ -34,7 +34,8 @@ std::string path_of(std::string_view text) {
 std::string location_of(std::string_view path) { return absl::StrCat(kLocalScheme, path); }
 
 std::string parent_path(std::string_view location) {
-  return path_of(parent_location(location).value_or(location));
+  const std::string canonical = location_of(path_of(location));
+  return path_of(parent_location(canonical).value_or(canonical));
 }
 
 /// Returns `access()`, and says in a failure what was being done.
@@ -172,6 +173,8 @@ std::string Warehouse::qualify(std::string_view text) const {
   }
   return location.canonical();
 }
+
+bool Warehouse::can_reach(std::string_view location) { return is_local(Location::parse(location)); }
 
 bool Warehouse::exists(const std::string& location) const {
   return type_of(files(), location) != Type::kMissing || local::is_link(path_of(location));

@@ -56,6 +56,9 @@ class Warehouse {
   /// A client's location as it is stored. Throws if Skep cannot reach such a place.
   [[nodiscard]] std::string qualify(std::string_view text) const;
 
+  /// False for an imported location on another file system. The other methods throw for those.
+  [[nodiscard]] static bool can_reach(std::string_view location);
+
   [[nodiscard]] bool exists(const std::string& location) const;
 
   /// Throws if it is no plain file, or is longer than `most` bytes.

@@ -288,6 +288,18 @@ TEST_CASE_METHOD(Sides, "an imported location on another file system is never ta
   CHECK_THAT(FAILURE(target.drop(target.table("db", "t"))),
              ContainsSubstring("only file: locations"));
   target.drop_table("db", "t", /*delete_data=*/false);
+  CHECK(run_skep(sandbox, {"undrop", "db.t", "--store", sandbox.store()}).status == 0);
+  CHECK(target.get(&Api::get_all_tables, "db") == Strings{"t"});
+  CHECK(from.sandbox.has("t/rows"));
+}
+
+TEST_CASE_METHOD(Sides, "an imported table goes to the trash and back, however it is spelled") {
+  from.sandbox.write("t/rows");
+  plant(at(sample_table("db", "t"), "file://localhost" + from.sandbox.path("t/").string()));
+  copy("import");
+  target.drop(target.table("db", "t"));
+  CHECK_FALSE(from.sandbox.has("t"));
+  CHECK(run_skep(sandbox, {"undrop", "db.t", "--store", sandbox.store()}).status == 0);
   CHECK(from.sandbox.has("t/rows"));
 }
 
