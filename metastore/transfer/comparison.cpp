@@ -6,8 +6,8 @@
 #include <absl/strings/str_join.h>
 
 #include "catalog/roles.h"
-#include "model/accuracy.h"
 #include "model/location.h"
+#include "model/parameters.h"
 #include "store/document_fields.h"
 
 namespace skep::transfer {
@@ -69,6 +69,11 @@ class Flattener {
 
 void describe(Flattener& out, const auto& object) { out.members_of(object); }
 
+void describe(Flattener& out, hms::Catalog catalog) {
+  catalog.__isset.createTime = catalog.createTime != 0;  // Hive 3 keeps none.
+  out.members_of(catalog);
+}
+
 void describe(Flattener& out, const hms::Database& database) {
   out.members_of(database);
   out.member("locationUri", database.locationUri);
@@ -77,7 +82,6 @@ void describe(Flattener& out, const hms::Database& database) {
 
 void describe(Flattener& out, const TableState& state) {
   hms::Table table = state.definition;
-  hide_doubtful_accuracy(table.parameters, table.parameters);
   table.__isset.writeId = table.writeId > 0;
   out.members_of(table);
   out.storage(table.sd);
@@ -108,21 +112,15 @@ void describe(Flattener& out, const ConstraintColumns& constraint) {
   out.member("columns", constraint);
 }
 
-// Each server makes the rights of `admin` for itself, at its own time.
-
 void describe(Flattener& out, hms::RolePrincipalGrant membership) {
+  // Each server takes these from its own settings, at its own time.
   if (membership.roleName == catalog::kAdminRole) membership.grantTime = 0;
   if (!membership.__isset.grantorName) membership.__isset.grantorPrincipalType = false;
   out.members_of(membership);
 }
 
 void describe(Flattener& out, const hms::HiveObjectPrivilege& grant) {
-  hms::PrivilegeGrantInfo info = grant.grantInfo;
-  if (grant.hiveObject.objectType == hms::HiveObjectType::GLOBAL &&
-      grant.principalName == catalog::kAdminRole) {
-    info.createTime = 0;
-  }
-  out.members_of(info);
+  out.members_of(grant.grantInfo);
 }
 
 Fields fields_of(const auto& object) {

@@ -35,7 +35,7 @@ Named<hms::Catalog> Peer::catalogs() {
 hms::Database Peer::database(const std::string& name) {
   // Unless it is told not to, Hive 4 swaps a location under its warehouse for another.
   const auto as_stored = [&](FieldWriter& request) {
-    request.add(1, name).add(2, catalog_).add(3, Names{"MANAGERAWMETADATA"});
+    request.add(1, name).add(2, catalog_).add(3, Names{"MANAGE_RAW_METADATA"});
   };
   hms::Database found = kind_ == ServerKind::kHive4
                             ? ask("get_database_req", &Service::recv_get_database_req, as_stored)

@@ -14,6 +14,11 @@ std::string principal(hms::PrincipalType::type type, const std::string& name) {
   return absl::StrCat(absl::AsciiStrToLower(to_string(type)), " ", name);
 }
 
+bool is_built_in(const hms::HiveObjectPrivilege& grant) {
+  return grant.hiveObject.objectType == hms::HiveObjectType::GLOBAL &&
+         grant.principalName == catalog::kAdminRole && grant.grantInfo.privilege == "All";
+}
+
 std::string label(const hms::HiveObjectPrivilege& grant) {
   const hms::HiveObjectRef& object = grant.hiveObject;
   std::string text = absl::StrCat(grant.grantInfo.privilege, " on ");
@@ -68,6 +73,11 @@ Named<hms::HiveObjectPrivilege> Peer::grants() {
   Named<hms::HiveObjectPrivilege> found;
   for (hms::HiveObjectPrivilege& grant : all) {
     if (DatabaseName("", grant.hiveObject.catName).catalog != catalog_) continue;
+    // Every server makes this one for itself, and only some name an authorizer.
+    if (is_built_in(grant)) {
+      grant.authorizer.clear();
+      grant.grantInfo.createTime = 0;
+    }
     std::string name = label(grant);
     found.emplace(std::move(name), std::move(grant));
   }

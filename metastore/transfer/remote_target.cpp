@@ -18,9 +18,8 @@ hms::EnvironmentContext without_counting_files() {
 }
 
 /// In the form of Hive's `ValidReaderWriteIdList`.
-std::string all_writes(const TableState& table) {
-  return absl::StrCat(table.name().text(), ":", table.writes.last, ":",
-                      std::numeric_limits<std::int64_t>::max(), "::");
+std::string writes_up_to(const TableName& table, std::int64_t last) {
+  return absl::StrCat(table.text(), ":", last, ":", std::numeric_limits<std::int64_t>::max(), "::");
 }
 
 template <class Object>
@@ -112,7 +111,9 @@ void RemoteTarget::seed_writes(const TableState& table) {
   if (peer_.kind() == ServerKind::kHive3) {
     peer_.call_once([&](Service& service) {
       send_call(service, "repl_tbl_writeid_state", 1, [&](FieldWriter& request) {
-        request.add(1, all_writes(table)).add(2, std::string(kAgent)).add(3, std::string(kAgent));
+        request.add(1, writes_up_to(name, table.writes.last))
+            .add(2, std::string(kAgent))
+            .add(3, std::string(kAgent));
         request.add(4, name.database.name).add(5, name.name);
       });
       receive_nothing(service);
@@ -157,8 +158,12 @@ void RemoteTarget::add(const TableState& table, const std::vector<hms::ColumnSta
   peer_.call_once([&](Service& service) {
     send_call(service, "set_aggr_stats_for", 1, [&](FieldWriter& request) {
       request.add(1, batch);
-      // Hive 4 takes a transactional table's statistics only from one of its writers.
-      if (table.writes.last > 0) request.add(3, table.writes.last).add(4, all_writes(table));
+      // Hive takes a transactional table's statistics only from a writer. It does not mark them
+      // accurate if that writer has seen no earlier write.
+      if (is_transactional(table.definition.parameters)) {
+        request.add(3, std::max<std::int64_t>(table.writes.last, 1));
+        request.add(4, writes_up_to(table.name(), 0));
+      }
       request.add(5, engine);
     });
     service.recv_set_aggr_stats_for();
@@ -181,7 +186,6 @@ void RemoteTarget::advance_txns(std::int64_t id) {
 
 void RemoteTarget::restore_accuracy(const TableState& table) {
   const hms::Table& wanted = table.definition;
-  if (is_transactional(wanted.parameters)) return;
   TableState present = peer_.table(wanted.dbName, wanted.tableName);
   if (!differs_only_in_accuracy(table, present)) return;
   copy_accuracy(wanted.parameters, present.definition.parameters);
@@ -192,7 +196,6 @@ void RemoteTarget::restore_accuracy(const TableState& table) {
 void RemoteTarget::restore_accuracy(const TableState& table,
                                     const Named<hms::Partition>& partitions) {
   const hms::Table& definition = table.definition;
-  if (is_transactional(definition.parameters)) return;
   Names names;
   for (const auto& [name, partition] : partitions) names.push_back(name);
   std::vector<hms::Partition> altered;

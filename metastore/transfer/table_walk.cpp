@@ -140,6 +140,9 @@ bool TableWalk::make_safe(TableState& table) {
 void TableWalk::visit(const Entry& entry, TableState wanted) {
   const TableName& name = entry.name;
   if (!make_safe(wanted)) return;
+  // Skep stores this parameter of a transactional table, but does not show it.
+  if (!pass_.copies())
+    hide_doubtful_accuracy(wanted.definition.parameters, wanted.definition.parameters);
   std::optional<TableState> present;
   if (entry.is_on_target) present = route_.destination.table(name.database.name, name.name);
   if (!pass_.settle(Kind::kTable, name.text(), wanted, present ? &*present : nullptr)) return;
@@ -225,10 +228,8 @@ void TableWalk::visit_batch(const TableState& table, const Names& on_source,
     for (const std::string& name : on_target) present.try_emplace(name);  // Names will do.
   } else {
     present = route_.destination.partitions(definition, on_target);
-    for (auto* side : {&wanted, &present}) {
-      for (auto& [name, partition] : *side)
-        hide_doubtful_accuracy(definition.parameters, partition.parameters);
-    }
+    for (auto& [name, partition] : wanted)
+      hide_doubtful_accuracy(definition.parameters, partition.parameters);
   }
   pass_.settle_batches(Kind::kPartition, table.name().text() + " ", wanted, present, kBatchSize,
                        [&](const auto& batch) { pass_.target().add(table, batch); });

@@ -7,6 +7,7 @@ import hashlib
 from hive_metastore import ThriftHiveMetastore
 from hive_metastore import ttypes as hms
 from thrift.protocol.TBinaryProtocol import TBinaryProtocolAccelerated
+from thrift.Thrift import TMessageType, TType
 from thrift.transport import TSocket, TTransport
 
 BATCH = 1000
@@ -47,9 +48,9 @@ def add_partitions(client, database, name, count):
         client.add_partitions(batch)
 
 
-def add_statistics(client, database, table, engine):
+def add_statistics(client, database, table, engine, partition=None):
     data = hms.ColumnStatisticsData(longStats=hms.LongColumnStatsData(1, 9, 0, 4))
-    about = hms.ColumnStatisticsDesc(True, database, table)
+    about = hms.ColumnStatisticsDesc(partition is None, database, table, partition)
     statistics = hms.ColumnStatistics(about, [hms.ColumnStatisticsObj("id", "int", data)])
     statistics.engine = engine
     snapshot = f"{database}.{table}:1:{2**63 - 1}::"
@@ -93,6 +94,7 @@ def add_hive_4_objects(client, directory):
     client.add_check_constraint(hms.AddCheckConstraintRequest([check]))
     add_statistics(client, "shop", "customers", "impala")
     add_statistics(client, "shop", "ledger", "hive")
+    add_statistics(client, "shop", "journal", "hive", "day=mon")
 
     view = get_table(client, "shop", "customers")
     view.tableName, view.tableType, view.sd.location = "by_customer", "MATERIALIZED_VIEW", None
@@ -123,8 +125,26 @@ def add_leftovers(client, is_hive_4):
     txns = client.open_txns(hms.OpenTxnRequest(2, "etl", "localhost")).txn_ids
     client.allocate_table_write_ids(hms.AllocateTableWriteIdsRequest("odd", "visits", txns))
     client.create_stored_procedure(hms.StoredProcedure("tidy", "odd", "hive", "etl", "BEGIN END"))
-    client.create_dataconnector(hms.DataConnector("far", "mysql", "jdbc:mysql://127.0.0.1:1"))
-    return ["data connector far", "open writes to table odd.visits", "stored procedure odd.tidy"]
+    create_connector(client, hms.DataConnector("far", "mysql", "jdbc:mysql://127.0.0.1:1"))
+    remote = {"type": hms.DatabaseType.REMOTE, "connector_name": "far", "remote_dbname": "far"}
+    client.create_database(hms.Database("odd_remote", parameters={}, catalogName="hive", **remote))
+    return [
+        "data connector far",
+        "open writes to table odd.visits",
+        "remote database odd_remote",
+        "stored procedure odd.tidy",
+    ]
+
+
+def create_connector(client, connector):
+    """This client has the call of Hive 4.0.0. That of 4.0.1 wraps the connector in a request."""
+    output = client._oprot
+    output.writeMessageBegin("create_dataconnector_req", TMessageType.CALL, 0)
+    output.writeFieldBegin("request", TType.STRUCT, 1)
+    ThriftHiveMetastore.create_dataconnector_args(connector).write(output)
+    output.writeFieldStop()
+    output.trans.flush()
+    client.recv_create_dataconnector()
 
 
 def plain(value, ignored):
@@ -142,12 +162,16 @@ def plain(value, ignored):
 class Dump:
     """Every object of the default catalog by name. Most partitions are held as digests."""
 
-    def __init__(self, port, is_hive_2):
+    def __init__(self, port, is_hive_2, is_original):
+        self.is_original = is_original
         self.is_hive_2, self.exact, self.exported = is_hive_2, {}, {}
         self.ignored = IDS | AFTER_HIVE_2 if is_hive_2 else IDS
         with connect(port) as self.client:
             for database in self.client.get_all_databases():
-                self.keep(database, self.client.get_database(database))
+                definition = self.client.get_database(database)
+                if is_hive_2:
+                    definition.type = None
+                self.keep(database, definition)
                 for table in self.client.get_all_tables(database):
                     self.read_table(database, table)
             for function in self.client.get_all_functions().functions or []:
@@ -185,7 +209,7 @@ class Dump:
             self.keep(
                 f"{label} writes", client.get_valid_write_ids(hms.GetValidWriteIdsRequest([label]))
             )
-        self.keep(label, table)
+        self.keep(label, self.as_copied(table, table))
         self.read_constraints(database, name)
         columns = [column.name for column in table.sd.cols]
         for engine in ["hive"] if self.is_hive_2 else ["hive", "impala"]:
@@ -199,12 +223,19 @@ class Dump:
         for first in range(0, len(names), BATCH):
             batch = names[first : first + BATCH]
             for partition in client.get_partitions_by_names(database, name, batch):
+                self.as_copied(table, partition)
                 self.keep_partition(f"{label} {partition.values}", partition, is_brief=first > 0)
             request = hms.PartitionsStatsRequest(database, name, columns, batch, engine="hive")
             for owner, statistics in client.get_partitions_statistics_req(
                 request
             ).partStats.items():
                 self.keep_sorted(f"{label} {owner} for hive", statistics)
+
+    def as_copied(self, table, owner):
+        """Skep never calls a transactional table's statistics accurate, nor may an export."""
+        if self.is_original and table.parameters.get("transactional") == "true":
+            owner.parameters.pop("COLUMN_STATS_ACCURATE", None)
+        return owner
 
     def keep_partition(self, name, partition, is_brief):
         exact = plain(partition, self.ignored)

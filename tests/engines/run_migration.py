@@ -18,7 +18,7 @@ from pathlib import Path
 
 import migration_catalog as catalog
 from checks import Checks
-from peers import hive, servers
+from peers import clients, hive, servers
 from peers.processes import enter_private_network, free_port
 from peers.skep import PROGRAM, skep_server
 from run_spark import start_spark
@@ -29,7 +29,8 @@ EVERYDAY = (Path(__file__).parent / "migration/everyday.sql").read_text().split(
 NO_TRANSLATION = "metastore.metadata.transformer.class= "
 
 SPARK_FILLS = [
-    "CREATE DATABASE shop COMMENT 'Sales' WITH DBPROPERTIES (team = '数量')",
+    "CREATE DATABASE shop COMMENT 'Sales' LOCATION '{directory}/warehouse/shop.db' "
+    "WITH DBPROPERTIES (team = '数量')",
     "CREATE TABLE shop.customers (id int COMMENT 'The key', name string) USING hive "
     "OPTIONS (fileFormat 'textfile', fieldDelim '|')",
     "INSERT INTO shop.customers VALUES (1, 'north'), (2, 'south')",
@@ -52,14 +53,15 @@ TRINO_FILLS = [
     "ANALYZE shop.customers",
     "CREATE VIEW shop.sites AS SELECT DISTINCT site FROM shop.visits",
     "CREATE TABLE iceberg.shop.events AS SELECT 1 AS id, 'opened' AS what",
-    "CREATE TABLE secure.shop.private AS SELECT 1 AS id",
-    "GRANT SELECT ON secure.shop.private TO USER analyst",
+    "GRANT SELECT ON secure.shop.visits TO USER analyst",
 ]
 TRINO_FILLS_ACID = [
     "CREATE TABLE shop.ledger (id int, state varchar) WITH (format = 'ORC', transactional = true)",
     "INSERT INTO shop.ledger VALUES (1, 'new'), (2, 'new'), (3, 'new')",
     "UPDATE shop.ledger SET state = 'paid' WHERE id = 1",
     "DELETE FROM shop.ledger WHERE id = 2",
+    "CREATE TABLE shop.journal WITH (format = 'ORC', transactional = true, "
+    "partitioned_by = ARRAY['day']) AS SELECT 1 AS id, 'mon' AS day",
 ]
 SPARK_ASKS = [
     "SELECT shop.loud(name), total FROM shop.customers JOIN shop.totals USING (id)",
@@ -78,9 +80,9 @@ TRINO_ASKS = [
     "SELECT * FROM iceberg.shop.events",
     "SHOW STATS FOR shop.visits",
     "SHOW STATS FOR shop.customers",
-    "SHOW GRANTS ON TABLE secure.shop.private",
+    "SHOW GRANTS ON TABLE secure.shop.visits",
 ]
-TRINO_ASKS_ACID = ["SELECT * FROM shop.ledger"]
+TRINO_ASKS_ACID = ["SELECT * FROM shop.ledger", "SELECT * FROM shop.journal"]
 
 
 def query_hive(postgres, database, sql):
@@ -135,11 +137,25 @@ class Engines:
         self.stack, self.work, self.switch = stack, work, Switch()
         self.spark = self.trino = None
 
+    @contextlib.contextmanager
+    def spark_for(self, version):
+        """Spark's own client calls get_table, which Hive 4.0.1 lacks."""
+        jars = [clients.client(version).class_path[0], clients.compiler(version)]
+        settings = {
+            "spark.sql.hive.metastore.version": version,
+            "spark.sql.hive.metastore.jars": (
+                "builtin" if version == clients.IN_SPARK else ":".join(map(str, jars))
+            ),
+        }
+        self.spark = start_spark(self.switch.uri, str(self.work), settings)
+        try:
+            yield
+        finally:
+            self.spark.stop()
+
     def use(self, server):
         self.switch.lead_to(server)
-        if self.spark is None:
-            self.spark = start_spark(self.switch.uri, str(self.work))
-            self.stack.callback(self.spark.stop)
+        if self.trino is None:
             home = Path(sys.prefix, "opt/trino-server")
             self.trino = self.stack.enter_context(trino(home, self.switch.uri))
             self.trino.verbose = True
@@ -191,11 +207,11 @@ class Migration:
         )
         self.equal(what, *({n: side.get(n) for n in names[:4]} for side in (actual, expected)))
 
-    def hive(self):
-        """Each has a new database, and all have one warehouse."""
+    def hive(self, *settings, database=None):
+        """All have one warehouse."""
         jars = servers.MORE_JARS[self.version]
         return hive.hive_server(
-            self.version, self.postgres, self.home, NO_TRANSLATION, more_jars=jars
+            self.version, self.postgres, self.home, *settings, more_jars=jars, database=database
         )
 
     def transfer(self, *words, status=0):
@@ -215,8 +231,8 @@ class Migration:
         self.equal(f"{words[0]}\n{result.stdout[-5000:]}{result.stderr}", result.returncode, status)
         return result.stdout
 
-    def dump(self, server):
-        return catalog.Dump(server.port, is_hive_2=not self.is_hive_4)
+    def dump(self, server, is_original=False):
+        return catalog.Dump(server.port, not self.is_hive_4, is_original)
 
     def fill(self, server, partitions):
         self.engines.fill(server, self.home, self.is_hive_4)
@@ -235,26 +251,32 @@ class Migration:
             self.same(title, Counter(query_skep(self.store, sql)), Counter(expected))
 
     def run(self, partitions):
-        newest = "SELECT datname FROM pg_database ORDER BY oid DESC LIMIT 1"
-        with self.hive() as source:
-            database = query_hive(self.postgres, "postgres", newest)[0][0]
+        url = hive.create_database(self.postgres, self.version)
+        database = url.rpartition("/")[2]
+        with self.hive(NO_TRANSLATION, database=url) as source:
             self.fill(source, partitions)
             hive.psql(self.postgres.port, database, "-c", "ANALYZE")
             answers = self.engines.answers(source, self.is_hive_4)
             self.equal(
                 "questions with no answer", [q for q, rows in answers.items() if not rows], []
             )
-            original, before = self.dump(source), files(self.home)
+            original, before = self.dump(source, is_original=True), files(self.home)
             self.equal(
                 "partitions", sum(n.startswith("shop.big [") for n in original.exact), partitions
             )
+        # Translation would show other locations, and the limit is below the size of a batch.
+        external = f"metastore.warehouse.external.dir=file:{self.home}/external"
+        with self.hive(
+            external, "hive.metastore.limit.partition.request=600", database=url
+        ) as source:
             self.transfer("import", "--from", source.uri)
+        self.equal("the engines wrote files", len(before) > 20, True)
         self.compare_queries(database)
         with skep_server(self.skep_home) as skep:
             self.same("imported objects", self.dump(skep).exact, original.exact)
             self.same("answers on Skep", self.engines.answers(skep, self.is_hive_4), answers)
         self.same("files after the import", files(self.home), before)
-        with self.hive() as target:
+        with self.hive(NO_TRANSLATION) as target:
             self.transfer("export", "--to", target.uri)
             self.same("exported objects", self.dump(target).exported, original.exported)
             self.same("answers on Hive", self.engines.answers(target, self.is_hive_4), answers)
@@ -282,6 +304,7 @@ def main():
     versions = [arguments.server] if arguments.server else list(PARTITIONS)
     for version in versions:
         servers.fetch(version)
+        clients.client(version).fetch()
     enter_private_network()
     os.environ.update(LOGNAME="root", USER="root")  # As Java finds it there.
     checks = Checks()
@@ -294,7 +317,8 @@ def main():
         engines = Engines(stack, work)
         for version in versions:
             migration = Migration(checks, engines, postgres, version, work)
-            migration.run(arguments.partitions or PARTITIONS[version])
+            with engines.spark_for(version):
+                migration.run(arguments.partitions or PARTITIONS[version])
     return checks.finish()
 
 

@@ -29,7 +29,7 @@ def scrub(line):
     return line
 
 
-def start_spark(uri, scratch):
+def start_spark(uri, scratch, more_settings=None):
     os.environ.pop("SPARK_HOME", None)  # use the Spark inside this Python's pyspark
     os.environ.update(
         SPARK_LOCAL_IP="127.0.0.1",
@@ -63,6 +63,7 @@ def start_spark(uri, scratch):
                 "spark.hadoop.hive.metastore.uris": uri,
                 "spark.hadoop.hive.exec.scratchdir": scratch + "/scratch",
                 "spark.hadoop.hive.exec.dynamic.partition.mode": "nonstrict",
+                **(more_settings or {}),
             }
         )
         .enableHiveSupport()

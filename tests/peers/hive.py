@@ -70,12 +70,13 @@ def create_database(postgres, version):
     return f"jdbc:postgresql://127.0.0.1:{postgres.port}/{name}"
 
 
-def hive_server(version, postgres, directory, *site, more_jars=()):
-    """`site` are settings, as KEY=VALUE. Its home, and so its trash, is `directory`."""
+def hive_server(version, postgres, directory, *site, more_jars=(), database=None):
+    """`site` are settings, as KEY=VALUE. Its home, and so its trash, is `directory`.
+    `database` comes from `create_database`; by default it gets a new one."""
     if PRIVATE not in os.environ:
         raise RuntimeError("the real metastore may run only in a private network")
     settings = {
-        "javax.jdo.option.ConnectionURL": create_database(postgres, version),
+        "javax.jdo.option.ConnectionURL": database or create_database(postgres, version),
         "javax.jdo.option.ConnectionDriverName": "org.postgresql.Driver",
         "javax.jdo.option.ConnectionUserName": "hive",
         "hive.metastore.warehouse.dir": f"file:{directory}/warehouse",
