@@ -90,8 +90,8 @@ class Pass {
   }
 
  private:
-  static const std::string& name_in(const std::string& name) { return name; }
-  static const std::string& name_in(const auto& entry) { return entry.first; }
+  static std::string name_in(const std::string& name) { return name; }
+  static std::string name_in(const auto& entry) { return entry.first; }
 
   template <class Object>
   void compare(Kind kind, const std::string& name, const Object& wanted, const Object* present) {

@@ -4,8 +4,11 @@
 
 namespace skep::transfer {
 
-Peer::Peer(Connect connect)
-    : connect_(std::move(connect)), client_(connect_(catalog_)), kind_(client_.server_kind()) {}
+Peer::Peer(Connect connect, std::string catalog)
+    : connect_(std::move(connect)),
+      catalog_(std::move(catalog)),
+      client_(connect_(catalog_)),
+      kind_(client_.server_kind()) {}
 
 void Peer::use_catalog(const std::string& name) {
   if (name == catalog_) return;

@@ -19,9 +19,12 @@ class Peer {
  public:
   using Connect = std::function<Client(const std::string& catalog)>;
 
-  explicit Peer(Connect connect);
+  explicit Peer(Connect connect, std::string catalog = std::string(kDefaultCatalog));
 
-  /// Which catalog the calls on databases and their contents are about. At first, `hive`.
+  /// The same side and catalog, on a connection of its own.
+  [[nodiscard]] Peer another() const { return Peer(connect_, catalog_); }
+
+  /// Which catalog the calls on databases and their contents are about.
   void use_catalog(const std::string& name);
 
   [[nodiscard]] ServerKind kind() const { return kind_; }
@@ -85,7 +88,7 @@ class Peer {
   }
 
   Connect connect_;
-  std::string catalog_{kDefaultCatalog};
+  std::string catalog_;
   Client client_;
   ServerKind kind_;
 };

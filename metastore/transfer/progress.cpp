@@ -1,10 +1,10 @@
 #include "transfer/progress.h"
 
-#include <absl/strings/str_format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <format>
 #include <iostream>
 
 #include "base/text.h"
@@ -32,7 +32,7 @@ void Progress::show(std::string_view activity, double done, std::string_view obj
   std::string bar(static_cast<size_t>(done * kBarWidth), '#');
   bar.resize(kBarWidth, '-');
   const std::string line =
-      absl::StrFormat("%s [%s] %3.0f%% %s", activity, bar, done * 100, printable(object));
+      std::format("{} [{}] {:3.0f}% {}", activity, bar, done * 100, printable(object));
   std::cerr << kEraseLine << utf8_prefix(line, terminal_width() - 1) << std::flush;
   is_drawn_ = true;
   drawn_at_ = now;

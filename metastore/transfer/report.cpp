@@ -1,8 +1,8 @@
 #include "transfer/report.h"
 
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
 
+#include <format>
 #include <iostream>
 
 #include "base/text.h"
@@ -74,9 +74,9 @@ bool Report::finish() {
   std::cout << "KIND          COPIED     EQUAL DIFFERENT   MISSING     EXTRA\n";
   for (size_t i = 0; i < rows_.size(); ++i) {
     const Row& counts = rows_.at(i);
-    std::cout << absl::StrFormat("%-10s%10d%10d%10d%10d%10d\n", word_for(static_cast<Kind>(i)),
-                                 counts.copied, counts.equal, counts.different, counts.missing,
-                                 counts.extra);
+    std::cout << std::format("{:10}{:10}{:10}{:10}{:10}{:10}\n", word_for(static_cast<Kind>(i)),
+                             counts.copied, counts.equal, counts.different, counts.missing,
+                             counts.extra);
   }
   std::cout << (findings_ == 0 ? "The two sides are equal.\n"
                                : "The copy is not exact: see the lines above.\n");

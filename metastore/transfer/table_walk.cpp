@@ -3,7 +3,9 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 
+#include <future>
 #include <span>
+#include <utility>
 
 #include "model/accuracy.h"
 
@@ -11,6 +13,12 @@ namespace skep::transfer {
 namespace {
 
 constexpr const char* kPurge = "external.table.purge";
+
+Names slice(const Names& names, size_t first, size_t most) {
+  const auto rest = std::span(names).subspan(std::min(first, names.size()));
+  const auto some = rest.first(std::min(most, rest.size()));
+  return {some.begin(), some.end()};
+}
 
 void add_names(std::set<std::string>& names, const std::vector<hms::FieldSchema>& columns) {
   for (const hms::FieldSchema& column : columns) names.insert(column.name);
@@ -91,14 +99,14 @@ void TableWalk::run() {
 }
 
 void TableWalk::show_progress(const TableName& table, size_t partitions_done, size_t partitions) {
-  auto done = static_cast<double>(entries_done_);
-  std::string text = table.text();
-  if (partitions > 0) {
-    done += static_cast<double>(partitions_done) / static_cast<double>(partitions);
-    absl::StrAppend(&text, ", ", partitions_done, " of ", partitions, " partitions");
-  }
-  report_.progress().show(pass_.copies() ? "copying" : "comparing",
-                          done / static_cast<double>(entries_.size()), text);
+  // A table of many batches takes longer than all the small ones, so it gets the bar to itself.
+  const bool is_big = partitions > kBatchSize;
+  const size_t done = is_big ? partitions_done : entries_done_;
+  const size_t total = is_big ? partitions : entries_.size();
+  report_.progress().show(
+      pass_.copies() ? "copying" : "comparing",
+      static_cast<double>(done) / static_cast<double>(total),
+      absl::StrCat(done, " of ", total, is_big ? " partitions, " : " tables, ", table.text()));
 }
 
 void TableWalk::leave_behind(const TableName& table, std::string_view kind,
@@ -200,17 +208,28 @@ void TableWalk::visit_partitions(const TableState& table) {
   const TableName name = table.name();
   const Names wanted = route_.source.partition_names(name);
   const Names present = route_.destination.partition_names(name);
+  // Most of the time is the source's, so it reads the next batch while this one is dealt with.
+  std::optional<Peer> reader;
+  if (wanted.size() > kBatchSize) reader = route_.source.another();
+  const auto read_from = [&](size_t first) {
+    return std::async(reader ? std::launch::async : std::launch::deferred, [&, first] {
+      return (reader ? *reader : route_.source)
+          .partitions(table.definition, slice(wanted, first, kBatchSize));
+    });
+  };
+  auto next = read_from(0);
   for (size_t done = 0; done < wanted.size(); done += kBatchSize) {
     show_progress(name, done, wanted.size());
-    const auto span = std::span(wanted).subspan(done, std::min(kBatchSize, wanted.size() - done));
-    const Names on_source(span.begin(), span.end());
+    next.wait();
+    auto batch = std::exchange(next, read_from(done + kBatchSize));
+    const Names on_source = slice(wanted, done, kBatchSize);
     Names on_target;
     std::ranges::copy_if(on_source, std::back_inserter(on_target), [&](const std::string& each) {
       return std::ranges::binary_search(present, each);
     });
     pass_.attempt(Kind::kPartition,
                   absl::StrCat(name.text(), " ", on_source.front(), " to ", on_source.back()),
-                  [&] { visit_batch(table, on_source, on_target); });
+                  [&] { visit_batch(table, batch.get(), on_source, on_target); });
   }
   if (pass_.copies()) return;
   for (const std::string& each : present) {
@@ -219,10 +238,9 @@ void TableWalk::visit_partitions(const TableState& table) {
   }
 }
 
-void TableWalk::visit_batch(const TableState& table, const Names& on_source,
-                            const Names& on_target) {
+void TableWalk::visit_batch(const TableState& table, Named<hms::Partition> wanted,
+                            const Names& on_source, const Names& on_target) {
   const hms::Table& definition = table.definition;
-  Named<hms::Partition> wanted = route_.source.partitions(definition, on_source);
   Named<hms::Partition> present;
   if (pass_.copies()) {
     for (const std::string& name : on_target) present.try_emplace(name);  // Names will do.
@@ -258,8 +276,7 @@ bool TableWalk::visit_statistics(const TableState& table, const Names& partition
   bool has_any = false;
   for (const std::string& engine : engines_) {
     for (size_t done = 0; done < all.size(); done += step) {
-      const auto span = std::span(all).subspan(done, std::min(step, all.size() - done));
-      const Names some(span.begin(), span.end());
+      const Names some = slice(all, done, step);
       const auto wanted = route_.source.statistics(name, partitions, some, engine);
       if (wanted.empty() && pass_.copies()) continue;
       has_any = has_any || !wanted.empty();

@@ -33,7 +33,8 @@ class TableWalk {
   void visit_constraints(const TableName& table);
   void visit_foreign_keys();
   void visit_partitions(const TableState& table);
-  void visit_batch(const TableState& table, const Names& on_source, const Names& on_target);
+  void visit_batch(const TableState& table, Named<hms::Partition> wanted, const Names& on_source,
+                   const Names& on_target);
   /// Returns whether the source has any.
   bool visit_statistics(const TableState& table, const Names& partitions,
                         const std::set<std::string>& columns);

@@ -6,7 +6,7 @@
 #include "transfer/target.h"
 
 // One walk over both sides, by subject, serves to copy and to compare. It holds the names of one
-// table's partitions, and one batch of them.
+// table's partitions, and two batches of them.
 namespace skep::transfer {
 
 struct Route {
