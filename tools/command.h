@@ -9,6 +9,7 @@
 
 #include "base/settings.h"
 #include "model/names.h"
+#include "transfer/options.h"
 
 namespace skep::server {
 class Metastore;
@@ -25,6 +26,8 @@ struct Arguments {
   std::string file;
   std::string database_type;  ///< What Hive's schematool was told that the store is.
   bool dry_run = false;
+  std::string remote;  ///< The other metastore of an import or export.
+  transfer::Options transfer;
   bool json = false;
   bool markdown = false;
 };
@@ -41,8 +44,13 @@ int schema_info(const Arguments& arguments);
 int schema_validate(const Arguments& arguments);
 int backup(const Arguments& arguments);
 int restore(const Arguments& arguments);
+int import_catalog(const Arguments& arguments);
+int export_catalog(const Arguments& arguments);
 int methods(const Arguments& arguments);
 int settings(const Arguments& arguments);
+
+/// From the site files and the flags.
+ClientOptions client_options(const Arguments& arguments);
 
 /// `DB` or `DB.TABLE`. A name that holds a dot goes in backquotes, as in SQL.
 struct ObjectName {

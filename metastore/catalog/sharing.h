@@ -20,7 +20,7 @@ std::string base_location(const store::TableOutline& table);
 void claim_directory(Transaction& transaction, const Directory& directory, store::Claim claim);
 
 /// Claims what the table's own claim on `base` does not tell: a partition that is at its default
-/// place, as nearly all are, costs no row.
+/// place, as nearly all are, costs no row. The partition must have no claim yet.
 void claim_partition(Transaction& transaction, const store::TableOutline& table,
                      const Directory& base, const store::PartitionRecord& partition,
                      const Directory& directory);
