@@ -55,14 +55,13 @@ void adopt_sources(Transaction& transaction, const store::TableOutline& view,
 std::map<std::string, store::PartitionRecord> find_partitions(const Snapshot& snapshot,
                                                               std::int64_t table_id,
                                                               const auto& wanted) {
+  std::vector<std::string> names;
+  names.reserve(wanted.size());
+  for (const auto& [name, item] : wanted) names.push_back(name);
   std::map<std::string, store::PartitionRecord> found;
-  if (wanted.empty()) return found;
-  store::scan_partitions(snapshot, table_id, wanted.begin()->first,
-                         [&](const store::PartitionRecord& partition) {
-                           if (wanted.contains(partition.name))
-                             found.emplace(partition.name, partition);
-                           return partition.name < wanted.rbegin()->first;
-                         });
+  store::find_partitions(snapshot, table_id, names, [&](const store::PartitionRecord& partition) {
+    found.emplace(partition.name, partition);
+  });
   return found;
 }
 

@@ -125,7 +125,7 @@ TEST_CASE_METHOD(Fixture, "ls and show give the same answers from a server and f
   CHECK(error_of(both({"show", "db.a.b"})) == "skep: 'db.a.b' is not of the form DB or DB.TABLE\n");
 }
 
-TEST_CASE("only serve creates a store") {
+TEST_CASE("a command that reads creates no store") {
   const Sandbox sandbox;
   CHECK_THAT(error_of(run_skep(sandbox, {"ls", "--store=sqlite:typo.db"})),
              StartsWith("skep: there is no store at "));

@@ -19,8 +19,9 @@ from pathlib import Path
 import migration_catalog as catalog
 from checks import Checks
 from peers import clients, hive, servers
+from peers.mysql import mysql_server, query_mysql
 from peers.processes import enter_private_network, free_port
-from peers.skep import PROGRAM, skep_server
+from peers.skep import PROGRAM, mysql_store, postgresql_store, skep_server
 from run_spark import start_spark
 from run_trino import trino
 
@@ -85,16 +86,16 @@ TRINO_ASKS = [
 TRINO_ASKS_ACID = ["SELECT * FROM shop.ledger", "SELECT * FROM shop.journal"]
 
 
-def query_hive(postgres, database, sql):
+def query_postgres(postgres, database, sql):
     result = hive.psql(postgres.port, database, "--csv", "-t", "-P", "null=None", "-c", sql)
     if result.returncode != 0:
         raise SystemExit(result.stderr)
     return [tuple(row) for row in csv.reader(io.StringIO(result.stdout))]
 
 
-def query_skep(store, sql):
+def query_sqlite(store, sql):
     with contextlib.closing(sqlite3.connect(store.removeprefix("sqlite:"))) as connection:
-        return [tuple(map(str, row)) for row in connection.execute(sql)]
+        return connection.execute(sql).fetchall()
 
 
 class Switch:
@@ -244,11 +245,24 @@ class Migration:
 
     def compare_queries(self, database):
         self.equal("everyday queries", len(EVERYDAY), 10)
-        for sql in EVERYDAY:
-            expected = query_hive(self.postgres, database, sql)
-            title = sql.strip().splitlines()[0]
-            self.equal(f"{title} has rows", bool(expected), True)
-            self.same(title, Counter(query_skep(self.store, sql)), Counter(expected))
+        name, backup = f"copy_of_{database}", self.skep_home / "backup"
+        with mysql_server(self.skep_home / "mysql") as mysql:
+            self.transfer("backup", backup)
+            for store in postgresql_store(self.postgres, name), mysql_store(mysql, name):
+                subprocess.run([PROGRAM, "restore", backup, "--store", store], check=True)
+            hive.psql(self.postgres.port, name, "-c", "ANALYZE")
+            for sql in EVERYDAY:
+                expected = Counter(query_postgres(self.postgres, database, sql))
+                title = sql.strip().splitlines()[0]
+                self.equal(f"{title} has rows", bool(expected), True)
+                for kind, rows in {
+                    "SQLite": query_sqlite(self.store, sql),
+                    "PostgreSQL": query_postgres(self.postgres, name, sql),
+                    "MySQL": query_mysql(mysql, name, sql),
+                }.items():
+                    self.same(
+                        f"{title} {kind}", Counter(tuple(map(str, row)) for row in rows), expected
+                    )
 
     def run(self, partitions):
         url = hive.create_database(self.postgres, self.version)

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import subprocess
+from xml.etree import ElementTree
 
 from peers.processes import ROOT, free_port, serving
 
@@ -23,3 +24,15 @@ def mysql_server(directory):
         command, port, directory, lambda _: "ready for connections" in log.read_text()
     ) as server:
         yield server
+
+
+def query_mysql(server, database, sql):
+    """Rows of text, with None for NULL. Names may be in double quotes."""
+    command = [PROGRAM.with_name("mysql"), "--no-defaults", "--xml", "-h127.0.0.1", "-uroot"]
+    command += [f"-P{server.port}", "--default-character-set=utf8mb4", database]
+    command += ["--init-command=SET sql_mode = 'ANSI'", "-e", sql]
+    rows = ElementTree.fromstring(
+        subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
+    )
+    is_null = "{http://www.w3.org/2001/XMLSchema-instance}nil"
+    return [tuple(None if cell.get(is_null) else cell.text or "" for cell in row) for row in rows]

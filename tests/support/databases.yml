@@ -6,4 +6,5 @@ channels:
 dependencies:
   - postgresql=17
   - mysql-server=9
+  - mysql-client=9
   - openssl=3
