@@ -17,7 +17,10 @@ class EagerWait {
     constexpr std::chrono::microseconds kMoment(150);
     constexpr int kMostMisses = 4;
     constexpr int kTurnsAsleep = 256;
-    if (misses_ >= kMostMisses && ++misses_ < kTurnsAsleep) return;
+    if (misses_ >= kMostMisses && misses_ < kTurnsAsleep) {
+      ++misses_;
+      return;
+    }
     pollfd watched{socket, POLLIN};
     for (const auto end = Clock::now() + kMoment; Clock::now() < end; std::this_thread::yield()) {
       if (::poll(&watched, 1, 0) == 0) continue;

@@ -14,7 +14,7 @@ struct Reference {
   std::string_view table;
   std::string_view column;
   std::vector<std::string_view> parents;
-  std::string_view condition = "";
+  std::string_view condition;
   std::string_view key = "id";
 };
 

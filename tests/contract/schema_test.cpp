@@ -174,8 +174,8 @@ TEST_CASE_METHOD(EmptyStore, "schematool takes Hive's flags") {
   const std::string type =
       std::array{"derby", "postgres", "mysql"}.at(static_cast<size_t>(sandbox.backend()));
   const auto schematool = [&](Strings words) {
-    words.insert(words.begin(),
-                 {SKEP_COMPAT "/schematool", "-dbType", type, "-url", "jdbc:" + sandbox.store()});
+    words.insert(words.begin(), {compat_program("schematool"), "-dbType", type, "-url",
+                                 "jdbc:" + sandbox.store()});
     Process process(sandbox, Process::Other{words});
     return Outcome{process.wait(), process.output(), process.errors()};
   };
@@ -188,8 +188,8 @@ TEST_CASE_METHOD(EmptyStore, "schematool takes Hive's flags") {
   CHECK_THAT(schematool({"-initSchemaTo", "3.1.0"}).errors,
              ContainsSubstring("-initSchemaTo is not supported"));
 
-  Process wrong(sandbox, Process::Other{{SKEP_COMPAT "/hive", "--service", "schemaTool", "-dbType",
-                                         "mysql", "-initSchema"}});
+  Process wrong(sandbox, Process::Other{{compat_program("hive"), "--service", "schemaTool",
+                                         "-dbType", "mysql", "-initSchema"}});
   CHECK(wrong.wait() == 1);
   CHECK_THAT(wrong.errors(), ContainsSubstring("-dbType is mysql, but the store is sqlite:"));
   CHECK_FALSE(sandbox.has(".local"));

@@ -117,7 +117,7 @@ TEST_CASE_METHOD(OnServer, "hive --service metastore starts from a site file tha
                            {"hive.metastore.uris", "thrift://localhost:9083"}}));
   Process server(
       sandbox,
-      Process::Other{{"/usr/bin/nohup", SKEP_COMPAT "/hive", "--service", "metastore", "-p", "0",
+      Process::Other{{"/usr/bin/nohup", compat_program("hive"), "--service", "metastore", "-p", "0",
                       "-hiveconf",
                       "hive.metastore.warehouse.dir=" + sandbox.path("tables").string()}},
       {"HIVE_CONF_DIR=conf"});

@@ -109,7 +109,8 @@ TEST_CASE(
     }
   }
   clients.clear();
-  CHECK(race.faults == Strings{});
+  CAPTURE(race.faults);
+  CHECK(race.faults.empty());
 
   // The events are the history: each number once, in order, and by the client that was told so.
   Api api(race.ports[0]);

@@ -117,7 +117,8 @@ Fixture::~Fixture() {
     prompt->begin_read();
     faults = store::find_faults({*prompt});
   }());
-  CHECK(faults == Strings{});
+  CAPTURE(faults);
+  CHECK(faults.empty());
 }
 
 Outcome Fixture::skep(Strings arguments) const {

@@ -15,12 +15,15 @@
 namespace skep::test {
 namespace {
 
+std::string installed(const std::string& program) { return SKEP_DATABASES "/" + program; }
+
 /// Below those that the kernel hands out, so that no client takes it while the server is down.
 int free_port() {
   for (std::random_device random;;) {
     const auto port = static_cast<std::uint16_t>(20'000 + (random() % 12'000));
     const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
     const FileDescriptor probe(::socket(AF_INET, SOCK_STREAM, 0));
+    if (probe.get() < 0) throw std::system_error(errno, std::generic_category(), "socket");
     if (::bind(probe.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0)
       return port;
   }
@@ -34,7 +37,7 @@ DatabaseServer& DatabaseServer::shared(Backend backend) {
 }
 
 DatabaseServer::DatabaseServer(Backend backend) : backend_(backend), port_(free_port()) {
-  run({SKEP_DATABASES "/openssl", "req", "-x509", "-newkey", "rsa:2048", "-noenc", "-subj",
+  run({installed("openssl"), "req", "-x509", "-newkey", "rsa:2048", "-noenc", "-subj",
        "/CN=localhost", "-addext", "subjectAltName=DNS:localhost", "-keyout", "key.pem", "-out",
        "cert.pem"});
   initialise();
@@ -54,7 +57,7 @@ std::string DatabaseServer::url(const std::string& database) const {
 }
 
 Strings DatabaseServer::command(const std::string& program, const Strings& arguments) const {
-  Strings words = {SKEP_DATABASES "/" + program};
+  Strings words = {installed(program)};
   if (backend_ == Backend::kMysql) {
     words.insert(words.end(), {"--no-defaults", "--datadir=" + home_.path("data").string(),
                                "--skip-log-bin", "--innodb-flush-method=nosync",

@@ -114,6 +114,8 @@ int Process::wait_for_port() {
   return std::stoi(log.substr(log.rfind(':', end) + 1));
 }
 
+std::string compat_program(const std::string& name) { return SKEP_COMPAT "/" + name; }
+
 Outcome run_skep(const Sandbox& sandbox, const Strings& arguments, const Strings& environment) {
   Process process(sandbox, arguments, environment);
   eventually([&] { return !process.is_running(); });

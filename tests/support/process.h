@@ -51,6 +51,9 @@ class Process {
   int status_ = -1;
 };
 
+/// The path of the program under one of Hive's names.
+std::string compat_program(const std::string& name);
+
 struct Outcome {
   int status;
   std::string output;
