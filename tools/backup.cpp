@@ -7,11 +7,10 @@
 namespace skep::tools {
 
 int backup(const Arguments& arguments) {
-  store::Store store(sql::open_driver(Settings::load(arguments.flags), sql::IfMissing::kFail),
-                     sql::IfMissing::kFail);
-  const std::int64_t rows = store::back_up(store, arguments.file);
-  std::cout << "Backed up " << rows << " rows of " << store.driver().url() << " to "
-            << arguments.file << ".\n";
+  const auto driver = sql::open_driver(Settings::load(arguments.flags), sql::IfMissing::kFail);
+  const std::int64_t rows = store::back_up(*driver, arguments.file);
+  std::cout << "Backed up " << rows << " rows of " << driver->url() << " to " << arguments.file
+            << ".\n";
   return 0;
 }
 

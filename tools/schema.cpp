@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "command.h"
 #include "print.h"
+#include "store/shape.h"
 #include "store/validation.h"
 
 namespace skep::tools {
@@ -38,15 +39,38 @@ std::int64_t require_schema(sql::Driver& driver, sql::Connection& sql) {
   return version;
 }
 
+/// For a store of the latest version.
+std::vector<std::string> statements_for_lost_views(sql::Connection& sql) {
+  if (std::ranges::includes(store::read_shape(sql).views, store::expected_shape().views)) return {};
+  return store::view_statements(sql.dialect());
+}
+
 /// Creates nothing, not even the file or the database.
 void print_statements(const Settings& settings) {
   const sql::Dialect& dialect = sql::dialect_of(settings.store);
-  std::int64_t version = 0;
-  if (const auto driver = sql::open_if_present(settings))
-    version = store::schema_version(*driver, *driver->connect());
-  for (const std::string& statement : store::upgrade_statements(dialect, version))
-    std::cout << statement << ";\n";
-  if (version == store::latest_schema_version()) std::cerr << "The schema is up to date.\n";
+  std::vector<std::string> statements = store::upgrade_statements(dialect, 0);
+  if (const auto driver = sql::open_if_present(settings)) {
+    const auto sql = driver->connect();
+    statements = store::upgrade_statements(dialect, store::schema_version(*driver, *sql));
+    if (statements.empty()) statements = statements_for_lost_views(*sql);
+    if (!statements.empty() && dialect.enter_place != nullptr)
+      std::cout << sql::strings(sql->query(sql::Generated(dialect.enter_place))).at(0) << ";\n";
+  } else {
+    std::cout << "-- First create " << sql::without_secrets(settings.store)
+              << ", and connect to it.\n";
+  }
+  for (const std::string& statement : statements) std::cout << statement << ";\n";
+  if (statements.empty()) std::cerr << "The schema is up to date.\n";
+}
+
+void remake_lost_views(sql::Driver& driver) {
+  const auto sql = driver.connect();
+  const std::vector<std::string> statements = statements_for_lost_views(*sql);
+  if (statements.empty()) return;
+  sql->begin_schema_change();
+  for (const std::string& statement : statements) sql->change_schema(statement);
+  sql->commit();
+  std::cout << "Made the views anew.\n";
 }
 
 int bring_up_to_date(const Arguments& arguments, sql::IfMissing if_missing) {
@@ -59,6 +83,7 @@ int bring_up_to_date(const Arguments& arguments, sql::IfMissing if_missing) {
   const std::int64_t found = store::upgrade_schema(*driver);
   const std::int64_t latest = store::latest_schema_version();
   if (found == latest) {
+    remake_lost_views(*driver);
     std::cout << "The schema of " << driver->url() << " is up to date, at version " << latest
               << ".\n";
   } else {

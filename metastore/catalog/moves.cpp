@@ -1,6 +1,5 @@
 #include "catalog/moves.h"
 
-#include <random>
 #include <ranges>
 #include <set>
 #include <span>
@@ -13,13 +12,6 @@ namespace skep::catalog {
 namespace {
 
 using store::Move;
-
-/// Far above every id, because a lease owns claims as objects do.
-std::int64_t random_lease_number() {
-  constexpr std::int64_t kLeast = std::int64_t{1} << 61U;
-  std::random_device source;
-  return std::uniform_int_distribution<std::int64_t>(kLeast, 2 * kLeast)(source);
-}
 
 void sync_parents(std::span<const Move> moves) {
   std::set<std::string_view> parents;
@@ -40,8 +32,9 @@ void release(const Context& context, std::int64_t lease) {
   context.store.write([&](Transaction& transaction) { store::finish_moves(transaction, lease); });
 }
 
-void finish_decided(const Context& context, std::int64_t lease, std::span<const Move> moves) {
+void finish_decided(const Context& context, MoveLease& lease, std::span<const Move> moves) {
   for (const Move& move : moves) {
+    lease.confirm();
     try {
       if (move.target.empty()) {
         context.warehouse.remove(move.source);
@@ -54,57 +47,44 @@ void finish_decided(const Context& context, std::int64_t lease, std::span<const 
   }
   sync_parents(moves);
   prune(moves);
-  release(context, lease);
+  release(context, lease.number());
 }
 
 /// If this throws, the intents stay, and recovery tries again.
-void undo_tentative(const Context& context, std::int64_t lease, std::span<const Move> moves) {
+void undo_tentative(const Context& context, MoveLease& lease, std::span<const Move> moves) {
   for (const Move& move : std::views::reverse(moves)) {
+    lease.confirm();
     context.warehouse.move(move.target, move.source);
   }
   sync_parents(moves);
-  release(context, lease);
-}
-
-/// As a write, which waits for a commit that is still on its way from a broken connection.
-std::vector<Move> stored_moves(const Context& context, std::int64_t lease) {
-  return context.store.write(
-      [&](Transaction& transaction) { return store::moves_under(transaction, lease); });
+  release(context, lease.number());
 }
 
 /// The leases that have intents and are free.
 std::vector<std::int64_t> lapsed_leases(const Context& context) {
   std::vector<std::int64_t> numbers = context.store.read(store::leases_with_moves);
   std::erase_if(numbers, [&](std::int64_t number) {
-    return !context.store.driver().try_lease(number) || stored_moves(context, number).empty();
+    MoveLease lease(context, number);
+    return !lease.take() || lease.stored_moves().empty();
   });
   return numbers;
 }
 
 }  // namespace
 
-Moves::Moves(const Context& context) : context_(context), lease_number_(random_lease_number()) {}
-
 std::string Moves::unique_suffix() const {
-  return absl::StrCat(absl::Hex(lease_number_), "-", moves_.size());
+  return absl::StrCat(absl::Hex(lease_.number()), "-", moves_.size());
 }
 
 void Moves::wait_for_others(const Snapshot& snapshot, const Directory& directory) const {
-  wait_for_moves(snapshot, directory, lease_number_);
+  wait_for_moves(snapshot, directory, lease_.number());
 }
 
 void Moves::reserve(Transaction& transaction, const Directory& directory) {
   wait_for_others(transaction, directory);
-  if (!lease_) lease_ = context_.store.driver().try_lease(lease_number_);
-  if (!lease_) throw Interference(directory.location);
+  if (!lease_.take()) throw Interference(directory.location);
   claim_directory(transaction, directory,
-                  {.kind = store::ClaimKind::kMove, .owner_id = lease_number_});
-}
-
-void Moves::check_still_ours(const Snapshot& snapshot) {
-  if (lease_->is_held() && !store::moves_under(snapshot, lease_number_).empty()) return;
-  fail(ErrorKind::kUnreachable, "the store ", context_.store.driver().url(),
-       " is unavailable: it was out of reach for too long while files were moved");
+                  {.kind = store::ClaimKind::kMove, .owner_id = lease_.number()});
 }
 
 void Moves::add_decided(Transaction& transaction, const Directory& source,
@@ -112,7 +92,7 @@ void Moves::add_decided(Transaction& transaction, const Directory& source,
   reserve(transaction, source);
   if (!target.empty()) reserve(transaction, {target, {target}});
   moves_.push_back({true, source.location, target, prune_below});
-  store::insert_move(transaction, lease_number_, moves_.back());
+  store::insert_move(transaction, lease_.number(), moves_.back());
 }
 
 void Moves::add_tentative(Transaction& transaction, const Directory& source,
@@ -120,7 +100,7 @@ void Moves::add_tentative(Transaction& transaction, const Directory& source,
   reserve(transaction, source);
   reserve(transaction, target);
   moves_.push_back({false, source.location, target.location, prune_below});
-  store::insert_move(transaction, lease_number_, moves_.back());
+  store::insert_move(transaction, lease_.number(), moves_.back());
 }
 
 void Moves::add_tentative_emptying(Transaction& transaction, const Directory& source,
@@ -132,7 +112,7 @@ void Moves::add_tentative_emptying(Transaction& transaction, const Directory& so
 void Moves::finish() {
   if (empty()) return;
   try {
-    finish_decided(context_, lease_number_, moves_);
+    finish_decided(context_, lease_, moves_);
   } catch (const Error& error) {
     // The operation is committed, so its caller must hear of success. Recovery clears the intents.
     log::warning(error.what());
@@ -148,6 +128,7 @@ void Moves::commit(const std::function<void(Transaction&)>& result,
       if (context_.warehouse.exists(move.target)) {
         fail(ErrorKind::kInvalidOperation, "The directory ", move.target, " already exists");
       }
+      lease_.confirm();
       ++begun;
       if (move.keeps_source) {
         context_.warehouse.move_contents(move.source, move.target);
@@ -159,20 +140,43 @@ void Moves::commit(const std::function<void(Transaction&)>& result,
     if (after_moving) after_moving();
     context_.store.write([&](Transaction& transaction) {
       if (!empty()) {
-        check_still_ours(transaction);
-        store::finish_moves(transaction, lease_number_);
+        lease_.confirm(transaction);
+        store::finish_moves(transaction, lease_.number());
       }
       result(transaction);
       may_be_committed = true;
     });
   } catch (...) {
-    // A commit that reported failure may have happened all the same; only the store can tell.
-    if (!empty() && (!may_be_committed || !stored_moves(context_, lease_number_).empty())) {
-      undo_tentative(context_, lease_number_, std::span(moves_).first(begun));
-    }
+    if (!empty()) put_back(begun, result, may_be_committed);
     throw;
   }
   prune(moves_);
+}
+
+void Moves::put_back(size_t begun, const std::function<void(Transaction&)>& result,
+                     bool may_be_committed) {
+  // A commit that reported failure may have happened all the same; only the store can tell.
+  if (lease_.stored_moves().empty()) {
+    if (may_be_committed || begun == 0) return;
+    // Another process has settled the intents, perhaps before a move of ours took effect. The files
+    // belong at the source only if nobody has made the same change since, so that it could be made.
+    struct CouldBeMade {};
+    try {
+      context_.store.write([&](Transaction& transaction) {
+        result(transaction);
+        throw CouldBeMade();
+      });
+    } catch (const CouldBeMade&) {
+      context_.store.write([&](Transaction& transaction) {
+        for (const Move& move : moves_) {
+          reserve(transaction, {move.source, {move.source}});
+          reserve(transaction, {move.target, {move.target}});
+          store::insert_move(transaction, lease_.number(), move);
+        }
+      });
+    }
+  }
+  undo_tentative(context_, lease_, std::span(moves_).first(begun));
 }
 
 void check_can_move(const Context& context, const TableName& table, const Directory& source,
@@ -196,13 +200,13 @@ void recover_moves(const Context& context) {
   const std::vector<std::int64_t> numbers = lapsed_leases(context);
   if (!numbers.empty()) std::this_thread::sleep_for(context.store.driver().lease_grace());
   for (const std::int64_t number : numbers) {
-    const auto lease = context.store.driver().try_lease(number);
-    if (!lease) continue;
-    const std::vector<Move> moves = stored_moves(context, number);
+    MoveLease lease(context, number);
+    if (!lease.take()) continue;
+    const std::vector<Move> moves = lease.stored_moves();
     if (moves.empty()) continue;  // Its owner finished just now.
     try {
       const bool is_decided = moves.front().is_decided;
-      (is_decided ? finish_decided : undo_tentative)(context, number, moves);
+      (is_decided ? finish_decided : undo_tentative)(context, lease, moves);
       log::info(absl::StrCat(is_decided ? "finished" : "undid", " an interrupted move of ",
                              moves.front().source));
     } catch (const Error& error) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "catalog/context.h"
+#include "catalog/move_lease.h"
 #include "store/moves.h"
 
 namespace skep::catalog {
@@ -18,7 +19,7 @@ namespace skep::catalog {
 /// that has lost its database server for some seconds. `commit` then fails.
 class Moves {
  public:
-  explicit Moves(const Context& context);
+  explicit Moves(const Context& context) : context_(context), lease_(context) {}
 
   [[nodiscard]] bool empty() const { return moves_.empty(); }
 
@@ -51,12 +52,12 @@ class Moves {
 
  private:
   void reserve(Transaction& transaction, const Directory& directory);
-  /// Throws if another process has taken this one for dead, and may be undoing its moves.
-  void check_still_ours(const Snapshot& snapshot);
+  /// After a failed `commit`, of which `begun` moves may have happened.
+  void put_back(size_t begun, const std::function<void(Transaction&)>& result,
+                bool may_be_committed);
 
   const Context& context_;
-  std::int64_t lease_number_ = 0;
-  std::unique_ptr<sql::Lease> lease_;  ///< Taken with the first intent.
+  MoveLease lease_;  ///< Taken with the first intent.
   std::vector<store::Move> moves_;
 };
 

@@ -6,9 +6,7 @@
 namespace skep::catalog {
 
 NewDirectories::NewDirectories(const Context& context, const Snapshot& snapshot)
-    : context_(context),
-      finished_moves_(store::read_counters(snapshot).finished_moves),
-      saw_moves_(has_claims(snapshot, store::ClaimKind::kMove)) {}
+    : context_(context), planned_at_(store::read_counters(snapshot)) {}
 
 void NewDirectories::make(const std::vector<std::string>& locations,
                           const std::function<void(size_t)>& if_existing) {
@@ -19,7 +17,7 @@ void NewDirectories::make(const std::vector<std::string>& locations,
     for (size_t i = first; i < end; ++i) {
       if (locations[i].empty()) continue;
       directories_[i] = resolver.resolve(locations[i]);
-      if (saw_moves_)
+      if (planned_at_.open_moves > 0)
         context_.store.read(
             [&](const Snapshot& snapshot) { wait_for_moves(snapshot, directories_[i]); });
       if (context_.warehouse.create_directory(locations[i])) {
@@ -41,11 +39,11 @@ void NewDirectories::commit(const std::function<void(Transaction&)>& write) {
   bool a_move_ended = false;
   try {
     context_.store.write([&](Transaction& transaction) {
-      if (has_claims(transaction, store::ClaimKind::kMove)) {
+      if (transaction.counters.open_moves > 0) {
         for (const Directory& directory : directories_) wait_for_moves(transaction, directory);
       }
       write(transaction);
-      a_move_ended = transaction.counters.finished_moves != finished_moves_;
+      a_move_ended = transaction.counters.finished_moves != planned_at_.finished_moves;
     });
   } catch (const Error& error) {
     // If another client came first, the directories are now its own.

@@ -26,12 +26,17 @@ class NewDirectories {
   /// Commits `write`, unless a move is taking one of the directories away.
   void commit(const std::function<void(Transaction&)>& write);
 
+  /// Whether no database, table or partition has changed since the constructor's snapshot, so
+  /// that its checks need not be repeated. Ask before writing anything.
+  [[nodiscard]] bool is_as_planned(const Transaction& transaction) const {
+    return transaction.counters == planned_at_;
+  }
+
  private:
   void remove_new_ones() const;
 
   const Context& context_;
-  std::int64_t finished_moves_;
-  bool saw_moves_;
+  store::Counters planned_at_;
   std::vector<Directory> directories_;
   std::vector<char> is_new_;  ///< Not bits, as threads write them side by side.
 };

@@ -76,9 +76,12 @@ class Addition {
     for (size_t i = 0; i < items_.size(); ++i) items_[i].directory = &directories.directories()[i];
   }
 
+  void recheck(const Snapshot& snapshot) {
+    table_ = require_same_table(snapshot, table_);
+    leave_out_existing(snapshot);
+  }
+
   void write(Transaction& transaction) {
-    table_ = require_same_table(transaction, table_);
-    leave_out_existing(transaction);
     store::LayoutWriter layouts(transaction, table_.id);
     store::PartitionWriter writer(transaction, table_);
     std::vector<store::PartitionRecord> added;
@@ -166,7 +169,10 @@ void Partitions::add(const Caller& caller, const TableName& table,
     auto [addition, directories] = partitions.size() == 1 ? context_.store.read_before_write(check)
                                                           : context_.store.read(check);
     addition.make_directories(directories, call_context);
-    directories.commit([&](Transaction& transaction) { addition.write(transaction); });
+    directories.commit([&](Transaction& transaction) {
+      if (!directories.is_as_planned(transaction)) addition.recheck(transaction);
+      addition.write(transaction);
+    });
     return addition.take_added();
   });
 }

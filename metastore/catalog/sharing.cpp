@@ -176,7 +176,7 @@ void refuse_if_shared(const Directory& directory, const std::optional<OtherUser>
 }
 
 void wait_for_moves(const Snapshot& snapshot, const Directory& directory, std::int64_t lease) {
-  if (!has_claims(snapshot, ClaimKind::kMove)) return;
+  if (directory.identities.empty() || !has_claims(snapshot, ClaimKind::kMove)) return;
   const auto of_another = [&](const Claim& claim) { return claim.owner_id != lease; };
   for (const std::string& identity : directory.identities) {
     if (find_overlapping_claim(snapshot, ClaimKind::kMove, claim_path(identity), of_another)) {

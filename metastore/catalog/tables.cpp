@@ -99,7 +99,8 @@ void Tables::create(const Caller& /*caller*/, hms::Table definition,
                     definition.parameters);
     });
     directories.commit([&](Transaction& transaction) {
-      if (check_can_create(transaction, name).id != database.id) {
+      if (!directories.is_as_planned(transaction) &&
+          check_can_create(transaction, name).id != database.id) {
         throw Interference("Database " + name.database.name);
       }
       const std::int64_t id = store::insert_table(transaction, database.id, name, definition);

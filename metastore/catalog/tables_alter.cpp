@@ -104,9 +104,8 @@ class Alteration {
 
   /// False if the request was applied before.
   bool plan(const Snapshot& snapshot) {
-    table_ = store::require_table(snapshot, request_.name);
+    std::tie(table_, before_) = store::require_whole_table(snapshot, request_.name);
     if (request_.condition && !request_.condition->check(snapshot, table_)) return false;
-    before_ = store::read_definition(snapshot, table_);
     after_.createTime = before_.createTime;
     altered_.id = table_.id;
     altered_.type = after_.tableType;

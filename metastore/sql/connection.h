@@ -184,7 +184,7 @@ class Connection {
     return {to_value(args)...};
   }
 
-  /// Lists have one of three lengths, filled up with NULL, so that few statements are prepared.
+  /// Lists have one of four lengths, filled up with NULL, so that few statements are prepared.
   template <Text kHead, Text kTail, class Key, class... Args>
   static void in_chunks(std::span<const Key> keys, const auto& run, const Args&... args) {
     const auto take = [&]<size_t kCount>() {
@@ -197,7 +197,8 @@ class Connection {
       run(kText.characters.data(), values);
     };
     while (keys.size() > 16) take.template operator()<128>();
-    if (keys.size() > 1) take.template operator()<16>();
+    if (keys.size() > 2) take.template operator()<16>();
+    if (keys.size() == 2) take.template operator()<2>();
     if (keys.size() == 1) take.template operator()<1>();
   }
 };

@@ -16,6 +16,8 @@ struct Dialect {
   std::vector<std::pair<std::string, std::string>> spellings;
   /// Comes before the statements of a schema change; may be empty.
   std::string_view script_preamble;
+  /// Answers with the statement that takes another session to this one's tables; may be null.
+  const char* enter_place = nullptr;
   /// The names of the tables, views aside.
   const char* list_tables;
   /// Rows of `'table', table, column, type` in order of column; of `'view', view`; and of

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include <openssl/x509.h>
 #include "base/error.h"
 #include "base/text.h"
 
@@ -51,6 +52,7 @@ const Dialect& mysql_dialect() {
       .script_preamble =
           "SET NAMES utf8mb4 COLLATE utf8mb4_bin; SET default_storage_engine = InnoDB;"
           "SET sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION,ANSI_QUOTES,PIPES_AS_CONCAT'",
+      .enter_place = "SELECT CONCAT('USE `', REPLACE(DATABASE(), '`', '``'), '`')",
       .list_tables =
           "SELECT table_name FROM information_schema.tables"
           " WHERE table_schema = DATABASE() AND table_type = 'BASE TABLE'",
@@ -134,9 +136,20 @@ Options options_for(ServerUrl& url) {
                                      {"tlsversions", MARIADB_OPT_TLS_VERSION}}) {
     if (const auto value = url.take(name)) options.files[option] = *value;
   }
+  // With none named, the library would trust any certificate on loopback, where tunnels end.
+  if (options.tls == Tls::kVerified)
+    options.files.try_emplace(MYSQL_OPT_SSL_CA, X509_get_default_cert_file());
   options.socket = url.take("localsocket").value_or("");
   url.refuse_unknown_protection();
   return options;
+}
+
+/// The library gives its callback no way to the connection.
+thread_local MYSQL* connecting = nullptr;
+
+int trust_any_certificate(void* /*session*/, unsigned /*checks*/) {
+  connecting->net.tls_verify_status = MARIADB_TLS_VERIFY_OK;
+  return 0;
 }
 
 /// A prepared statement. It takes every column as text.
@@ -224,6 +237,7 @@ class MysqlSession final : public Session {
   MysqlSession(const ServerUrl& url, const ServerUrl::Host& host, const Options& options,
                const char* database) {
     configure(url, options);
+    connecting = handle();
     const char* name = host.name.empty() ? "localhost" : host.name.c_str();
     check(mysql_real_connect(
               handle(), name, url.credentials.user.c_str(), url.credentials.password.c_str(),
@@ -231,13 +245,11 @@ class MysqlSession final : public Session {
               options.socket.empty() ? nullptr : options.socket.c_str(), 0) == nullptr
               ? 1
               : 0);
-    if (options.tls >= Tls::kRequired && mysql_get_ssl_cipher(handle()) == nullptr)
-      throw ServerError(Cause::kLasting, "the URL asks for TLS, and the server offers none");
     // Without a strict mode, a value that is too long would be cut in silence.
     run_once("SET autocommit = 1, sql_mode = 'STRICT_ALL_TABLES'", nullptr);
     run_once("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ", nullptr);
     bool is_replica = false;
-    run_once("SELECT @@max_allowed_packet, @@read_only + 0", [&](auto row) {
+    run_once("SELECT @@max_allowed_packet, CONCAT(@@read_only) NOT IN ('0', 'OFF')", [&](auto row) {
       largest_packet_ = static_cast<size_t>(parse_integer(row[0].value_or("")).value_or(0));
       is_replica = row[1] != "0";
     });
@@ -315,7 +327,10 @@ class MysqlSession final : public Session {
     // To JDBC, `localhost` is a host like any other.
     set(MYSQL_OPT_PROTOCOL, options.socket.empty() ? MYSQL_PROTOCOL_TCP : MYSQL_PROTOCOL_SOCKET);
     set(MYSQL_OPT_SSL_ENFORCE, static_cast<my_bool>(options.tls != Tls::kOff));
-    set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, static_cast<my_bool>(options.tls == Tls::kVerified));
+    set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, static_cast<my_bool>(options.tls >= Tls::kRequired));
+    // Only with verification does the library refuse to log in without TLS.
+    if (options.tls == Tls::kRequired)
+      mysql_optionsv(handle(), MARIADB_OPT_TLS_VERIFICATION_CALLBACK, trust_any_certificate);
     mysql_options(handle(), MYSQL_SET_CHARSET_NAME, "utf8mb4");
     if (options.tls == Tls::kOff) return;
     for (const auto& [option, file] : options.files) mysql_options(handle(), option, file.c_str());
@@ -361,11 +376,15 @@ class MysqlServer final : public Server {
 
   [[nodiscard]] const Statements& statements() const override {
     static const Statements kStatements = {
-        .begin_read = "START TRANSACTION READ ONLY",
+        // READ WRITE, so that it fails on a server that has been demoted.
+        .begin_read = "START TRANSACTION READ WRITE",
         // Its snapshot is taken by the first query that locks nothing.
-        .begin_write = "START TRANSACTION",
+        .begin_write = "START TRANSACTION READ WRITE",
         .begin_schema_change =
             {"SELECT GET_LOCK(CONCAT('skep schema ', CRC32(DATABASE())), 31536000)"},
+        .poll =
+            "SELECT last_change_id, CONCAT(@@read_only) NOT IN ('0', 'OFF') FROM skep_state WHERE "
+            "id = ?",
         .limit_idling = "SET wait_timeout = 60",
         .try_lock = "SELECT GET_LOCK(CONCAT('skep ', CRC32(DATABASE()), ' ', ?), 0)",
         .unlock = "SELECT RELEASE_LOCK(CONCAT('skep ', CRC32(DATABASE()), ' ', ?))"};

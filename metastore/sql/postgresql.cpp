@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "sql/eager_wait.h"
 
 namespace skep::sql {
@@ -39,6 +40,7 @@ const Dialect& postgresql_dialect() {
            {R"(items (\S+))", R"(json_array_elements(\1) WITH ORDINALITY e (value, n))"},
            {"item_position", "e.n - 1"},
            {"item_string", "e.value #>> '{}'"}},
+      .enter_place = "SELECT 'SET search_path = ' || current_setting('search_path')",
       .list_tables = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()",
       .describe_schema = R"(
         WITH own AS (SELECT c.oid, relname::text AS name, relkind FROM pg_class c
@@ -56,7 +58,10 @@ const Dialect& postgresql_dialect() {
 // and a scan looks cheaper, so the planner is told not to consider one.
 constexpr const char* kSessionSettings =
     "SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_sort = off; SET jit = off;"
-    "SET plan_cache_mode = force_generic_plan; SET max_parallel_workers_per_gather = 0";
+    "SET plan_cache_mode = force_generic_plan; SET max_parallel_workers_per_gather = 0;"
+    // The default compression of long values takes a tenth of a write.
+    "SELECT set_config(name, 'lz4', false) FROM pg_settings"
+    " WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals)";
 
 Cause cause_of(std::string_view state) {
   if (state.empty() || state.starts_with("08") || state.starts_with("57P") || state == "25P03")
@@ -228,7 +233,12 @@ std::set<std::string> libpq_keywords() {
 
 /// Those of JDBC's options that libpq spells differently.
 void translate_jdbc_options(ServerUrl& url, Keywords& keywords) {
-  if (const auto name = url.take("applicationname")) keywords["application_name"] = *name;
+  for (const auto& [name, keyword] : {std::pair("applicationname", "application_name"),
+                                      {"channelbinding", "channel_binding"},
+                                      {"requireauth", "require_auth"}}) {
+    if (const auto value = url.take(name)) keywords[keyword] = *value;
+  }
+  if (url.options.contains("sslmode")) make_lower_case(url.options["sslmode"]);
   if (url.take_flag("ssl").value_or(false)) keywords["sslmode"] = "verify-full";
   if (const auto factory = url.options.find("sslfactory"); factory != url.options.end()) {
     if (factory->second.ends_with(".NonValidatingFactory")) {
@@ -279,6 +289,14 @@ class PostgresqlServer final : public Server {
       throw ServerError(Cause::kLasting, absl::StrCat("its encoding is ", session->encoding(),
                                                       ", and Skep needs a database in UTF8"));
     }
+    if (keywords_.contains("options")) {
+      session->run_once("SELECT current_schema(), current_setting('search_path')", [](auto row) {
+        if (!row[0])
+          throw ServerError(Cause::kLasting,
+                            absl::StrCat("the schema ", row[1].value_or(""),
+                                         " does not exist, or the user may not use it"));
+      });
+    }
     return session;
   }
 
@@ -315,6 +333,8 @@ class PostgresqlServer final : public Server {
         .begin_write = "BEGIN ISOLATION LEVEL READ COMMITTED",
         .begin_schema_change = {"BEGIN ISOLATION LEVEL READ COMMITTED",
                                 "SELECT pg_advisory_xact_lock(hashtext('skep schema'))"},
+        // It cannot be demoted without ending its sessions.
+        .poll = "SELECT last_change_id, 0 FROM skep_state WHERE id = ?",
         .limit_idling =
             "SELECT set_config('idle_in_transaction_session_timeout', '60s', false),"
             " set_config('tcp_keepalives_idle', '15', false),"

@@ -70,6 +70,9 @@ class Server {
     const char* begin_read;
     const char* begin_write;
     std::vector<const char*> begin_schema_change;
+    /// Takes the id of the row of `skep_state`. Its last change, and 1 if the server has been
+    /// demoted.
+    const char* poll;
     /// Has the server end a session that holds locks, once its process is dead or frozen.
     const char* limit_idling;
     /// Each takes a number. The first answers 1 if the session has taken that lock.

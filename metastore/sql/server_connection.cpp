@@ -164,6 +164,18 @@ void ServerConnection::rollback() {
   }
 }
 
+bool ServerConnection::may_have_changed() {
+  while (true) {
+    const Rows row = start(server_.statements().poll, std::array{Value(1)});
+    if (!row->next()) return true;
+    if (row->integer(1) == 0) {
+      const std::pair polled(sessions_, row->integer(0));
+      return std::exchange(last_polled_, polled) != polled;
+    }
+    watchdog_.end_era();  // A new session is to a primary, or throws.
+  }
+}
+
 void ServerConnection::enqueue(Statement statement) {
   if (state_ == State::kFailed) std::rethrow_exception(failure_);
   if (session_ && bytes_of(statement) > session_->largest_statement()) {
@@ -199,7 +211,9 @@ void ServerConnection::send(const RowSink& sink, const std::function<void()>& be
 }
 
 void ServerConnection::use_session(const std::function<void(Session&)>& exchange) {
+  if (state_ != State::kOpen && session_era_ != watchdog_.era()) session_.reset();
   if (!session_) {
+    session_era_ = watchdog_.era();
     if (state_ == State::kOpen)
       throw ServerError(Cause::kTransient, "the transaction was broken off");
     session_ = watchdog_.connect();

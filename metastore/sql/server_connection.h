@@ -28,8 +28,8 @@ class ServerConnection final : public Connection {
   void begin_schema_change() override;
   void change_schema(const std::string& statement) override;
 
-  /// Asking would take the same round trip as reading the changes.
-  bool may_have_changed() override { return true; }
+  /// It also makes sure that the server is still the primary.
+  bool may_have_changed() override;
   [[nodiscard]] std::int64_t reconnections() const override { return sessions_; }
 
   /// See `Server::Statements::limit_idling`.
@@ -57,6 +57,8 @@ class ServerConnection final : public Connection {
   Watchdog& watchdog_;
   std::unique_ptr<Session> session_;
   std::int64_t sessions_ = 0;
+  std::int64_t session_era_ = 0;
+  std::pair<std::int64_t, std::int64_t> last_polled_;  ///< The session, and its last change.
   bool limits_idling_ = false;
   bool session_limits_idling_ = false;
   State state_ = State::kOutside;

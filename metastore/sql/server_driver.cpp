@@ -25,6 +25,7 @@ class Leases {
 
   bool take(std::int64_t number) {
     const std::scoped_lock lock(mutex_);
+    check_session();
     if (session_by_number_.contains(number) || !try_lock(number)) return false;
     session_by_number_[number] = sql_.reconnections();
     return true;
@@ -32,7 +33,7 @@ class Leases {
 
   bool renew(std::int64_t number) {
     const std::scoped_lock lock(mutex_);
-    sql_.exists<"SELECT 1">();
+    check_session();
     return retake(number);
   }
 
@@ -46,6 +47,9 @@ class Leases {
   }
 
  private:
+  /// Replaces one that has ended, or whose server has been demoted.
+  void check_session() { sql_.may_have_changed(); }
+
   bool try_lock(std::int64_t number) {
     return integers(sql_.start(statements_.try_lock, std::array{Value(number)})).at(0) == 1;
   }
@@ -60,7 +64,7 @@ class Leases {
     const std::scoped_lock lock(mutex_);
     if (session_by_number_.empty()) return;
     try {
-      sql_.exists<"SELECT 1">();
+      check_session();
       for (const auto& [number, session] : session_by_number_) retake(number);
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the next round tries again.
     }
@@ -122,8 +126,8 @@ bool is_yet_to_be_created(const Server& server) {
     // Connecting comes first, because a user who may not list databases can still use one.
     return server.connect() == nullptr;
   } catch (const ServerError& error) {
-    if (server.lacks_database(error)) return true;
-    throw describe_failure(server, error);
+    // Any other failure comes again at the first use, unless a rival has just created it.
+    return server.lacks_database(error);
   }
 }
 

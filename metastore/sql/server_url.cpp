@@ -87,6 +87,8 @@ ServerUrl ServerUrl::parse(std::string_view text, const Credentials& defaults) {
   for (std::string_view option : absl::StrSplit(query, '&', absl::SkipWhitespace())) {
     absl::ConsumePrefix(&option, "amp;");  // As when it is copied out of a site file.
     const auto [name, value] = split(option, '=');
+    if (name.find_first_of("@/:") != std::string_view::npos)
+      refuse("has a stray ?; in a password, write it as %3F");
     url.options[lower_case(decoded(name))] = decoded(value);
   }
   take_common_options(url);

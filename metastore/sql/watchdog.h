@@ -38,12 +38,17 @@ class Watchdog {
   /// Throws at once while the server is down, so that callers do not queue up for a time-out each.
   std::unique_ptr<Session> connect();
 
+  /// A session of an earlier era may be to a server that is no longer the primary.
+  [[nodiscard]] std::int64_t era() const { return era_; }
+  void end_era() { ++era_; }
+
  private:
   [[nodiscard]] bool has_long_wait();
   void check();
 
   const Server& server_;
   std::atomic<bool> is_down_ = false;
+  std::atomic<std::int64_t> era_ = 0;
   std::mutex mutex_;
   std::list<Waiter> waiters_;  ///< The oldest first.
   std::jthread thread_;

@@ -11,8 +11,9 @@
 namespace skep::store {
 
 /// Writes one moment of the store, without holding up anyone, and returns the number of rows. The
-/// file appears whole or not at all. It may replace an earlier backup, but no other file.
-std::int64_t back_up(Store& store, const std::filesystem::path& file);
+/// file appears whole or not at all. It may replace an earlier backup, but no other file. It
+/// has the store's own version.
+std::int64_t back_up(sql::Driver& store, const std::filesystem::path& file);
 
 /// Checks the file, and only then opens the target. Throws unless that is empty. It gets all the
 /// rows, whose number is returned, or none.

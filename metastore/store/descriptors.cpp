@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include <map>
 #include "base/digest.h"
 #include "base/error.h"
 #include "store/documents.h"
@@ -46,28 +47,39 @@ Layout LayoutWriter::store(const hms::StorageDescriptor& descriptor) {
     last_->location = descriptor.location;
     if (*last_ == descriptor && last_->__isset.cols == descriptor.__isset.cols) return last_layout_;
   }
-  last_layout_ = {descriptor.__isset.cols ? store_columns(descriptor.cols) : 0,
-                  store_document(to_document(descriptor))};
+  std::vector documents = {to_document(descriptor)};
+  if (descriptor.__isset.cols) documents.push_back(to_document(descriptor.cols));
+  const std::vector<std::int64_t> ids = store_documents(documents);
+  last_layout_ = {descriptor.__isset.cols ? ids.back() : 0, ids.front()};
   last_ = descriptor;
   return last_layout_;
 }
 
 std::int64_t LayoutWriter::store_columns(const std::vector<hms::FieldSchema>& columns) {
-  return store_document(to_document(columns));
+  return store_documents({to_document(columns)}).front();
 }
 
-std::int64_t LayoutWriter::store_document(const std::string& document) {
-  // The digest is only where the search starts, so a collision costs a step and nothing more.
-  for (std::int64_t id = digest_number(absl::StrCat(table_id_, document));; ++id) {
-    const auto row =
-        transaction_.sql.query<"SELECT table_id, document FROM skep_descriptors WHERE id = ?">(id);
-    if (!row->next()) {
-      transaction_.sql.execute<"INSERT INTO skep_descriptors VALUES (?, ?, ?, NULL)">(id, table_id_,
-                                                                                      document);
-      return id;
-    }
-    if (row->integer(0) == table_id_ && row->text(1) == document) return id;
+std::vector<std::int64_t> LayoutWriter::store_documents(const std::vector<std::string>& documents) {
+  std::vector<std::int64_t> ids;
+  ids.reserve(documents.size());
+  for (const std::string& document : documents)
+    ids.push_back(digest_number(absl::StrCat(table_id_, document)));
+  std::map<std::int64_t, std::string> taken;  // With no document if it is another table's.
+  const auto look_up = [&](std::span<const std::int64_t> wanted) {
+    transaction_.sql.query_each<"SELECT id, table_id, document FROM skep_descriptors WHERE id">(
+        wanted, [&](const sql::Cursor& row) {
+          taken[row.integer(0)] = row.integer(1) == table_id_ ? row.text(2) : "";
+        });
+  };
+  look_up(ids);
+  for (size_t i = 0; i < ids.size(); ++i) {
+    // The digest is only where the search starts, so a collision costs a step and nothing more.
+    while (taken.contains(ids[i]) && taken[ids[i]] != documents[i]) look_up({&++ids[i], 1});
+    if (taken.try_emplace(ids[i], documents[i]).second)
+      transaction_.sql.execute<"INSERT INTO skep_descriptors VALUES (?, ?, ?, NULL)">(
+          ids[i], table_id_, documents[i]);
   }
+  return ids;
 }
 
 std::vector<std::int64_t> tables_with_many_descriptors(const Snapshot& snapshot) {

@@ -35,7 +35,7 @@ class LayoutWriter {
   std::int64_t store_columns(const std::vector<hms::FieldSchema>& columns);
 
  private:
-  std::int64_t store_document(const std::string& document);
+  std::vector<std::int64_t> store_documents(const std::vector<std::string>& documents);
 
   Transaction& transaction_;
   std::int64_t table_id_;

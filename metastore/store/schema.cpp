@@ -53,15 +53,20 @@ std::int64_t schema_version(const sql::Driver& driver, sql::Connection& sql) {
   return row->integer(0);
 }
 
-std::vector<std::string> upgrade_statements(const sql::Dialect& dialect, std::int64_t version) {
-  if (version == latest_schema_version()) return {};
+std::vector<std::string> upgrade_statements(const sql::Dialect& dialect, std::int64_t version,
+                                            std::int64_t target) {
+  if (version == target) return {};
   std::string script = absl::StrCat(dialect.script_preamble, ";");
-  while (version < latest_schema_version()) {
+  while (version < target) {
     script += kMigrations.at(static_cast<size_t>(version++));
     if (version == latest_schema_version()) script += kViews.front();
     absl::StrAppend(&script, "UPDATE skep_state SET schema_version = ", version, ";");
   }
   return dialect.statements(script);
+}
+
+std::vector<std::string> view_statements(const sql::Dialect& dialect) {
+  return dialect.statements(absl::StrCat(dialect.script_preamble, ";", kViews.front()));
 }
 
 std::int64_t upgrade_schema(sql::Driver& driver) {

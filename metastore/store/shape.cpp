@@ -5,7 +5,6 @@
 #include <absl/strings/str_cat.h>
 
 #include "sql/sqlite.h"
-#include "store/schema.h"
 
 namespace skep::store {
 
@@ -24,9 +23,9 @@ Shape read_shape(sql::Connection& sql) {
   return shape;
 }
 
-Shape expected_shape() {
+Shape expected_shape(std::int64_t version) {
   const auto sql = sql::scratch_database();
-  for (const std::string& statement : upgrade_statements(sql->dialect(), 0))
+  for (const std::string& statement : upgrade_statements(sql->dialect(), 0, version))
     sql->change_schema(statement);
   return read_shape(*sql);
 }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "sql/connection.h"
+#include "store/schema.h"
 
 namespace skep::store {
 
@@ -22,6 +23,6 @@ struct Shape {
 Shape read_shape(sql::Connection& sql);
 
 /// What the migrations make.
-Shape expected_shape();
+Shape expected_shape(std::int64_t version = latest_schema_version());
 
 }  // namespace skep::store

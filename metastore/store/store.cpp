@@ -14,7 +14,13 @@ std::unique_ptr<sql::Connection> connect_and_upgrade(sql::Driver& driver,
     fail(ErrorKind::kFailed, "there is no store at ", driver.url(),
          "; `skep serve` creates one, and --store or --uri names another");
   }
-  if (version != latest_schema_version()) upgrade_schema(driver);
+  if (version == latest_schema_version()) return connection;
+  // A mere look must not lock the older replicas out.
+  if (if_missing == sql::IfMissing::kFail && driver.file().empty()) {
+    fail(ErrorKind::kFailed, driver.url(), " has schema version ", version,
+         "; run `skep schema upgrade` first");
+  }
+  upgrade_schema(driver);
   return connection;
 }
 

@@ -10,10 +10,20 @@
 namespace skep::store {
 namespace {
 
-constexpr sql::Text kSelectOutline =
+constexpr sql::Text kOutlineList =
     "SELECT c.name, d.name, t.name, t.id, t.database_id, t.revision, t.table_type, t.location,"
-    " t.partition_base, t.partition_keys, t.parameters FROM skep_tables t"
-    " JOIN skep_databases d ON d.id = t.database_id JOIN skep_catalogs c ON c.id = d.catalog_id";
+    " t.partition_base, t.partition_keys, t.parameters";
+constexpr int kOutlineColumns = 11;
+constexpr sql::Text kFromTables =
+    " FROM skep_tables t JOIN skep_databases d ON d.id = t.database_id"
+    " JOIN skep_catalogs c ON c.id = d.catalog_id";
+constexpr auto kSelectOutline = kOutlineList + kFromTables;
+constexpr sql::Text kByName =
+    " WHERE c.name = ? AND d.trash_id = 0 AND d.name = ? AND t.trash_id = 0 AND t.name = ?";
+
+[[noreturn]] void not_found(const TableName& name) {
+  fail(ErrorKind::kNoSuchObject, name.text(), " table not found");
+}
 
 TableOutline read_outline(const sql::Cursor& row) {
   TableOutline table{.name = TableName(row.text(1), row.text(2), row.text(0)),
@@ -113,11 +123,8 @@ std::string partition_base_at(std::string_view location) {
 }
 
 std::optional<TableOutline> find_table(const Snapshot& snapshot, const TableName& name) {
-  return first_outline(
-      snapshot.sql
-          .query<kSelectOutline + sql::Text(" WHERE c.name = ? AND d.trash_id = 0 AND d.name = ?"
-                                            " AND t.trash_id = 0 AND t.name = ?")>(
-              name.database.catalog, name.database.name, name.name));
+  return first_outline(snapshot.sql.query<kSelectOutline + kByName>(name.database.catalog,
+                                                                    name.database.name, name.name));
 }
 
 std::optional<TableOutline> find_table(const Snapshot& snapshot, std::int64_t id) {
@@ -127,7 +134,7 @@ std::optional<TableOutline> find_table(const Snapshot& snapshot, std::int64_t id
 
 TableOutline require_table(const Snapshot& snapshot, const TableName& name) {
   auto table = find_table(snapshot, name);
-  if (!table) fail(ErrorKind::kNoSuchObject, name.text(), " table not found");
+  if (!table) not_found(name);
   return std::move(*table);
 }
 
@@ -136,6 +143,16 @@ hms::Table read_definition(const Snapshot& snapshot, TableOutline table) {
                                       sql::Text(" FROM skep_tables WHERE id = ?")>(table.id);
   row->next();
   return complete(std::move(table), *row, 0);
+}
+
+std::pair<TableOutline, hms::Table> require_whole_table(const Snapshot& snapshot,
+                                                        const TableName& name) {
+  constexpr sql::Text kRest = ", t.details, t.storage_format, t.column_list, t.location";
+  const auto row = snapshot.sql.query<kOutlineList + kRest + kFromTables + kByName>(
+      name.database.catalog, name.database.name, name.name);
+  if (!row->next()) not_found(name);
+  TableOutline table = read_outline(*row);
+  return {table, complete(table, *row, kOutlineColumns)};
 }
 
 std::pair<TableOutline, hms::Table> read_table_version(const Snapshot& snapshot, std::int64_t id,
@@ -154,7 +171,6 @@ std::pair<TableOutline, hms::Table> read_table_version(const Snapshot& snapshot,
   TableOutline table = read_outline(*row);
   table.id = id;
   table.name = name;
-  constexpr int kOutlineColumns = 11;
   hms::Table definition = complete(table, *row, kOutlineColumns);
   if (definition.__isset.sd && row->text(kOutlineColumns + 2).empty())
     definition.sd.cols = columns_after(snapshot, id, revision);

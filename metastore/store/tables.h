@@ -43,6 +43,9 @@ std::optional<TableOutline> find_table(const Snapshot& snapshot, std::int64_t id
 TableOutline require_table(const Snapshot& snapshot, const TableName& name);
 
 hms::Table read_definition(const Snapshot& snapshot, TableOutline table);
+/// `require_table` and `read_definition` in one query.
+std::pair<TableOutline, hms::Table> require_whole_table(const Snapshot& snapshot,
+                                                        const TableName& name);
 /// A revision that an event refers to, of a table that then had `name`. It may be long gone.
 std::pair<TableOutline, hms::Table> read_table_version(const Snapshot& snapshot, std::int64_t id,
                                                        std::int64_t revision,

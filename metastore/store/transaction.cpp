@@ -8,7 +8,7 @@ namespace {
 
 constexpr sql::Text kSelect =
     "SELECT schema_version, last_id, last_change_id, finished_moves, last_event_id,"
-    " last_transaction_id FROM skep_state WHERE id = 1";
+    " last_transaction_id, open_moves FROM skep_state WHERE id = 1";
 
 Counters read_row(const sql::Rows& row) {
   if (!row->next() || row->integer(0) != latest_schema_version()) {
@@ -16,7 +16,8 @@ Counters read_row(const sql::Rows& row) {
          "the store's schema has changed since this program started; restart it, "
          "as the Skep that made the change");
   }
-  return {row->integer(1), row->integer(2), row->integer(3), row->integer(4), row->integer(5)};
+  return {row->integer(1), row->integer(2), row->integer(3),
+          row->integer(4), row->integer(5), row->integer(6)};
 }
 
 }  // namespace
@@ -29,9 +30,9 @@ void write_counters(sql::Connection& sql, const Counters& counters) {
   sql.execute<
       "UPDATE skep_state SET last_id = ?, last_change_id = ?, finished_moves = ?, last_event_id = "
       "?,"
-      " last_transaction_id = ? WHERE id = 1">(counters.last_id, counters.last_change_id,
-                                               counters.finished_moves, counters.last_event_id,
-                                               counters.last_txn_id);
+      " last_transaction_id = ?, open_moves = ? WHERE id = 1">(
+      counters.last_id, counters.last_change_id, counters.finished_moves, counters.last_event_id,
+      counters.last_txn_id, counters.open_moves);
 }
 
 }  // namespace skep::store

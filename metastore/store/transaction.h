@@ -21,6 +21,7 @@ struct Counters {
   std::int64_t finished_moves = 0;
   std::int64_t last_event_id = 0;
   std::int64_t last_txn_id = 0;
+  std::int64_t open_moves = 0;
 };
 
 /// A write in progress. All of it is committed or none.

@@ -58,18 +58,17 @@ const std::vector<Reference>& references() {
 
 void check_reference(const Snapshot& snapshot, const Reference& reference,
                      std::vector<std::string>& faults) {
-  const std::string column = absl::StrCat("c.", reference.column);
-  std::string joins;
-  std::string conditions = absl::StrCat(column, reference.key == "id" ? " <> 0" : " <> ''");
-  if (!reference.condition.empty()) absl::StrAppend(&conditions, " AND ", reference.condition);
-  for (const std::string_view parent : reference.parents) {
-    const std::string key = absl::StrCat("p_", parent, ".", reference.key);
-    absl::StrAppend(&joins, " LEFT JOIN skep_", parent, " p_", parent, " ON ", key, " = ", column);
-    absl::StrAppend(&conditions, " AND ", key, " IS NULL");
-  }
+  // Grouped and not joined: some keys have no index, and then some servers compare every pair.
+  std::string keys = absl::StrCat(
+      "SELECT ", reference.column, " AS k, count(*) AS n, 0 AS found FROM skep_", reference.table,
+      " c WHERE ", reference.column, reference.key == "id" ? " <> 0" : " <> ''",
+      reference.condition.empty() ? "" : " AND ", reference.condition, " GROUP BY ",
+      reference.column);
+  for (const std::string_view parent : reference.parents)
+    absl::StrAppend(&keys, " UNION ALL SELECT ", reference.key, ", 0, 1 FROM skep_", parent);
   const auto row = snapshot.sql.query(
-      sql::Generated(absl::StrCat("SELECT count(*), min(", column, ") FROM skep_", reference.table,
-                                  " c", joins, " WHERE ", conditions)));
+      sql::Generated(absl::StrCat("SELECT sum(n), min(k) FROM (SELECT k, sum(n) AS n FROM (", keys,
+                                  ") u GROUP BY k HAVING max(found) = 0) dangling")));
   row->next();
   if (row->integer(0) == 0) return;
   faults.push_back(absl::StrCat("skep_", reference.table, " has ", row->integer(0), " dangling row",

@@ -3,6 +3,8 @@
 ALTER TABLE skep_state ADD COLUMN last_event_id BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE skep_state ADD COLUMN last_transaction_id BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE skep_state ADD COLUMN uuid {name};
+ALTER TABLE skep_state ADD COLUMN open_moves BIGINT NOT NULL DEFAULT 0; -- the rows of skep_moves
+UPDATE skep_state SET open_moves = (SELECT count(*) FROM skep_moves);
 
 -- Notification events, with consecutive ids. An event refers to a table by its id and revision,
 -- and to the columns of a partition by their descriptors, so a writer copies neither.

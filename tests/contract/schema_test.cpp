@@ -9,6 +9,7 @@
 #include <list>
 
 #include "support/api.h"
+#include "support/database_server.h"
 #include "support/rows.h"
 
 namespace skep::test {
@@ -59,8 +60,12 @@ TEST_CASE_METHOD(EmptyStore, "a dry run changes nothing, and prints SQL that doe
 
 TEST_CASE_METHOD(EmptyStore, "of several that initialise at once, one does it and all succeed") {
   std::list<Process> racing;
+  const std::string url = sandbox.backend() == Backend::kSqlite
+                              ? sandbox.store()
+                              : DatabaseServer::shared(sandbox.backend()).url("raced_for") +
+                                    "&createDatabaseIfNotExist=true";
   for (int i = 0; i < 4; ++i)
-    racing.emplace_back(sandbox, Strings{"schema", "init", "--store=" + sandbox.store()});
+    racing.emplace_back(sandbox, Strings{"schema", "init", "--store=" + url});
   int creators = 0;
   for (Process& process : racing) {
     CHECK(process.wait() == 0);
@@ -68,7 +73,7 @@ TEST_CASE_METHOD(EmptyStore, "of several that initialise at once, one does it an
     creators += process.output().starts_with("Created") ? 1 : 0;
   }
   CHECK(creators == 1);
-  CHECK(skep({"schema", "validate"}).status == 0);
+  CHECK(run_skep(sandbox, {"schema", "validate", "--store=" + url}).status == 0);
 }
 
 TEST_CASE("an upgrade that is cut off anywhere can be run again") {
@@ -102,7 +107,13 @@ TEST_CASE_METHOD(EmptyStore,
   CHECK_THAT(skep({"schema", "upgrade", "--dry-run"}).output,
              ContainsSubstring("CREATE TABLE skep_events") &&
                  !ContainsSubstring("CREATE TABLE skep_state"));
-  const Server server(sandbox);
+  REQUIRE(skep({"backup", "old"}).status == 0);
+  CHECK_THAT(skep({"schema", "info"}).output, ContainsSubstring("Schema version  1"));
+  const Sandbox restored;
+  REQUIRE(
+      run_skep(restored, {"restore", sandbox.path("old"), "--store=" + restored.store()}).status ==
+      0);
+  const Server server(GENERATE(true, false) ? sandbox : restored);
   Api api(server.port());
   const hms::Table view = api.table("default", "v");
   CHECK(view.parameters == Parameters{{"k", "v"}});
@@ -168,6 +179,9 @@ TEST_CASE_METHOD(EmptyStore, "validation names what is missing and what dangles"
   const Outcome outcome = skep({"schema", "validate"});
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.output, ContainsSubstring(finding));
+  if (!finding.starts_with("the view")) return;
+  CHECK(skep({"schema", "upgrade"}).status == 0);
+  CHECK(skep({"schema", "validate"}).status == 0);
 }
 
 TEST_CASE_METHOD(EmptyStore, "schematool takes Hive's flags") {

@@ -52,6 +52,7 @@ TEST_CASE("a URL that cannot be used is refused by its cause, and no password is
                   {"jdbc:oracle:thin:hive/secret@db", "'oracle' is not supported"},
                   {"hive/secret", "must be a URL"},
                   {"postgresql://hive:secret?x@db/hive", "no valid HOST"},
+                  {"postgresql://hive:a@secret/secret?c@db/hive", "stray ?"},
                   {"postgresql://hive:secret@db", "names no database"},
                   {"mysql://db/hive;password=secret", "needs a ?"},
                   {"mysql://db/hive?sslMode=maybe&password=secret", "sslMode must be"},
@@ -97,6 +98,11 @@ TEST_CASE_METHOD(OnServer, "TLS checks the server's certificate and name when it
   CHECK(errors_with(required).empty());
   CHECK(errors_with(trusting).empty());
   CHECK_THAT(errors_with(verified), ContainsSubstring("ertificate"));
+  CHECK_THAT(errors_with(absl::StrReplaceAll(verified, {{"localhost", "127.0.0.1"}})),
+             ContainsSubstring("ertificate"));
+  if (!is_mysql)
+    CHECK_THAT(errors_with(sandbox.store() + "&channelBinding=require"),
+               ContainsSubstring("channel binding"));
   // MariaDB's library checks no name for the usual spellings of loopback.
   CHECK_THAT(errors_with(absl::StrReplaceAll(trusting, {{"localhost", "127.1"}})),
              ContainsSubstring("ame"));

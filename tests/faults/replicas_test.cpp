@@ -9,6 +9,7 @@
 #include <future>
 #include <random>
 
+#include <absl/strings/str_replace.h>
 #include "catalog/moves.h"
 #include "support/api.h"
 #include "support/database_server.h"
@@ -205,8 +206,43 @@ TEST_CASE(
                ContainsSubstring("out of reach for too long"));
     expected = "t";
   }
+  SECTION("it was given up for dead, and the client has renamed the table through the other") {
+    server.on_storage([&, has_woken = std::make_shared<bool>()](std::string_view action,
+                                                                const std::string& /*path*/) {
+      if (action != "move" || std::exchange(*has_woken, true)) return true;
+      Prompt(sandbox).run("DELETE FROM skep_moves; DELETE FROM skep_claims WHERE kind = 3");
+      Api(other.port()).rename(table, "default", "u");
+      return true;
+    });
+    CHECK(FAILURE(api.rename(table, "default", "u")) != "none");
+  }
   CHECK(api.get(&Api::get_all_tables, "default") == Strings{expected});
   CHECK(sandbox.files("warehouse") == Strings{expected + "/rows"});
+}
+
+TEST_CASE("after a switchover, nothing more is read from the old primary", "[mysql]") {
+  const Sandbox sandbox;
+  const DatabaseServer& first = DatabaseServer::shared(Backend::kMysql);
+  const DatabaseServer second(Backend::kMysql);
+  const std::string promoted = second.url(sandbox.database());
+  const std::string both = absl::StrReplaceAll(
+      sandbox.store(), {{"/test", absl::StrCat(",localhost:", second.port(), "/test")}});
+  Process reader(sandbox, {"serve", "--port=0", "--store=" + both});
+  Api api(reader.wait_for_port());
+  REQUIRE(api.get(&Api::get_all_tables, "default").empty());
+  REQUIRE(run_skep(sandbox, {"backup", "copy", "--store=" + sandbox.store()}).status == 0);
+  REQUIRE(
+      run_skep(sandbox, {"restore", "copy", "--store=" + promoted + "&createDatabaseIfNotExist"})
+          .status == 0);
+
+  const auto administrator = sql::open_driver(first.url("mysql"), sql::IfMissing::kFail);
+  const auto sql = administrator->connect();
+  sql->change_schema("SET GLOBAL read_only = 1");
+  Process writer(sandbox, {"serve", "--port=0", "--store=" + promoted});
+  Api(writer.wait_for_port()).create(sample_table("default", "t"));
+  CHECK(api.get(&Api::get_all_tables, "default") == Strings{"t"});
+  CHECK_THAT(FAILURE(api.create(sample_table("default", "t"))), StartsWith("AlreadyExists"));
+  sql->change_schema("SET GLOBAL read_only = 0");
 }
 
 TEST_CASE("replicas that all keep house empty the trash once, without an error") {

@@ -26,6 +26,7 @@ class DatabaseServer {
   [[nodiscard]] std::string url(const std::string& database) const;
   /// `scheme://localhost:port/database`
   [[nodiscard]] std::string plain_url(const std::string& database) const;
+  [[nodiscard]] int port() const { return port_; }
   /// It signs itself, and is for `localhost`.
   [[nodiscard]] std::string certificate() const { return home_.path("cert.pem"); }
 

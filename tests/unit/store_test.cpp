@@ -60,7 +60,8 @@ TEST_CASE("a write that fails in a group takes no other with it, and leaves no g
 
 TEST_CASE("a lease excludes everyone else until it is given up") {
   const Sandbox sandbox;
-  const auto driver = driver_in(sandbox);
+  const store::Store store(driver_in(sandbox));
+  sql::Driver* driver = &store.driver();
   auto lease = driver->try_lease(5);
   REQUIRE(lease);
   CHECK_FALSE(driver_in(sandbox)->try_lease(5));
