@@ -58,11 +58,7 @@ std::map<std::string, store::PartitionRecord> find_partitions(const Snapshot& sn
   std::vector<std::string> names;
   names.reserve(wanted.size());
   for (const auto& [name, item] : wanted) names.push_back(name);
-  std::map<std::string, store::PartitionRecord> found;
-  store::find_partitions(snapshot, table_id, names, [&](const store::PartitionRecord& partition) {
-    found.emplace(partition.name, partition);
-  });
-  return found;
+  return store::find_partitions(snapshot, table_id, names);
 }
 
 store::PartitionRecord record_for(const store::TableOutline& table, const std::string& name,

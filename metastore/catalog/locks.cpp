@@ -197,9 +197,7 @@ hms::LockResponse Locks::lock(const Caller& /*caller*/, const hms::LockRequest& 
       return response;
     }
     store::insert_lock(transaction, record);
-    for (const hms::LockComponent& component : request.component) {
-      if (txn_id != 0) note_write(transaction, txn_id, component);
-    }
+    if (txn_id != 0) note_writes(transaction, txn_id, request.component);
     return response;
   });
 }

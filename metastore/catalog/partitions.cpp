@@ -15,17 +15,34 @@
 namespace skep::catalog {
 namespace {
 
-store::PartitionRecord partition_to_alter(const Snapshot& snapshot,
-                                          const store::TableOutline& table,
-                                          const hms::Partition& partition) {
-  const std::string name = partition_name(table.keys, partition.values);
-  auto record = store::find_partition(snapshot, table.id, name);
-  if (!record) {
-    fail(ErrorKind::kInvalidOperation, "alter is not possible: ", table.name.text(),
-         " has no partition ", name);
+/// The stored rows of the partitions that a call alters. It may name one twice.
+class Altered {
+ public:
+  Altered(const Snapshot& snapshot, const store::TableOutline& table,
+          const std::vector<hms::Partition>& partitions)
+      : table_(table) {
+    std::vector<std::string> names;
+    for (const hms::Partition& partition : partitions) {
+      if (partition.values.size() == table.keys.size())
+        names.push_back(partition_name(table.keys, partition.values));
+    }
+    records_ = store::find_partitions(snapshot, table.id, names);
   }
-  return std::move(*record);
-}
+
+  store::PartitionRecord& operator[](const hms::Partition& partition) {
+    const std::string name = partition_name(table_.keys, partition.values);
+    const auto found = records_.find(name);
+    if (found == records_.end()) {
+      fail(ErrorKind::kInvalidOperation, "alter is not possible: ", table_.name.text(),
+           " has no partition ", name);
+    }
+    return found->second;
+  }
+
+ private:
+  const store::TableOutline& table_;
+  std::map<std::string, store::PartitionRecord> records_;
+};
 
 /// Hive refuses one for a new partition, but stores it in an alter.
 void anchor_relative_location(const store::TableOutline& table, std::string& location) {
@@ -63,9 +80,10 @@ void write_alterations(const Context& context, Transaction& transaction,
                        const std::vector<Planned>& plans) {
   store::LayoutWriter layouts(transaction, table.id);
   store::PartitionWriter writer(transaction, table);
+  Altered stored(transaction, table, partitions);
   for (size_t i = 0; i < partitions.size(); ++i) {
-    const store::PartitionRecord before = partition_to_alter(transaction, table, partitions[i]);
-    store::PartitionRecord record = before;
+    store::PartitionRecord& record = stored[partitions[i]];
+    const store::PartitionRecord before = record;
     record.parameters = plans[i].parameters;
     redefine(transaction, partitions[i], layouts, record);
     if (const Directory& directory = plans[i].new_directory; directory.location.empty()) {
@@ -140,12 +158,13 @@ void Partitions::alter(const Caller& /*caller*/, const TableName& table,
     std::vector<Planned> plans;
     const store::TableOutline outline = context_.store.read([&](const Snapshot& snapshot) {
       store::TableOutline found = store::require_table(snapshot, table);
+      Altered stored(snapshot, found, partitions);
       for (hms::Partition& partition : partitions) {
         check_belongs_to(found, partition);
         anchor_relative_location(found, partition.sd.location);
         normalize_partition(context_.warehouse, found, partition);
-        store::PartitionRecord record = partition_to_alter(snapshot, found, partition);
-        plans.push_back({record.location(found), std::move(record.parameters)});
+        const store::PartitionRecord& record = stored[partition];
+        plans.push_back({record.location(found), record.parameters});
       }
       return found;
     });

@@ -24,12 +24,45 @@ std::vector<std::string> sorted_names(const std::vector<std::string>& columns) {
   return {names.begin(), names.end()};
 }
 
+/// What the statistics of one call have in common, which is read once.
+class Recent {
+ public:
+  explicit Recent(const Snapshot& snapshot) : snapshot_(snapshot) {}
+
+  /// Changes to it last until another table is asked for.
+  store::TableOutline& table(const TableName& name) {
+    if (!table_ || table_->name != name) {
+      table_ = store::require_table(snapshot_, name);
+      column_names_.clear();
+    }
+    return *table_;
+  }
+
+  /// Of that table, and of a list that its partitions have; 0 for none. A partition may still have
+  /// columns that its table has lost, and lack new ones.
+  const std::set<std::string>& column_names(const store::TableOutline& table,
+                                            std::int64_t list_id) {
+    const auto [names, is_new] = column_names_.try_emplace(list_id);
+    if (!is_new) return names->second;
+    for (const auto& list :
+         {store::read_columns(snapshot_, table.id), store::read_column_list(snapshot_, list_id)}) {
+      for (const hms::FieldSchema& column : list) names->second.insert(column.name);
+    }
+    return names->second;
+  }
+
+ private:
+  const Snapshot& snapshot_;
+  std::optional<store::TableOutline> table_;
+  std::map<std::int64_t, std::set<std::string>> column_names_;
+};
+
 /// The table or partition that statistics belong to.
 class Owner {
  public:
-  Owner(const Snapshot& snapshot, const TableName& table,
+  Owner(const Snapshot& snapshot, store::TableOutline& table,
         const std::optional<std::string>& partition)
-      : table_(store::require_table(snapshot, table)) {
+      : table_(table) {
     if (partition)
       partition_ =
           store::selected_partitions(snapshot, table_, {Selector::Name{*partition}}).front();
@@ -37,17 +70,8 @@ class Owner {
 
   [[nodiscard]] std::int64_t id() const { return partition_ ? partition_->id : table_.id; }
 
-  /// A partition may still have columns that its table has lost, and lack new ones.
-  [[nodiscard]] std::set<std::string> column_names(const Snapshot& snapshot) const {
-    std::set<std::string> names;
-    for (const auto& column : store::read_columns(snapshot, table_.id)) names.insert(column.name);
-    if (partition_ && partition_->layout) {
-      for (const auto& column :
-           store::read_column_list(snapshot, partition_->layout->column_list_id)) {
-        names.insert(column.name);
-      }
-    }
-    return names;
+  [[nodiscard]] std::int64_t column_list_id() const {
+    return partition_ && partition_->layout ? partition_->layout->column_list_id : 0;
   }
 
   /// Records that the statistics of these columns have changed.
@@ -70,17 +94,18 @@ class Owner {
   }
 
  private:
-  store::TableOutline table_;
+  store::TableOutline& table_;
   std::optional<store::PartitionRecord> partition_;
 };
 
-void update_one(const Context& context, Transaction& transaction, const TableName& table,
-                const std::optional<std::string>& partition,
+void update_one(const Context& context, Transaction& transaction, Recent& recent,
+                const TableName& table, const std::optional<std::string>& partition,
                 const hms::ColumnStatistics& statistics, bool merge, const std::string& engine) {
   check_key_text("engine", engine, kMaxEngineBytes);
-  Owner owner(transaction, table, partition);
+  Owner owner(transaction, recent.table(table), partition);
   store::EventDetails details{.subject = engine};
-  const std::set<std::string> known = owner.column_names(transaction);
+  const std::set<std::string>& known =
+      recent.column_names(recent.table(table), owner.column_list_id());
   std::vector<std::string> columns;
   for (const hms::ColumnStatisticsObj& column : statistics.statsObj) {
     store::StatisticsRecord record{column, now_seconds()};
@@ -113,7 +138,8 @@ void update_one(const Context& context, Transaction& transaction, const TableNam
 /// Returns whether there were any.
 bool remove_one(const Context& context, Transaction& transaction, const Statistics::Query& query,
                 const std::optional<std::string>& partition) {
-  Owner owner(transaction, query.table, partition);
+  store::TableOutline table = store::require_table(transaction, query.table);
+  Owner owner(transaction, table, partition);
   std::vector<std::string> removed;
   for (const std::string& column :
        query.columns.empty() ? std::vector<std::string>(1) : query.columns) {
@@ -174,7 +200,8 @@ hms::ColumnStatistics Statistics::get(const Query& query,
   about.tableName = query.table.name;
   if (partition) about.__set_partName(*partition);
   context_.store.read([&](const Snapshot& snapshot) {
-    const Owner owner(snapshot, query.table, partition);
+    store::TableOutline table = store::require_table(snapshot, query.table);
+    const Owner owner(snapshot, table, partition);
     for (auto& record : store::find_statistics(snapshot, owner.id(), sorted_names(query.columns),
                                                statistics.engine)) {
       about.__set_lastAnalyzed(std::max(about.lastAnalyzed, record.analyzed_time));
@@ -217,11 +244,12 @@ hms::AggrStats Statistics::aggregate(const Query& query,
 void Statistics::update(const Caller& /*caller*/, const std::vector<hms::ColumnStatistics>& batch,
                         bool merge, const std::string& engine) const {
   context_.store.write([&](Transaction& transaction) {
+    Recent recent(transaction);
     for (const hms::ColumnStatistics& statistics : batch) {
       // Both have a default, so the one that differs from it was meant.
       const std::string own = engine_or_hive(statistics.engine);
       const hms::ColumnStatisticsDesc& about = statistics.statsDesc;
-      update_one(context_, transaction, {about.dbName, about.tableName, about.catName},
+      update_one(context_, transaction, recent, {about.dbName, about.tableName, about.catName},
                  about.isTblLevel ? std::nullopt : std::optional(about.partName), statistics, merge,
                  own == "hive" ? engine_or_hive(engine) : own);
     }
@@ -266,7 +294,8 @@ void add_initial_statistics(const Context& context, Transaction& transaction,
                             const TableName& table, const std::optional<std::string>& partition,
                             const hms::ColumnStatistics& statistics) {
   if (statistics.statsObj.empty()) return;
-  update_one(context, transaction, table, partition, statistics, /*merge=*/false,
+  Recent recent(transaction);
+  update_one(context, transaction, recent, table, partition, statistics, /*merge=*/false,
              engine_or_hive(statistics.engine));
 }
 

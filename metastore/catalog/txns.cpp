@@ -103,15 +103,35 @@ bool names_all_changes(const Snapshot& snapshot, const hms::AddDynamicPartitions
   const std::vector<std::int64_t> locks = store::locks_of_txn(snapshot, request.txnid);
   if (!table || locks.empty()) return true;
   const std::int64_t first_lock = std::ranges::min(locks);  // Ids of all kinds rise together.
-  return std::ranges::none_of(request.names, [&](const std::string& name) {
-    return store::find_partition_id(snapshot, table->id,
-                                    canonical_partition_name(table->keys, name)) > first_lock;
-  });
+  std::vector<std::string> names;
+  names.reserve(request.names.size());
+  for (const std::string& name : request.names)
+    names.push_back(canonical_partition_name(table->keys, name));
+  bool has_new = false;
+  store::find_partition_ids(
+      snapshot, table->id, names,
+      [&](std::string_view /*name*/, std::int64_t id) { has_new = has_new || id > first_lock; });
+  return !has_new;
 }
 
 /// The calls have no field for a catalog, and split `database.table` at its first dot.
 bool can_be_transactional(const TableName& table) {
   return table.database.catalog == kDefaultCatalog && !absl::StrContains(table.database.name, '.');
+}
+
+std::optional<WriteKind> kind_of_write(const hms::LockComponent& component) {
+  const DataOperationType::type operation = component.operationType;
+  if (operation == DataOperationType::SELECT || operation == DataOperationType::NO_TXN ||
+      (component.__isset.isTransactional && !component.isTransactional)) {
+    return std::nullopt;
+  }
+  // Hive 1.2 names no operation. It reads and inserts under one kind of lock, and changes rows
+  // under the other.
+  const bool is_change =
+      operation == DataOperationType::UPDATE || operation == DataOperationType::DELETE ||
+      (operation != DataOperationType::INSERT && component.type != hms::LockType::SHARED_READ);
+  if (!is_change) return WriteKind::kInsert;
+  return component.isDynamicPartitionWrite ? WriteKind::kPlannedChange : WriteKind::kChange;
 }
 
 /// Streaming writers commit their position in the source along with their rows.
@@ -229,13 +249,14 @@ void Txns::add_partitions(const Caller& /*caller*/,
   component.dbname = request.dbName;
   component.tablename = request.tblName;
   component.operationType = request.operationType;
+  std::vector<hms::LockComponent> components;
+  for (const std::string& name : request.names) {
+    check_key_text("partition name", name, kMaxPartitionNameBytes);
+    components.emplace_back(component).partitionname = name;
+  }
   context_.store.write([&](Transaction& transaction) {
     renew_txn(context_, transaction, request.txnid);
-    for (const std::string& name : request.names) {
-      check_key_text("partition name", name, kMaxPartitionNameBytes);
-      component.partitionname = name;
-      note_write(transaction, request.txnid, component);
-    }
+    note_writes(transaction, request.txnid, components);
     const auto counter = store::find_write_counter(transaction, {request.dbName, request.tblName});
     if (counter && names_all_changes(transaction, request))
       store::forget_planned_change(transaction, request.txnid, counter->id);
@@ -292,26 +313,22 @@ store::TxnRecord renew_txn(const Context& context, Transaction& transaction, std
   return txn;
 }
 
-void note_write(Transaction& transaction, std::int64_t txn_id,
-                const hms::LockComponent& component) {
-  const TableName table(component.dbname, component.tablename, component.catName);
-  const DataOperationType::type operation = component.operationType;
-  if (table.name.empty() || !can_be_transactional(table) ||
-      operation == DataOperationType::SELECT || operation == DataOperationType::NO_TXN ||
-      (component.__isset.isTransactional && !component.isTransactional)) {
-    return;
+void note_writes(Transaction& transaction, std::int64_t txn_id,
+                 const std::vector<hms::LockComponent>& components) {
+  std::map<std::pair<std::string, WriteKind>, std::int64_t> counter_ids;  // 0 for none.
+  std::set<Write> writes;
+  for (const hms::LockComponent& component : components) {
+    const TableName table(component.dbname, component.tablename, component.catName);
+    const std::optional<WriteKind> kind = kind_of_write(component);
+    if (!kind || table.name.empty() || !can_be_transactional(table)) continue;
+    const auto [counter, is_new] = counter_ids.try_emplace({table.text(), *kind});
+    if (is_new && (kind != WriteKind::kInsert || store::find_table(transaction, table)))
+      counter->second = require_write_counter(transaction, table).id;
+    if (counter->second != 0)
+      writes.insert(
+          {txn_id, counter->second, *kind, with_lower_case_keys(component.partitionname)});
   }
-  // Hive 1.2 names no operation. It reads and inserts under one kind of lock, and changes rows
-  // under the other.
-  const bool is_change =
-      operation == DataOperationType::UPDATE || operation == DataOperationType::DELETE ||
-      (operation != DataOperationType::INSERT && component.type != hms::LockType::SHARED_READ);
-  if (!is_change && !store::find_table(transaction, table)) return;
-  WriteKind kind = WriteKind::kInsert;
-  if (is_change)
-    kind = component.isDynamicPartitionWrite ? WriteKind::kPlannedChange : WriteKind::kChange;
-  store::add_to_write_set(transaction, {txn_id, require_write_counter(transaction, table).id, kind,
-                                        with_lower_case_keys(component.partitionname)});
+  store::add_to_write_set(transaction, writes);
 }
 
 void check_seed(std::int64_t seed, std::int64_t last) {

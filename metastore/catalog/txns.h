@@ -58,8 +58,9 @@ void abort_silent_txns(const Context& context, Transaction& transaction);
 /// Counts as a heartbeat. Throws unless the transaction is open.
 store::TxnRecord renew_txn(const Context& context, Transaction& transaction, std::int64_t id);
 
-/// Adds what a lock component says that its transaction writes, if anything, to the write set.
-void note_write(Transaction& transaction, std::int64_t txn_id, const hms::LockComponent& component);
+/// Adds what lock components say that their transaction writes, if anything, to its write set.
+void note_writes(Transaction& transaction, std::int64_t txn_id,
+                 const std::vector<hms::LockComponent>& components);
 
 /// Throws for a name that the calls on transactions cannot spell.
 void check_can_be_transactional(const TableName& table);

@@ -90,10 +90,20 @@ std::optional<Claim> find_claim_within(const Snapshot& snapshot, ClaimKind kind,
 
 std::optional<Claim> find_claim_above(const Snapshot& snapshot, ClaimKind kind,
                                       std::string_view path, const ClaimTest& test) {
-  for (size_t slash = path.find('/'); slash + 1 < path.size(); slash = path.find('/', slash + 1)) {
-    const std::string_view ancestor = path.substr(0, slash + 1);
-    auto claim = first_passing<" AND path = ?">(snapshot, test, kind, ancestor);
-    if (claim) return claim;
+  std::vector<std::string_view> ancestors;
+  for (size_t slash = path.find('/'); slash + 1 < path.size(); slash = path.find('/', slash + 1))
+    ancestors.push_back(path.substr(0, slash + 1));
+  // One query for all, unless they have so many claims that it is cut short.
+  constexpr size_t kLimit = 32;
+  std::vector<Claim> claims;
+  snapshot.sql
+      .query_each<kSelect + kLiveOfKind + sql::Text(" AND path"), " ORDER BY path LIMIT 32">(
+          std::span<const std::string_view>(ancestors),
+          [&](const sql::Cursor& row) { claims.push_back(read_row(row)); }, kind);
+  if (const auto found = std::ranges::find_if(claims, test); found != claims.end()) return *found;
+  if (claims.size() < kLimit) return std::nullopt;
+  for (const std::string_view ancestor : ancestors) {
+    if (auto claim = first_passing<" AND path = ?">(snapshot, test, kind, ancestor)) return claim;
   }
   return std::nullopt;
 }

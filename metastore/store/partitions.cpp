@@ -154,6 +154,16 @@ void find_partitions(const Snapshot& snapshot, std::int64_t table_id,
                                                                               table_id);
 }
 
+std::map<std::string, PartitionRecord> find_partitions(const Snapshot& snapshot,
+                                                       std::int64_t table_id,
+                                                       std::span<const std::string> names) {
+  std::map<std::string, PartitionRecord> found;
+  find_partitions(snapshot, table_id, names, [&](const PartitionRecord& partition) {
+    found.emplace(partition.name, partition);
+  });
+  return found;
+}
+
 void find_partition_ids(const Snapshot& snapshot, std::int64_t table_id,
                         std::span<const std::string> names,
                         const std::function<void(std::string_view, std::int64_t)>& visit) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "store/descriptors.h"
 #include "store/tables.h"
 
@@ -58,6 +59,9 @@ void scan_partition_names(const Snapshot& snapshot, std::int64_t table_id, std::
 void find_partitions(const Snapshot& snapshot, std::int64_t table_id,
                      std::span<const std::string> names,
                      const std::function<void(PartitionRecord&)>& visit);
+std::map<std::string, PartitionRecord> find_partitions(const Snapshot& snapshot,
+                                                       std::int64_t table_id,
+                                                       std::span<const std::string> names);
 void find_partition_ids(const Snapshot& snapshot, std::int64_t table_id,
                         std::span<const std::string> names,
                         const std::function<void(std::string_view, std::int64_t)>& visit);

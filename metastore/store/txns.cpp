@@ -96,14 +96,13 @@ void forget_txn(Transaction& transaction, std::int64_t id) {
   transaction.sql.execute<"DELETE FROM skep_transactions WHERE id = ?">(id);
 }
 
-void add_to_write_set(Transaction& transaction, const Write& write) {
-  const auto& [txn_id, counter_id, kind, partition] = write;
-  if (!transaction.sql.exists<
-          "SELECT 1 FROM skep_write_sets WHERE transaction_id = ? AND counter_id = ? AND kind = ?"
-          " AND partition_name = ?">(txn_id, counter_id, kind, partition)) {
+void add_to_write_set(Transaction& transaction, const std::set<Write>& writes) {
+  if (writes.empty()) return;
+  std::set<Write> fresh = writes;
+  for (const Write& known : write_set_of(transaction, writes.begin()->txn_id)) fresh.erase(known);
+  for (const auto& [txn_id, counter_id, kind, partition] : fresh)
     transaction.sql.execute<"INSERT INTO skep_write_sets VALUES (?, ?, ?, ?)">(txn_id, counter_id,
                                                                                kind, partition);
-  }
 }
 
 void forget_planned_change(Transaction& transaction, std::int64_t txn_id, std::int64_t counter_id) {

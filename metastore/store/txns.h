@@ -5,6 +5,7 @@
 
 #include <skep/hms/transactions_types.h>
 
+#include <set>
 #include "store/transaction.h"
 
 namespace skep::store {
@@ -43,14 +44,16 @@ enum class WriteKind : std::uint8_t {
 };
 
 struct Write {
+  auto operator<=>(const Write&) const = default;
+
   std::int64_t txn_id = 0;
   std::int64_t counter_id = 0;  ///< Stands for the table.
   WriteKind kind = WriteKind::kInsert;
   std::string partition;  ///< Empty for the whole table.
 };
 
-/// Does nothing if the set has it already.
-void add_to_write_set(Transaction& transaction, const Write& write);
+/// Passes over those that the set has already. All must be of one transaction.
+void add_to_write_set(Transaction& transaction, const std::set<Write>& writes);
 void forget_planned_change(Transaction& transaction, std::int64_t txn_id, std::int64_t counter_id);
 std::vector<Write> write_set_of(const Snapshot& snapshot, std::int64_t txn_id);
 /// The writes of the transactions that have committed since this one was opened.
