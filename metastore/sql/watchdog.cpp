@@ -32,6 +32,7 @@ Watchdog::Watchdog(const Server& server)
     : server_(server), thread_(repeat_every(500ms, [this](const std::stop_token&) { check(); })) {}
 
 Watchdog::Wait::Wait(Watchdog& watchdog, int socket) : watchdog_(watchdog) {
+  watchdog_.refuse_while_down();
   const std::scoped_lock lock(watchdog_.mutex_);
   waiter_ = watchdog_.waiters_.insert(watchdog_.waiters_.end(), {socket, Clock::now()});
 }
@@ -41,8 +42,12 @@ Watchdog::Wait::~Wait() {
   watchdog_.waiters_.erase(waiter_);
 }
 
-std::unique_ptr<Session> Watchdog::connect() {
+void Watchdog::refuse_while_down() const {
   if (is_down_) throw ServerError(ServerError::Cause::kNoAnswer, "the server does not answer");
+}
+
+std::unique_ptr<Session> Watchdog::connect() {
+  refuse_while_down();
   const auto start = Clock::now();
   try {
     std::unique_ptr<Session> session = server_.connect();

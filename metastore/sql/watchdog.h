@@ -12,7 +12,7 @@ namespace skep::sql {
 
 /// Tells a slow statement, which may take as long as it needs, from a server that has gone silent.
 /// When an answer is long in coming it tries a new connection. If that gets no answer either, it
-/// breaks off every wait, and counts the server as down until one does. Thread-safe.
+/// breaks off every wait, and refuses all use until one does. Thread-safe.
 class Watchdog {
   struct Waiter {
     int socket;
@@ -35,7 +35,6 @@ class Watchdog {
     std::list<Waiter>::iterator waiter_;
   };
 
-  /// Throws at once while the server is down, so that callers do not queue up for a time-out each.
   std::unique_ptr<Session> connect();
 
   /// A session of an earlier era may be to a server that is no longer the primary.
@@ -43,6 +42,8 @@ class Watchdog {
   void end_era() { ++era_; }
 
  private:
+  /// So that callers do not queue up for a time-out each.
+  void refuse_while_down() const;
   [[nodiscard]] bool has_long_wait();
   void check();
 
