@@ -10,6 +10,7 @@ import tempfile
 from urllib.parse import urlparse
 
 import scenario
+from peers.java import QUICK_START
 
 THRIFT_ERROR = re.compile(
     r"\b(AlreadyExists|InvalidObject|InvalidOperation|InvalidInput|NoSuchObject|UnknownDB"
@@ -52,7 +53,7 @@ def start_spark(uri, scratch, more_settings=None):
             map={
                 "spark.driver.memory": "1g",
                 "spark.driver.host": "127.0.0.1",
-                "spark.driver.extraJavaOptions": "-XX:+UseSerialGC -XX:TieredStopAtLevel=1",
+                "spark.driver.extraJavaOptions": " ".join(QUICK_START),
                 "spark.log.level": "OFF",
                 "spark.ui.enabled": "false",
                 "spark.ui.showConsoleProgress": "false",

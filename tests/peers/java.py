@@ -11,7 +11,9 @@ from peers.processes import ROOT
 JAVA_8 = ROOT / ".env/java8/bin/java"
 # Hive 4 reaches into these by reflection.
 JAVA_17 = ["java", *(f"--add-opens=java.base/java.{p}=ALL-UNNAMED" for p in ("net", "util"))]
-QUICK_START = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
+# The first option alone would shrink the code cache to 48 MB, and a JVM that fills it can hang.
+QUICK_COMPILER = ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m"]
+QUICK_START = ["-XX:+UseSerialGC", *QUICK_COMPILER]
 
 
 @dataclass
