@@ -25,5 +25,12 @@ dependencies:
   - libutf8proc=2
   - openssl=3
   - zlib=1
+  - cyrus-sasl=2.1
+  - krb5=1
+  - libcurl=8
+  - libxcrypt=4
+  - cpp-httplib
+  - jwt-cpp=0.7
+  - prometheus-cpp=1.3
   - pkg-config
   - catch2=3

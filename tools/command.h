@@ -24,6 +24,8 @@ struct Arguments {
   std::string object;           ///< `DB` or `DB.TABLE`.
   std::string partition;
   std::string file;
+  std::string user;
+  bool deletes = false;
   std::string database_type;  ///< What Hive's schematool was told that the store is.
   bool dry_run = false;
   std::string remote;  ///< The other metastore of an import or export.
@@ -46,6 +48,7 @@ int backup(const Arguments& arguments);
 int restore(const Arguments& arguments);
 int import_catalog(const Arguments& arguments);
 int export_catalog(const Arguments& arguments);
+int set_password(const Arguments& arguments);
 int methods(const Arguments& arguments);
 int settings(const Arguments& arguments);
 

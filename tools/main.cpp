@@ -45,6 +45,11 @@ class CommandLine {
         ->allow_extra_args(false);
     add_transfer(add_command("export", "Copy the store into a live metastore", export_catalog),
                  "--to");
+    CLI::App& passwords =
+        add_command("passwd", "Set a user's password in a password file", set_password);
+    passwords.add_option("file", arguments_.file, "The password file")->required();
+    passwords.add_option("user", arguments_.user, "The user")->required();
+    passwords.add_flag("--delete", arguments_.deletes, "Remove the user instead");
     add_command("settings", "Print the settings in force", settings)
         .add_flag("--markdown", arguments_.markdown, "Print the reference table instead");
     add_command("methods", "List Hive's calls, and which of them Skep serves", methods)

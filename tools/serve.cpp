@@ -40,10 +40,10 @@ int serve(const Arguments& arguments) {
   server::Listener listener(loaded.host, loaded.port.number);
   server::Metastore metastore(loaded, sql::IfMissing::kCreate);
   const catalog::Housekeeping housekeeping(metastore.catalog());
+  listener.start(metastore);
   log::info(absl::StrCat("serving ", listener.uri(), ", store ",
                          metastore.catalog().context.store.driver().url(), ", warehouse ",
                          metastore.settings().warehouse));
-  listener.start(metastore);
   int received = 0;
   sigwait(&stop_signals, &received);
   listener.stop();

@@ -85,6 +85,16 @@ std::optional<std::string> variable(const std::string& name, const std::vector<P
   return found->value;
 }
 
+std::optional<fs::path> site_directory(const std::string& variable,
+                                       const std::string& home_variable, const char* under_home) {
+  if (const auto named = environment(variable)) {
+    if (fs::is_directory(*named)) return *named;
+    throw Error(ErrorKind::kInvalidInput, variable + " is not a directory: " + *named);
+  }
+  if (const auto home = environment(home_variable)) return fs::path(*home) / under_home;
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<Property> read_site_file(const fs::path& file) {
@@ -94,21 +104,17 @@ std::vector<Property> read_site_file(const fs::path& file) {
 }
 
 std::vector<Property> read_site_files() {
-  fs::path directory;
-  if (const auto named = environment("HIVE_CONF_DIR")) {
-    directory = *named;
-    if (!fs::is_directory(directory)) {
-      throw Error(ErrorKind::kInvalidInput, "HIVE_CONF_DIR is not a directory: " + *named);
-    }
-  } else if (const auto home = environment("HIVE_HOME")) {
-    directory = fs::path(*home) / "conf";
-  } else {
-    return {};
-  }
   std::vector<Property> properties;
-  for (const char* name : {"hive-site.xml", "metastore-site.xml"}) {
-    if (fs::exists(directory / name)) read_file(directory / name, 0, properties);
-  }
+  const auto read = [&](const std::optional<fs::path>& directory,
+                        std::initializer_list<const char*> names) {
+    for (const char* name : names) {
+      if (directory && fs::exists(*directory / name)) read_file(*directory / name, 0, properties);
+    }
+  };
+  read(site_directory("HADOOP_CONF_DIR", "HADOOP_HOME", "etc/hadoop"),
+       {"core-site.xml", "hdfs-site.xml"});
+  read(site_directory("HIVE_CONF_DIR", "HIVE_HOME", "conf"),
+       {"core-site.xml", "hdfs-site.xml", "hive-site.xml", "metastore-site.xml"});
   return properties;
 }
 

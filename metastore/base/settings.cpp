@@ -4,6 +4,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
 #include <pwd.h>
 #include <re2/re2.h>
 #include <unistd.h>
@@ -177,173 +178,42 @@ void expand_home(std::string& text, const std::string& prefix) {
   if (text.starts_with(prefix + "~/")) text.replace(prefix.size(), 1, home_directory());
 }
 
+template <>
+struct Type<FileName> {
+  static constexpr std::string_view kName = "file";
+  static FileName parse(std::string_view text) {
+    FileName file{std::string(text)};
+    expand_home(file.path, "");
+    return file;
+  }
+  static std::string print(const FileName& file) { return file.path; }
+};
+
+template <>
+struct Type<KeyFamily> {
+  static constexpr std::string_view kName = "keys";
+  static KeyFamily parse(std::string_view /*text*/) { return {}; }
+  static std::string print(const KeyFamily& family) { return family.properties ? "***" : ""; }
+};
+
 }  // namespace
 
 std::span<const Setting> setting_table() {
-  using enum Exposure;
-  static const std::vector<Setting> kTable = {
-      {{"hive.metastore.thrift.bind.host"},
-       &Settings::host,
-       "127.0.0.1",
-       kPrivate,
-       "The address to listen on; `0.0.0.0` for every interface. Flag: `--host`."},
-      {{"hive.metastore.port", "hive.metastore.thrift.port"},
-       &Settings::port,
-       "9083",
-       kReadable,
-       "The port to listen on; 0 takes a free one. Variable: `METASTORE_PORT`. Flag: `--port`."},
-      {{"hive.metastore.uris", "hive.metastore.thrift.uris"},
-       &Settings::uris,
-       "",
-       kPrivate,
-       "The server that `ls` and `show` ask. With none, they open the store. Flag: `--uri`."},
-      {{"skep.store", "javax.jdo.option.ConnectionURL"},
-       &Settings::store,
-       "",
-       kPrivate,
-       "The [URL of the store](store.md); `catalog.db` in the data directory if empty. Flag: "
-       "`--store`."},
-      {{"skep.store.user", "javax.jdo.option.ConnectionUserName"},
-       &Settings::store_user,
-       "",
-       kPrivate,
-       "The database's user, unless the URL names one."},
-      {{"skep.store.password", "javax.jdo.option.ConnectionPassword"},
-       &Settings::store_password,
-       "",
-       kPrivate,
-       "The password, unless the URL or a file has one. Variable: `SKEP_STORE_PASSWORD`."},
-      {{"skep.store.password.file"},
-       &Settings::store_password_file,
-       "",
-       kPrivate,
-       "A file whose first line is the password."},
-      {{"javax.jdo.option.ConnectionDriverName"},
-       &Settings::store_driver,
-       "",
-       kPrivate,
-       "Kept for Hive's site files. The URL alone chooses the driver."},
-      {{"hive.metastore.warehouse.dir"},
-       &Settings::warehouse,
-       "",
-       kReadable,
-       "Where databases go unless they name a location; `warehouse` in the data directory if "
-       "empty. Flag: `--warehouse`."},
-      {{"hive.metastore.warehouse.external.dir"},
-       &Settings::external_warehouse,
-       "",
-       kReadable,
-       "If set, databases go here unless they name a location, and only their managed tables go to "
-       "the warehouse."},
-      {{"fs.defaultFS", "fs.default.name"},
-       &Settings::default_file_system,
-       "file:///",
-       kPrivate,
-       "The file system of a location that has no scheme."},
-      {{"skep.cache.size"},
-       &Settings::cache_size,
-       "256MB",
-       kPrivate,
-       "The most memory that encoded replies may take; 0 turns the cache off."},
-      {{"hive.metastore.server.max.message.size"},
-       &Settings::max_message_size,
-       "100MB",
-       kReadable,
-       "A larger request closes its connection."},
-      {{"skep.trash.retention"},
-       &Settings::trash_retention,
-       "3d",
-       kPrivate,
-       "How long what is dropped from now on stays in the trash."},
-      {{"hive.txn.timeout", "hive.metastore.txn.timeout"},
-       &Settings::lock_timeout,
-       "300s",
-       kReadable,
-       "A lock is released, and a transaction aborted, after this long without a heartbeat."},
-      {{"skep.events.enabled"},
-       &Settings::keeps_events,
-       "true",
-       kPrivate,
-       "Whether changes are logged as [notification events](events.md)."},
-      {{"hive.metastore.event.db.listener.timetolive"},
-       &Settings::event_retention,
-       "1d",
-       kReadable,
-       "How long an event is kept."},
-      {{"hive.metastore.event.message.factory"},
-       &Settings::event_format,
-       "gzip",
-       kReadable,
-       "The format of events: `gzip`, `json`, or the class of Hive's encoder for either."},
-      {{"hive.metastore.limit.partition.request"},
-       &Settings::partition_request_limit,
-       "-1",
-       kReadable,
-       "The most partitions that one call may read; -1 for no limit. Names are not limited."},
-      {{"hive.metastore.metadata.transformer.class"},
-       &Settings::metadata_transformer,
-       "",
-       kReadable,
-       "Any value turns on [Hive 4's translation](compatibility.md#capabilities) of new tables."},
-      {{"hive.users.in.admin.role", "hive.metastore.users.in.admin.role"},
-       &Settings::admin_users,
-       "",
-       kPrivate,
-       "Users who hold the role `admin`."},
-      {{"hive.stats.autogather", "hive.metastore.stats.autogather"},
-       &Settings::count_files,
-       "true",
-       kReadable,
-       "Whether Skep fills in `numFiles` and `totalSize`."},
-      {{"hive.support.special.characters.tablename",
-        "hive.metastore.support.special.characters.tablename"},
-       &Settings::special_characters_in_names,
-       "true",
-       kReadable,
-       "Whether new databases and tables may have spaces and punctuation in their names, as in "
-       "Hive 4."},
-      {{"hive.metastore.disallow.incompatible.col.type.changes"},
-       &Settings::check_column_changes,
-       "true",
-       kConnection,
-       "Whether to refuse a change of column type that existing files could not follow."},
-      {{"hive.metastore.partition.name.whitelist.pattern"},
-       &Settings::partition_value_pattern,
-       "",
-       kConnection,
-       "If not empty, each value of a new partition must match it (RE2 syntax)."},
-      {{"hive.metastore.client.socket.timeout"},
-       &Settings::client_timeout,
-       "600s",
-       kConnection,
-       "How long `ls` and `show` wait for a server's answer."},
-      {{"hive.metastore.client.capability.check"},
-       &Settings::check_capabilities,
-       "true",
-       kConnection,
-       "Whether a client must declare that it can read insert-only tables."},
-      {{"hive.metastore.expression.proxy"},
-       &Settings::expression_proxy,
-       "",
-       kConnection,
-       "Hive's MSCK sets it to say that its expressions are text. No class is loaded."},
-      {{"hive.metastore.partition.order.expr"},
-       &Settings::partition_order,
-       "",
-       kConnection,
-       "Kept for clients that set it. It has no effect."},
-      {{"hive.metastore.try.direct.sql"},
-       &Settings::try_direct_sql,
-       "true",
-       kConnection,
-       "Kept for Spark, which reads it to learn whether a failed filter is final."},
-      {{"hive.metastore.try.direct.sql.ddl"},
-       &Settings::try_direct_sql_ddl,
-       "true",
-       kConnection,
-       "Kept for clients that set it. It has no effect."},
-  };
+  static const std::vector<Setting> kTable = [] {
+    std::vector<Setting> table;
+    for (const auto rows :
+         {catalog_settings, storage_settings, security_settings, monitoring_settings})
+      std::ranges::move(rows(), std::back_inserter(table));
+    return table;
+  }();
   return kTable;
+}
+
+std::string KeyFamily::value(std::string_view key) const {
+  if (!properties) return "";
+  const auto last =
+      std::ranges::find(properties->rbegin(), properties->rend(), key, &Property::key);
+  return last == properties->rend() ? "" : expand_variables(*last, *properties);
 }
 
 std::string long_spelling(std::string_view key) {
@@ -352,8 +222,11 @@ std::string long_spelling(std::string_view key) {
 
 const Setting* find_setting(std::string_view key) {
   const std::string spelled = long_spelling(key);
+  const auto covers = [&](std::string_view listed) {
+    return absl::ConsumeSuffix(&listed, "*") ? spelled.starts_with(listed) : spelled == listed;
+  };
   for (const Setting& setting : setting_table()) {
-    if (std::ranges::find(setting.keys, spelled) != setting.keys.end()) return &setting;
+    if (std::ranges::any_of(setting.keys, covers)) return &setting;
   }
   return nullptr;
 }
@@ -391,8 +264,13 @@ Settings Settings::from(const std::vector<Property>& properties) {
   for (const Setting& setting : setting_table()) {
     setting.assign(settings, setting.default_value);
     const Property* property = chosen[&setting];
+    if (property == nullptr) continue;
+    if (const auto* family = std::get_if<KeyFamily Settings::*>(&setting.field)) {
+      (settings.**family).properties = std::make_shared<const std::vector<Property>>(properties);
+      continue;
+    }
     // Hive's template lists its keys with empty values, which mean the default.
-    if (property == nullptr || property->value.empty()) continue;
+    if (property->value.empty()) continue;
     const std::string text = expand_variables(*property, properties);
     try {
       setting.assign(settings, text);
@@ -406,7 +284,6 @@ Settings Settings::from(const std::vector<Property>& properties) {
     settings.warehouse = "file:" + (data_directory() / "warehouse").string();
   }
   expand_home(settings.store, "sqlite:");
-  expand_home(settings.store_password_file, "");
   expand_home(settings.warehouse, "");
   expand_home(settings.external_warehouse, "");
   return settings;

@@ -10,44 +10,24 @@
 #include <variant>
 #include <vector>
 
+#include "base/settings_monitoring.h"
+#include "base/settings_security.h"
+#include "base/settings_storage.h"
+
 namespace skep {
 
-struct Bytes {
-  size_t count = 0;
-};
-
-struct Port {
-  int number = 0;
-};
-
-struct Limit {
-  std::int64_t most = -1;  ///< Negative for none.
-};
-
-enum class EventFormat : std::uint8_t { kJson, kGzippedJson };
-
-struct RegularExpression {
-  std::string text;
-};
-
-/// Never printed.
-struct Secret {
-  std::string text;
-};
-
 /// Every setting's value. `setting_table` gives the keys, defaults and meanings.
-struct Settings {
+struct Settings : StorageSettings, SecuritySettings, MonitoringSettings {
   std::string host;
   Port port;
   std::string uris;
   std::string store;
   std::string store_user;
   Secret store_password;
-  std::string store_password_file;
+  FileName store_password_file;
   std::string store_driver;
   std::string warehouse;
   std::string external_warehouse;
-  std::string default_file_system;
   Bytes cache_size;
   Bytes max_message_size;
   std::chrono::milliseconds trash_retention{};
@@ -61,6 +41,9 @@ struct Settings {
   std::string partition_order;
   std::chrono::milliseconds client_timeout{};
   std::vector<std::string> admin_users;
+  bool authorizes = false;
+  bool is_read_only = false;
+  bool audits = false;
   bool count_files = false;
   bool special_characters_in_names = false;
   bool check_column_changes = false;
@@ -85,12 +68,14 @@ enum class Exposure : std::uint8_t {
 };
 
 struct Setting {
-  using Field = std::variant<std::string Settings::*, bool Settings::*, Port Settings::*,
-                             Bytes Settings::*, std::chrono::milliseconds Settings::*,
-                             std::vector<std::string> Settings::*, RegularExpression Settings::*,
-                             Limit Settings::*, EventFormat Settings::*, Secret Settings::*>;
+  using Field =
+      std::variant<std::string Settings::*, bool Settings::*, Port Settings::*, Bytes Settings::*,
+                   std::chrono::milliseconds Settings::*, std::vector<std::string> Settings::*,
+                   RegularExpression Settings::*, Limit Settings::*, EventFormat Settings::*,
+                   Secret Settings::*, FileName Settings::*, KeyFamily Settings::*>;
 
-  /// Each `hive.metastore.` key also stands for its `metastore.` spelling.
+  /// Each `hive.metastore.` key also stands for its `metastore.` spelling. One that ends in `*`
+  /// stands for all that start so.
   std::vector<std::string_view> keys;
   Field field;
   std::string_view default_value;
@@ -104,6 +89,12 @@ struct Setting {
 };
 
 std::span<const Setting> setting_table();
+
+// Its rows, by subject.
+std::vector<Setting> catalog_settings();
+std::vector<Setting> storage_settings();
+std::vector<Setting> security_settings();
+std::vector<Setting> monitoring_settings();
 
 /// Null for a key that is not ours.
 const Setting* find_setting(std::string_view key);

@@ -51,11 +51,13 @@ void Call::reply_element(cache::PartitionList& list, bool is_wrapped) {
 
 void Call::reply_failure(thrift::TApplicationException::TApplicationExceptionType type,
                          const std::string& text) {
+  has_failed_ = true;
   begin_reply(protocol::T_EXCEPTION);
   thrift::TApplicationException(type, text).write(&codec_.writer());
 }
 
-Error Call::current_error() const {
+Error Call::current_error() {
+  has_failed_ = true;
   if (has_replied_) throw;
   try {
     throw;

@@ -85,7 +85,10 @@ class Call : public Services {
                      const std::string& text);
 
   /// The exception being handled, as an `Error`. Rethrows it if it is too late to reply.
-  [[nodiscard]] Error current_error() const;
+  Error current_error();
+
+  /// Whether it has met an error, which is then its reply.
+  [[nodiscard]] bool has_failed() const { return has_failed_; }
 
   Caller& caller;
 
@@ -95,6 +98,7 @@ class Call : public Services {
   const Message& message_;
   Codec& codec_;
   bool has_replied_ = false;
+  bool has_failed_ = false;
   bool is_cacheable_ = true;
 };
 

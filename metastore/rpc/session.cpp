@@ -1,6 +1,7 @@
 #include "rpc/session.h"
 
 #include "rpc/method_table.h"
+#include "warehouse/acting_user.h"
 
 namespace skep::rpc {
 
@@ -11,6 +12,7 @@ void Session::serve(const Message& message) {
   if (message.type != thrift::protocol::T_CALL) {
     throw thrift::protocol::TProtocolException("it sent a reply, not a call");
   }
+  const ActingUser acting(caller_.user);
   Call call(services_, caller_, message, codec_);
   if (const auto method = method_table().find(message.name); method != method_table().end()) {
     if (method->second.shows_hive_4) caller_.is_hive_4 = true;

@@ -60,6 +60,11 @@ std::string Listener::uri() const {
   return absl::StrCat("thrift://", is_ipv6 ? "[" + host_ + "]" : host_, ":", port());
 }
 
+size_t Listener::open_connections() {
+  const std::scoped_lock lock(mutex_);
+  return connections_.size();
+}
+
 void Listener::start(Metastore& metastore) {
   std::ignore = rpc::method_table();  // It notes the time at which it is made, for aliveSince.
   acceptor_ =

@@ -27,6 +27,8 @@ class Listener {
   /// `thrift://HOST:PORT`, with the port that was taken.
   [[nodiscard]] std::string uri() const;
 
+  [[nodiscard]] size_t open_connections();
+
   /// Accepts connections on a thread of its own. The metastore must live until `stop` returns.
   void start(Metastore& metastore);
 

@@ -47,7 +47,7 @@ std::string read_password(const std::string& file) {
 }
 
 Credentials credentials_in(const Settings& settings) {
-  const std::string& file = settings.store_password_file;
+  const std::string& file = settings.store_password_file.path;
   return {settings.store_user, file.empty() ? settings.store_password.text : read_password(file)};
 }
 

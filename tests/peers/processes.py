@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PRIVATE = "SKEP_PRIVATE_NETWORK"
 
 os.environ.update(AWS_EC2_METADATA_DISABLED="true", LC_ALL="C.UTF-8", TZ="UTC")
-for variable in ("HIVE_CONF_DIR", "HIVE_HOME", "METASTORE_PORT"):
+for variable in ("HADOOP_CONF_DIR", "HADOOP_HOME", "HIVE_CONF_DIR", "HIVE_HOME", "METASTORE_PORT"):
     os.environ.pop(variable, None)
 
 

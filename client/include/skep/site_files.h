@@ -19,8 +19,9 @@ struct Property {
 /// The properties of one file and of those it includes, in order. Throws if it cannot be parsed.
 std::vector<Property> read_site_file(const std::filesystem::path& file);
 
-/// `hive-site.xml`, then `metastore-site.xml`, from `HIVE_CONF_DIR`, else `HIVE_HOME/conf`.
-/// Either file may be missing. Later properties override earlier ones.
+/// `core-site.xml` and `hdfs-site.xml` from `HADOOP_CONF_DIR`, else `HADOOP_HOME/etc/hadoop`. Then
+/// those, `hive-site.xml` and `metastore-site.xml` from `HIVE_CONF_DIR`, else `HIVE_HOME/conf`.
+/// Any may be missing. Later properties override earlier ones.
 std::vector<Property> read_site_files();
 
 /// Replaces `${key}`, `${env.NAME}`, `${env.NAME:-default}` and `${system:user.name}` in a value.

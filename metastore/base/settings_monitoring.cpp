@@ -1,0 +1,10 @@
+#include "base/settings.h"
+
+namespace skep {
+
+std::vector<Setting> monitoring_settings() {
+  using enum Exposure;
+  return {};
+}
+
+}  // namespace skep
