@@ -49,6 +49,7 @@ auto retry(const Attempt& attempt) {
         fail(ErrorKind::kFailed, interference.what(), " is in use by another operation; try again");
       }
     }
+    store::WriteCondition::renew();
     std::this_thread::sleep_for(pause);
   }
 }

@@ -162,4 +162,30 @@ store::PartitionRecord require_same_partition(const Snapshot& snapshot, std::int
   return std::move(*current);
 }
 
+void place_by_default(const Context& context, const hms::Catalog& catalog,
+                      hms::Database& database) {
+  const std::string directory = directory_name(database.name) + ".db";
+  const std::string& external_root = context.settings.external_warehouse;
+  if (catalog.name != kDefaultCatalog) {
+    database.locationUri = child_location(catalog.locationUri, directory);
+  } else if (external_root.empty()) {
+    database.locationUri = child_location(context.warehouse.root(), directory);
+  } else {
+    database.locationUri = child_location(external_root, directory);
+    if (database.managedLocationUri.empty())
+      database.managedLocationUri = child_location(context.warehouse.root(), directory);
+  }
+}
+
+std::string spark_path(const Warehouse& warehouse, const hms::Table& table) {
+  const std::string_view path = parameter(table.sd.serdeInfo.parameters, "path");
+  return path.starts_with("file:") ? warehouse.qualify(path) : "";
+}
+
+std::string anchored_location(const store::TableOutline& table, const std::string& location) {
+  if (location.empty() || location.starts_with('/') || !Location::parse(location).scheme.empty())
+    return location;
+  return child_location(table.location, location);
+}
+
 }  // namespace skep::catalog

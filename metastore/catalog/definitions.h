@@ -41,4 +41,14 @@ store::TableOutline require_same_table(const Snapshot& snapshot, const store::Ta
 store::PartitionRecord require_same_partition(const Snapshot& snapshot, std::int64_t table_id,
                                               const store::PartitionRecord& read);
 
+/// For a database that names no location.
+void place_by_default(const Context& context, const hms::Catalog& catalog, hms::Database& database);
+
+/// Where Spark reads a data source table from, qualified. Empty if the table does not say.
+std::string spark_path(const Warehouse& warehouse, const hms::Table& table);
+
+/// A partition's location, taken as under its table's if it is relative. Hive refuses such a one
+/// for a new partition, but stores it in an alter.
+std::string anchored_location(const store::TableOutline& table, const std::string& location);
+
 }  // namespace skep::catalog

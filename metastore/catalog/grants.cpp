@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "catalog/rights.h"
 #include "catalog/roles.h"
 #include "store/databases.h"
 #include "store/partitions.h"
@@ -84,14 +85,6 @@ std::optional<hms::HiveObjectRef> describe(const Snapshot& snapshot, const Grant
     object.__set_columnName(target.column);
   }
   return object;
-}
-
-/// One entry may name several, with commas between them.
-std::vector<std::string> privilege_names(const hms::PrivilegeGrantInfo& info) {
-  std::vector<std::string> names = absl::StrSplit(info.privilege, ',', absl::SkipWhitespace());
-  if (names.empty()) fail(ErrorKind::kInvalidObject, "The grant names no privilege");
-  for (std::string& name : names) absl::StripAsciiWhitespace(&name);
-  return names;
 }
 
 std::vector<GrantRecord> held(const Snapshot& snapshot, const GrantTarget& target,
@@ -186,7 +179,15 @@ hms::PrincipalPrivilegeSet Grants::privileges_of(const hms::HiveObjectRef& objec
   });
 }
 
-void Grants::grant(const Caller& /*caller*/, const hms::PrivilegeBag& bag) const {
+void Grants::grant(const Caller& caller, hms::PrivilegeBag bag) const {
+  for (hms::HiveObjectPrivilege& entry : bag.privileges) {
+    hms::PrivilegeGrantInfo& info = entry.grantInfo;
+    const Principal sent{info.grantorType, info.grantor};
+    if (const Principal grantor = vouched_for(context_, caller, sent); grantor != sent) {
+      info.__set_grantor(grantor.name);
+      info.__set_grantorType(grantor.type);
+    }
+  }
   context_.store.write([&](Transaction& transaction) {
     for (const hms::HiveObjectPrivilege& entry : bag.privileges) {
       add_grants(
@@ -273,6 +274,13 @@ void inherit_table_grants(Transaction& transaction, std::int64_t table_id,
     grant.target.partition_id = partition_id;
     store::insert_grant(transaction, grant);
   }
+}
+
+std::vector<std::string> privilege_names(const hms::PrivilegeGrantInfo& info) {
+  std::vector<std::string> names = absl::StrSplit(info.privilege, ',', absl::SkipWhitespace());
+  if (names.empty()) fail(ErrorKind::kInvalidObject, "The grant names no privilege");
+  for (std::string& name : names) absl::StripAsciiWhitespace(&name);
+  return names;
 }
 
 }  // namespace skep::catalog

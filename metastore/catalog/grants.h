@@ -12,7 +12,7 @@
 
 namespace skep::catalog {
 
-/// Privileges on objects. Skep keeps them for engines to enforce; it enforces none itself.
+/// Privileges on objects. Engines enforce them on data, and `Rights` on the catalog.
 class Grants {
  public:
   explicit Grants(const Context& context) : context_(context) {}
@@ -26,7 +26,7 @@ class Grants {
       const hms::HiveObjectRef& object, const std::string& user,
       const std::vector<std::string>& groups) const;
 
-  void grant(const Caller& caller, const hms::PrivilegeBag& bag) const;
+  void grant(const Caller& caller, hms::PrivilegeBag bag) const;
   /// With `option_only`, the principal keeps each privilege and loses the right to grant it.
   void revoke(const Caller& caller, const hms::PrivilegeBag& bag, bool option_only) const;
 
@@ -48,5 +48,8 @@ void grant_initial_privileges(Transaction& transaction, const store::GrantTarget
 
 void inherit_table_grants(Transaction& transaction, std::int64_t table_id,
                           std::int64_t partition_id);
+
+/// One entry may name several, with commas between them.
+std::vector<std::string> privilege_names(const hms::PrivilegeGrantInfo& info);
 
 }  // namespace skep::catalog

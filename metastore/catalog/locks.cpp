@@ -175,8 +175,9 @@ hms::ShowLocksResponseElement describe(Blockers& blockers, const store::LockReco
 
 }  // namespace
 
-hms::LockResponse Locks::lock(const Caller& /*caller*/, const hms::LockRequest& request) const {
+hms::LockResponse Locks::lock(const Caller& caller, const hms::LockRequest& request) const {
   store::LockRecord record{.holder = request};
+  if (!caller.login.empty()) record.holder.user = caller.user;
   const std::int64_t txn_id = record.holder.txnid = std::max<std::int64_t>(request.txnid, 0);
   for (const auto& component : request.component)
     record.components.push_back(checked_component(component));

@@ -17,7 +17,7 @@ using store::Principal;
 inline constexpr std::string_view kAdminRole = "admin";
 inline constexpr std::string_view kPublicRole = "public";
 
-/// Roles and who holds them. Skep keeps them for engines to enforce; it enforces none itself.
+/// Roles and who holds them.
 /// Everyone holds `public`, and the users named in the settings hold `admin`.
 class Roles {
  public:

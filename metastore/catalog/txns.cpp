@@ -147,8 +147,8 @@ void set_position(const Context& context, Transaction& transaction,
 
 }  // namespace
 
-std::vector<std::int64_t> Txns::open(const Caller& /*caller*/,
-                                     const hms::OpenTxnRequest& request) const {
+std::vector<std::int64_t> Txns::open(const Caller& caller, hms::OpenTxnRequest request) const {
+  if (!caller.login.empty()) request.user = caller.user;
   refuse_replication(request);
   if (request.num_txns < 1 || request.num_txns > kMostAtOnce) {
     fail(ErrorKind::kInvalidInput, "A call opens from 1 to ", kMostAtOnce, " transactions, not ",
@@ -216,14 +216,11 @@ void Txns::heartbeat(const Caller& /*caller*/, std::int64_t id) const {
 
 hms::HeartbeatTxnRangeResponse Txns::heartbeat_range(const Caller& /*caller*/, std::int64_t first,
                                                      std::int64_t last) const {
-  if (first < 0 || last < first || last - first >= kMostAtOnce) {
-    fail(ErrorKind::kInvalidInput, "A range has from 1 to ", kMostAtOnce, " transactions");
-  }
+  const std::vector<std::int64_t> ids = txn_range(first, last);
   return context_.store.write([&](Transaction& transaction) {
     abort_silent_txns(context_, transaction);
     hms::HeartbeatTxnRangeResponse response;
-    for (std::int64_t offset = 0; offset <= last - first; ++offset) {
-      const std::int64_t id = first + offset;
+    for (const std::int64_t id : ids) {
       const auto txn = store::find_txn(transaction, id);
       if (txn && txn->state == TxnState::OPEN) {
         store::set_txn_heartbeat(transaction, id, now_millis());
@@ -293,6 +290,15 @@ bool Txns::expire() const {
       store::forget_txn(transaction, id);
   });
   return true;
+}
+
+std::vector<std::int64_t> txn_range(std::int64_t first, std::int64_t last) {
+  if (first < 0 || last < first || last - first >= kMostAtOnce) {
+    fail(ErrorKind::kInvalidInput, "A range has from 1 to ", kMostAtOnce, " transactions");
+  }
+  std::vector<std::int64_t> ids;
+  for (std::int64_t offset = 0; offset <= last - first; ++offset) ids.push_back(first + offset);
+  return ids;
 }
 
 std::int64_t oldest_live_heartbeat(const Context& context) {

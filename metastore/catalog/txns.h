@@ -17,7 +17,7 @@ class Txns {
   explicit Txns(const Context& context) : context_(context) {}
 
   [[nodiscard]] std::vector<std::int64_t> open(const Caller& caller,
-                                               const hms::OpenTxnRequest& request) const;
+                                               hms::OpenTxnRequest request) const;
   /// If another has committed changes to the same rows meanwhile, this aborts instead and throws.
   /// Committing twice is no error, and nor is aborting twice.
   void commit(const Caller& caller, const hms::CommitTxnRequest& request) const;
@@ -76,5 +76,8 @@ void refuse_replication(const auto& request) {
   if (request.__isset.replPolicy)
     fail(ErrorKind::kUnsupported, "Replicated transactions are not supported");
 }
+
+/// Both ends and the ids between. Throws if they are too many for one call.
+std::vector<std::int64_t> txn_range(std::int64_t first, std::int64_t last);
 
 }  // namespace skep::catalog

@@ -11,21 +11,7 @@
 #include "store/write_ids.h"
 
 namespace skep::catalog {
-namespace {
-
-/// Hive 3 sends the names, and Hive 4 the tables.
-std::vector<TableName> source_names(const hms::CreationMetadata& metadata,
-                                    std::string_view catalog) {
-  std::vector<TableName> names;
-  names.reserve(metadata.sourceTables.size() + metadata.tablesUsed.size());
-  for (const hms::SourceTable& source : metadata.sourceTables)
-    names.emplace_back(source.table.dbName, source.table.tableName, catalog);
-  for (const std::string& name : metadata.tablesUsed)
-    names.push_back(parse_full_name(name, catalog));
-  return names;
-}
-
-}  // namespace
+namespace {}  // namespace
 
 std::vector<hms::Table> MaterializedViews::for_rewriting(
     const DatabaseName& database_pattern) const {
@@ -158,6 +144,17 @@ void check_no_view_reads(const Snapshot& snapshot, const store::TableOutline& ta
   if (views.empty()) return;
   fail(ErrorKind::kFailed, "Cannot drop table as it is used in the following materialized views [",
        absl::StrJoin(views, ", "), "]");
+}
+
+std::vector<TableName> source_names(const hms::CreationMetadata& metadata,
+                                    std::string_view catalog) {
+  std::vector<TableName> names;
+  names.reserve(metadata.sourceTables.size() + metadata.tablesUsed.size());
+  for (const hms::SourceTable& source : metadata.sourceTables)
+    names.emplace_back(source.table.dbName, source.table.tableName, catalog);
+  for (const std::string& name : metadata.tablesUsed)
+    names.push_back(parse_full_name(name, catalog));
+  return names;
 }
 
 }  // namespace skep::catalog

@@ -48,4 +48,8 @@ hms::Table read_with_sources(const Snapshot& snapshot, store::TableOutline table
 void check_no_view_reads(const Snapshot& snapshot, const store::TableOutline& table,
                          bool drops_database = false);
 
+/// The tables that a view reads. Hive 3 sends their names, and Hive 4 the tables.
+std::vector<TableName> source_names(const hms::CreationMetadata& metadata,
+                                    std::string_view catalog);
+
 }  // namespace skep::catalog

@@ -67,6 +67,21 @@ auto succeeds(auto action) {
   };
 }
 
+Demands on_role(const std::string& role, const std::string& change = "") {
+  return {demand::Admin{absl::StrCat("role ", role, change)}};
+}
+
+Demands on_membership(bool grants, const std::string& role, const std::string& member) {
+  return on_role(role, absl::StrCat(grants ? " (grant to " : " (revoke from ", member, ")"));
+}
+
+Demands on_grants(const hms::PrivilegeBag& bag, bool revokes) {
+  Demands demands;
+  for (const hms::HiveObjectPrivilege& entry : bag.privileges)
+    demands.emplace_back(demand::GrantChange{entry, revokes});
+  return demands;
+}
+
 }  // namespace
 
 void add_access_methods(MethodTable& table) {
@@ -87,21 +102,38 @@ void add_access_methods(MethodTable& table) {
               response.principalGrants = call.catalog.roles.memberships(principal_in(args.request));
               return response;
             }),
-      writes(SKEP_RPC(create_role), succeeds([](Call& call, auto& args) {
-               call.catalog.roles.create(call.caller, args.role);
-             })),
-      writes(SKEP_RPC(drop_role), succeeds([](Call& call, auto& args) {
-               call.catalog.roles.drop(call.caller, args.role_name);
-             })),
-      writes(SKEP_RPC(grant_role), succeeds([](Call& call, auto& args) {
-               grant_role(call, args.role_name, principal_in(args), args.grantor, args.grantor_type,
-                          args.grant_option);
-             })),
-      writes(SKEP_RPC(revoke_role), succeeds([](Call& call, auto& args) {
-               call.catalog.roles.revoke(call.caller, args.role_name, principal_in(args),
-                                         /*option_only=*/false);
-             })),
-      writes(SKEP_RPC(grant_revoke_role), change_role),
+      writes(
+          SKEP_RPC(create_role), [](const auto& args) { return on_role(args.role.roleName); },
+          succeeds(
+              [](Call& call, auto& args) { call.catalog.roles.create(call.caller, args.role); })),
+      writes(
+          SKEP_RPC(drop_role), [](const auto& args) { return on_role(args.role_name); },
+          succeeds([](Call& call, auto& args) {
+            call.catalog.roles.drop(call.caller, args.role_name);
+          })),
+      writes(
+          SKEP_RPC(grant_role),
+          [](const auto& args) { return on_membership(true, args.role_name, args.principal_name); },
+          succeeds([](Call& call, auto& args) {
+            grant_role(call, args.role_name, principal_in(args), args.grantor, args.grantor_type,
+                       args.grant_option);
+          })),
+      writes(
+          SKEP_RPC(revoke_role),
+          [](const auto& args) {
+            return on_membership(false, args.role_name, args.principal_name);
+          },
+          succeeds([](Call& call, auto& args) {
+            call.catalog.roles.revoke(call.caller, args.role_name, principal_in(args),
+                                      /*option_only=*/false);
+          })),
+      writes(
+          SKEP_RPC(grant_revoke_role),
+          [](const auto& args) {
+            return on_membership(is_grant(args.request.requestType), args.request.roleName,
+                                 args.request.principalName);
+          },
+          change_role),
 
       reads(SKEP_RPC(list_privileges),
             [](Call& call, auto& args) {
@@ -113,14 +145,25 @@ void add_access_methods(MethodTable& table) {
             [](Call& call, auto& args) {
               return call.catalog.grants.privileges_of(args.object, args.user, args.groups);
             }),
-      writes(SKEP_RPC(grant_privileges), succeeds([](Call& call, auto& args) {
-               call.catalog.grants.grant(call.caller, args.privileges);
-             })),
-      writes(SKEP_RPC(revoke_privileges), succeeds([](Call& call, auto& args) {
-               call.catalog.grants.revoke(call.caller, args.privileges, /*option_only=*/false);
-             })),
-      writes(SKEP_RPC(grant_revoke_privileges), change_privileges),
-      writes(SKEP_RPC(refresh_privileges),
+      writes(
+          SKEP_RPC(grant_privileges),
+          [](const auto& args) { return on_grants(args.privileges, /*revokes=*/false); },
+          succeeds([](Call& call, auto& args) {
+            call.catalog.grants.grant(call.caller, args.privileges);
+          })),
+      writes(
+          SKEP_RPC(revoke_privileges),
+          [](const auto& args) { return on_grants(args.privileges, /*revokes=*/true); },
+          succeeds([](Call& call, auto& args) {
+            call.catalog.grants.revoke(call.caller, args.privileges, /*option_only=*/false);
+          })),
+      writes(
+          SKEP_RPC(grant_revoke_privileges),
+          [](const auto& args) {
+            return on_grants(args.request.privileges, !is_grant(args.request.requestType));
+          },
+          change_privileges),
+      writes(SKEP_RPC(refresh_privileges), for_admins("the grants of an authorizer"),
              [](Call& call, auto& args) {
                call.catalog.grants.refresh(call.caller, args.object, args.authorizer,
                                            args.change.privileges);

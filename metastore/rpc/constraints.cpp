@@ -47,21 +47,26 @@ hms::ForeignKeys foreign_keys(Call& call, const hms::Metastore_get_foreign_keys_
 
 /// Hive throws InvalidObjectException from these calls without declaring it, and its clients know
 /// the cause by that.
-template <class Args, class Result>
-auto changes(Rpc<Args, Result> rpc, ErrorKind undeclared_kind, auto change) {
-  const auto respond = [change](Call& call, Args& args) {
-    call.reply(result_of<Result>(change, call, args));
-  };
-  return method(
-      rpc, Method::Effect::kWrites,
-      undeclared(undeclared_kind, apache::thrift::TApplicationException::INTERNAL_ERROR, respond));
+auto changes(auto rpc, ErrorKind undeclared_kind, auto demands_of, auto change) {
+  return method(rpc, Method::Effect::kWrites,
+                undeclared(undeclared_kind, apache::thrift::TApplicationException::INTERNAL_ERROR,
+                           gated(rpc, demands_of, change)));
+}
+
+ConstraintColumns columns_in(const auto& args) {
+  ConstraintColumns columns;
+  append_constraints(columns, args.request.constraints);
+  return columns;
 }
 
 auto adds(auto rpc) {
-  return changes(rpc, ErrorKind::kInvalidObject, [](Call& call, auto& args) {
-    ConstraintColumns columns;
-    append_constraints(columns, args.request.constraints);
-    call.catalog.constraints.add(call.caller, columns);
+  const auto demands_of = [](const auto& args) {
+    Demands demands;
+    add_demands(demands, columns_in(args));
+    return demands;
+  };
+  return changes(rpc, ErrorKind::kInvalidObject, demands_of, [](Call& call, auto& args) {
+    call.catalog.constraints.add(call.caller, columns_in(args));
   });
 }
 
@@ -82,7 +87,7 @@ void add_constraint_methods(MethodTable& table) {
       adds(SKEP_RPC(add_not_null_constraint)),
       adds(SKEP_RPC(add_default_constraint)),
       adds(SKEP_RPC(add_check_constraint)),
-      changes(SKEP_RPC(drop_constraint), ErrorKind::kNoSuchObject,
+      changes(SKEP_RPC(drop_constraint), ErrorKind::kNoSuchObject, on_table(Right::kAlter),
               [](Call& call, auto& args) {
                 call.catalog.constraints.drop(call.caller, table_in(args), args.request.name);
               }),

@@ -26,6 +26,7 @@ constexpr auto kGet = [](Call& call, auto& args) {
 };
 
 constexpr auto kCreate = [](Call& call, auto& args) {
+  vouch_for_owner(call, args.definition);
   call.catalog.databases.create(call.caller, std::move(args.definition));
 };
 
@@ -36,6 +37,18 @@ constexpr auto kAlter = [](Call& call, auto& args) {
 constexpr auto kDrop = [](Call& call, auto& args) {
   call.catalog.databases.drop(call.caller, database_in(args), fields_of(args).delete_data,
                               fields_of(args).cascade);
+};
+
+constexpr auto kToCreate = [](const auto& args) {
+  return Demands{demand::DatabaseDefinition{std::nullopt, args.definition}};
+};
+
+constexpr auto kToAlter = [](const auto& args) {
+  return Demands{demand::DatabaseDefinition{database_in(args), fields_of(args).definition}};
+};
+
+constexpr auto kToDrop = [](const auto& args) {
+  return Demands{demand::DatabaseDrop{database_in(args)}};
 };
 
 }  // namespace
@@ -52,12 +65,12 @@ void add_database_methods(MethodTable& table) {
               response.databases = call.catalog.databases.get_matching(databases_in(args));
               return response;
             }),
-      writes(SKEP_RPC(create_database), kCreate),
-      writes(SKEP_RPC(create_database_req), kCreate),
-      writes(SKEP_RPC(alter_database), kAlter),
-      writes(SKEP_RPC(alter_database_req), kAlter),
-      writes(SKEP_RPC(drop_database), kDrop),
-      writes(SKEP_RPC(drop_database_req),
+      writes(SKEP_RPC(create_database), kToCreate, kCreate),
+      writes(SKEP_RPC(create_database_req), kToCreate, kCreate),
+      writes(SKEP_RPC(alter_database), kToAlter, kAlter),
+      writes(SKEP_RPC(alter_database_req), kToAlter, kAlter),
+      writes(SKEP_RPC(drop_database), kToDrop, kDrop),
+      writes(SKEP_RPC(drop_database_req), kToDrop,
              [](Call& call, auto& args) {
                unless_missing(args.request.ignoreUnknownDb, [&] { kDrop(call, args); });
              }),

@@ -30,6 +30,15 @@ hms::FireEventResponse fire(Call& call, const hms::Metastore_fire_listener_event
   return response;
 }
 
+Demands to_report(const std::vector<hms::WriteNotificationLogRequest>& writes) {
+  Demands demands;
+  for (const hms::WriteNotificationLogRequest& write : writes) {
+    demands.emplace_back(demand::OnTable{Right::kWrite, {write.dbName, write.tblName}});
+    demands.emplace_back(demand::OwnTxn{write.txnId});
+  }
+  return demands;
+}
+
 }  // namespace
 
 void add_event_methods(MethodTable& table) {
@@ -52,18 +61,22 @@ void add_event_methods(MethodTable& table) {
               response.eventsCount = call.catalog.events.count(args.request);
               return response;
             }),
-      writes(SKEP_RPC(fire_listener_event), fire),
-      writes(SKEP_RPC(add_write_notification_log),
-             [](Call& call, auto& args) {
-               call.catalog.events.report_writes(call.caller, {args.request});
-             }),
-      writes(SKEP_RPC(add_write_notification_log_in_batch),
-             [](Call& call, auto& args) {
-               call.catalog.events.report_writes(call.caller, args.request.requestList);
-             }),
+      writes(SKEP_RPC(fire_listener_event), on_table(Right::kWrite), fire),
+      writes(
+          SKEP_RPC(add_write_notification_log),
+          [](const auto& args) { return to_report({args.request}); },
+          [](Call& call, auto& args) {
+            call.catalog.events.report_writes(call.caller, {args.request});
+          }),
+      writes(
+          SKEP_RPC(add_write_notification_log_in_batch),
+          [](const auto& args) { return to_report(args.request.requestList); },
+          [](Call& call, auto& args) {
+            call.catalog.events.report_writes(call.caller, args.request.requestList);
+          }),
       reads(SKEP_RPC(get_all_write_event_info),
             [](Call& call, auto& args) { return call.catalog.events.writes_of(args.request); }),
-      writes(SKEP_RPC(markPartitionForEvent),
+      writes(SKEP_RPC(markPartitionForEvent), on_table(Right::kWrite),
              [](Call& call, auto& args) {
                call.catalog.events.mark_loaded(call.caller, table_in(args), args.spec);
              }),

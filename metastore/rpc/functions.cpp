@@ -20,6 +20,20 @@ hms::GetFunctionsResponse find_functions(Call& call,
   return response;
 }
 
+demand::OnFunction to_create(const hms::Function& function, std::string_view default_catalog = {}) {
+  return {
+      DatabaseName(function.dbName, function.__isset.catName ? function.catName : default_catalog),
+      normalize_name(function.functionName), /*is_new=*/true};
+}
+
+Demands to_alter(const hms::Metastore_alter_function_args& args) {
+  const DatabaseName database = database_in(args);
+  Demands demands{demand::OnFunction{database, normalize_name(name_in(args))}};
+  if (auto after = to_create(args.definition, database.catalog); after.database != database)
+    demands.emplace_back(std::move(after));
+  return demands;
+}
+
 }  // namespace
 
 void add_function_methods(MethodTable& table) {
@@ -39,21 +53,28 @@ void add_function_methods(MethodTable& table) {
               return response;
             }),
       cached(SKEP_RPC(get_functions_req), kDatabaseScope, find_functions),
-      writes(SKEP_RPC(create_function),
-             [](Call& call, auto& args) {
-               call.catalog.functions.create(call.caller, std::move(args.definition));
-             }),
-      writes(SKEP_RPC(alter_function),
+      writes(
+          SKEP_RPC(create_function),
+          [](const auto& args) { return Demands{to_create(args.definition)}; },
+          [](Call& call, auto& args) {
+            vouch_for_owner(call, args.definition);
+            call.catalog.functions.create(call.caller, std::move(args.definition));
+          }),
+      writes(SKEP_RPC(alter_function), to_alter,
              [](Call& call, auto& args) {
                failing_as(ErrorKind::kFailed, [&] {
                  call.catalog.functions.alter(call.caller, database_in(args), name_in(args),
                                               std::move(args.definition));
                });
              }),
-      writes(SKEP_RPC(drop_function),
-             [](Call& call, auto& args) {
-               call.catalog.functions.drop(call.caller, database_in(args), name_in(args));
-             }),
+      writes(
+          SKEP_RPC(drop_function),
+          [](const auto& args) {
+            return Demands{demand::OnFunction{database_in(args), normalize_name(name_in(args))}};
+          },
+          [](Call& call, auto& args) {
+            call.catalog.functions.drop(call.caller, database_in(args), name_in(args));
+          }),
   });
 }
 

@@ -4,13 +4,16 @@
 
 #include <utility>
 
+#include "catalog/change.h"
 #include "rpc/arguments.h"
 #include "rpc/call.h"
+#include "rpc/demands.h"
 #include "rpc/method_table.h"
 
 // How a handler becomes a row of the method table:
 //
-//   table.insert(writes(SKEP_RPC(drop_table), [](Call& call, auto& args) { ... }));
+//   table.insert(writes(SKEP_RPC(drop_table), on_table(Right::kDrop), [](Call& call, auto& args) {
+//   ... }));
 //
 // A handler gets the generated struct of arguments and returns the result. It only converts: the
 // rules are in the catalog. Errors become whichever exception the IDL declares for the method.
@@ -57,11 +60,16 @@ bool declare(Result& result, const Error& error) {
   return false;
 }
 
+[[noreturn]] inline void refuse_ungated_write(const store::Snapshot& /*snapshot*/) {
+  throw std::logic_error("a call that is not declared as a write tried one");
+}
+
 /// The general form, for a `respond(call, args)` that sends the reply itself.
 template <class Args, class Result, class Respond>
 MethodTable::value_type method(Rpc<Args, Result> rpc, Method::Effect effect, Respond respond) {
   const auto serve = [respond](Call& call) {
     auto args = call.decode<Args>();
+    const store::WriteCondition only_if_gated(refuse_ungated_write);
     try {
       respond(call, args);
     } catch (const std::exception&) {
@@ -77,15 +85,19 @@ MethodTable::value_type method(Rpc<Args, Result> rpc, Method::Effect effect, Res
 }
 
 /// A handler that returns nothing leaves the result, if the call has one, as the IDL defaults it.
-template <class Result, class Handler, class Args>
-Result result_of(const Handler& handler, Call& call, Args& args) {
-  Result result;
+void fill_result(auto& result, const auto& handler, Call& call, auto& args) {
   if constexpr (std::is_void_v<decltype(handler(call, args))>) {
     handler(call, args);
   } else {
     result.success = handler(call, args);
   }
   if constexpr (requires { result.success; }) result.__isset.success = true;
+}
+
+template <class Result>
+Result result_of(const auto& handler, Call& call, auto& args) {
+  Result result;
+  fill_result(result, handler, call, args);
   return result;
 }
 
@@ -99,7 +111,25 @@ auto returning(Rpc<Args, Result> rpc, Method::Effect effect, Handler handler) {
 /// A call that does not change the store.
 auto reads(auto rpc, auto handler) { return returning(rpc, Method::Effect::kReads, handler); }
 
-auto writes(auto rpc, auto handler) { return returning(rpc, Method::Effect::kWrites, handler); }
+/// The only way for a handler to write. `demands_of(args)` says what it will change.
+template <class Args, class Result, class DemandsOf, class Handler>
+auto gated(Rpc<Args, Result> rpc, DemandsOf demands_of, Handler handler, bool is_news = true) {
+  return [=](Call& call, Args& args) {
+    Result result;
+    catalog::Change(call.catalog.context, call.caller, rpc.name, is_news)
+        .run(demands_of(std::as_const(args)), [&] { fill_result(result, handler, call, args); });
+    call.reply(result);
+  };
+}
+
+auto writes(auto rpc, auto demands_of, auto handler) {
+  return method(rpc, Method::Effect::kWrites, gated(rpc, demands_of, handler));
+}
+
+/// A write that only keeps a lock or a transaction alive.
+auto renews(auto rpc, auto demands_of, auto handler) {
+  return method(rpc, Method::Effect::kWrites, gated(rpc, demands_of, handler, /*is_news=*/false));
+}
 
 /// A read whose answer depends only on its arguments and on what `scope_of(args)` covers.
 template <class Args, class Result, class ScopeOf, class Handler>

@@ -1,5 +1,6 @@
 #include <set>
 
+#include <span>
 #include "catalog/definitions.h"
 #include "rpc/handlers.h"
 #include "rpc/partition_arguments.h"
@@ -35,12 +36,15 @@ void add(Call& call, std::vector<hms::Partition>& partitions, const Parameters& 
                               /*if_not_exists=*/false, call_context);
 }
 
+TableName table_of(const hms::PartitionSpec& spec) {
+  require_field(spec.__isset.dbName && spec.__isset.tableName,
+                "name of a table or of its database");
+  return {spec.dbName, spec.tableName, spec.catName};
+}
+
 std::int32_t add_specs(Call& call, hms::Metastore_add_partitions_pspec_args& args) {
   if (args.partitions.empty()) return 0;
-  const hms::PartitionSpec& first = args.partitions.front();
-  require_field(first.__isset.dbName && first.__isset.tableName,
-                "name of a table or of its database");
-  const TableName table(first.dbName, first.tableName, first.catName);
+  const TableName table = table_of(args.partitions.front());
   std::vector<hms::Partition> partitions = from_specs(std::move(args.partitions));
   for (hms::Partition& partition : partitions) {  // Only here does Hive let the spelling vary.
     partition.dbName = normalize_name(partition.dbName);
@@ -159,37 +163,98 @@ constexpr auto kExchange = [](Call& call, auto& args) {
                                           {args.dest_db, args.dest_table}, args.spec);
 };
 
+Demands to_define(const TableName& table, std::span<const hms::Partition> partitions) {
+  demand::PartitionDefinitions batch{table};
+  batch.partitions.reserve(partitions.size());
+  for (const hms::Partition& partition : partitions)
+    batch.partitions.push_back({partition.values, partition.sd.location});
+  Demands demands;
+  demands.emplace_back(std::move(batch));
+  return demands;
+}
+
+std::span<const hms::Partition> sent_partitions(const auto& args) {
+  if constexpr (requires { fields_of(args).partition; }) {
+    return {&fields_of(args).partition, 1};
+  } else {
+    return fields_of(args).partitions;
+  }
+}
+
+constexpr auto kToAdd = [](const auto& args) {
+  const auto partitions = sent_partitions(args);
+  return partitions.empty() ? Demands()
+                            : to_define(catalog::table_of(partitions.front()), partitions);
+};
+
+constexpr auto kToDefine = [](const auto& args) {
+  return to_define(table_in(args), sent_partitions(args));
+};
+
+Demands to_add_specs(const hms::Metastore_add_partitions_pspec_args& args) {
+  if (args.partitions.empty()) return {};
+  return to_define(table_of(args.partitions.front()), from_specs(args.partitions));
+}
+
+/// For the calls that choose partitions by values, names or expressions.
+constexpr auto on_partitions(Right right) {
+  return [right](const auto& args) {
+    const auto& fields = fields_of(args);
+    std::vector<std::string> chosen;
+    if constexpr (requires { fields.parts; }) chosen = fields.parts.names;
+    if constexpr (requires { fields.values; }) chosen = fields.values;
+    if constexpr (requires { fields.partition_name; }) {
+      if (chosen.empty()) chosen = {fields.partition_name};
+    }
+    return Demands{demand::OnTable{
+        right, table_in(args),
+        chosen.empty() ? "partitions by expression" : "partition " + bracketed(chosen)}};
+  };
+}
+
+constexpr auto kToExchange = [](const auto& args) {
+  const TableName source(args.source_db, args.source_table);
+  const TableName target(args.dest_db, args.dest_table);
+  return Demands{demand::OnTable{Right::kDelete, source}, demand::OnTable{Right::kWrite, target},
+                 demand::PartitionMoves{source}, demand::PartitionMoves{target}};
+};
+
 }  // namespace
 
 void add_partition_write_methods(MethodTable& table) {
   table.insert({
-      writes(SKEP_RPC(add_partition), kAddOne),
-      writes(SKEP_RPC(add_partition_with_environment_context), kAddOne),
-      writes(SKEP_RPC(add_partitions), kAddSeveral),
-      writes(SKEP_RPC(add_partitions_pspec), add_specs),
-      writes(SKEP_RPC(add_partitions_req), add_by_request),
-      writes(SKEP_RPC(append_partition), kAppend),
-      writes(SKEP_RPC(append_partition_with_environment_context), kAppend),
-      writes(SKEP_RPC(append_partition_by_name), kAppend),
-      writes(SKEP_RPC(append_partition_by_name_with_environment_context), kAppend),
+      writes(SKEP_RPC(add_partition), kToAdd, kAddOne),
+      writes(SKEP_RPC(add_partition_with_environment_context), kToAdd, kAddOne),
+      writes(SKEP_RPC(add_partitions), kToAdd, kAddSeveral),
+      writes(SKEP_RPC(add_partitions_pspec), to_add_specs, add_specs),
+      writes(SKEP_RPC(add_partitions_req), kToDefine, add_by_request),
+      writes(SKEP_RPC(append_partition), on_partitions(Right::kWrite), kAppend),
+      writes(SKEP_RPC(append_partition_with_environment_context), on_partitions(Right::kWrite),
+             kAppend),
+      writes(SKEP_RPC(append_partition_by_name), on_partitions(Right::kWrite), kAppend),
+      writes(SKEP_RPC(append_partition_by_name_with_environment_context),
+             on_partitions(Right::kWrite), kAppend),
 
-      writes(SKEP_RPC(append_partition_req), kAppend),
-      writes(SKEP_RPC(alter_partition), kAlter),
-      writes(SKEP_RPC(alter_partition_with_environment_context), kAlter),
-      writes(SKEP_RPC(alter_partitions), kAlter),
-      writes(SKEP_RPC(alter_partitions_with_environment_context), kAlter),
-      writes(SKEP_RPC(alter_partitions_req), kAlter),
-      writes(SKEP_RPC(rename_partition), kRename),
-      writes(SKEP_RPC(rename_partition_req), kRename),
-      writes(SKEP_RPC(exchange_partition), [](Call& call, auto& args) { kExchange(call, args); }),
-      writes(SKEP_RPC(exchange_partitions), kExchange),
+      writes(SKEP_RPC(append_partition_req), on_partitions(Right::kWrite), kAppend),
+      writes(SKEP_RPC(alter_partition), kToDefine, kAlter),
+      writes(SKEP_RPC(alter_partition_with_environment_context), kToDefine, kAlter),
+      writes(SKEP_RPC(alter_partitions), kToDefine, kAlter),
+      writes(SKEP_RPC(alter_partitions_with_environment_context), kToDefine, kAlter),
+      writes(SKEP_RPC(alter_partitions_req), kToDefine, kAlter),
+      writes(SKEP_RPC(rename_partition), on_partitions(Right::kAlter), kRename),
+      writes(SKEP_RPC(rename_partition_req), on_partitions(Right::kAlter), kRename),
+      writes(SKEP_RPC(exchange_partition), kToExchange,
+             [](Call& call, auto& args) { kExchange(call, args); }),
+      writes(SKEP_RPC(exchange_partitions), kToExchange, kExchange),
 
-      writes(SKEP_RPC(drop_partition), kDrop),
-      writes(SKEP_RPC(drop_partition_with_environment_context), kDrop),
-      writes(SKEP_RPC(drop_partition_by_name), kDrop),
-      writes(SKEP_RPC(drop_partition_by_name_with_environment_context), kDrop),
-      writes(SKEP_RPC(drop_partition_req), kDrop),
-      writes(SKEP_RPC(drop_partitions_req), drop_by_request),
+      writes(SKEP_RPC(drop_partition), on_partitions(Right::kDelete), kDrop),
+      writes(SKEP_RPC(drop_partition_with_environment_context), on_partitions(Right::kDelete),
+             kDrop),
+      writes(SKEP_RPC(drop_partition_by_name), on_partitions(Right::kDelete), kDrop),
+      writes(SKEP_RPC(drop_partition_by_name_with_environment_context),
+             on_partitions(Right::kDelete), kDrop),
+      writes(SKEP_RPC(drop_partition_req), on_partitions(Right::kDelete), kDrop),
+      writes(SKEP_RPC(drop_partitions_req), on_partitions(Right::kDelete), drop_by_request),
   });
 }
 

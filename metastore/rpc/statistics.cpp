@@ -1,3 +1,4 @@
+#include <span>
 #include "rpc/handlers.h"
 
 namespace skep::rpc {
@@ -71,6 +72,19 @@ bool delete_by_request(Call& call, const hms::Metastore_delete_column_statistics
   return true;
 }
 
+Demands to_update(std::span<const hms::ColumnStatistics> batch) {
+  Demands demands;
+  for (const hms::ColumnStatistics& statistics : batch) {
+    const hms::ColumnStatisticsDesc& about = statistics.statsDesc;
+    demands.emplace_back(
+        demand::OnTable{Right::kWrite, {about.dbName, about.tableName, about.catName}});
+  }
+  return demands;
+}
+
+constexpr auto kToUpdateOne = [](const auto& args) { return to_update({&args.statistics, 1}); };
+constexpr auto kToUpdateSeveral = [](const auto& args) { return to_update(args.request.colStats); };
+
 }  // namespace
 
 void add_statistics_methods(MethodTable& table) {
@@ -94,20 +108,22 @@ void add_statistics_methods(MethodTable& table) {
             [](Call& call, auto& args) {
               return call.catalog.statistics.aggregate(query_in(args), args.request.partNames);
             }),
-      writes(SKEP_RPC(update_table_column_statistics), update(/*is_table_level=*/true)),
-      writes(SKEP_RPC(update_partition_column_statistics), update(/*is_table_level=*/false)),
-      writes(SKEP_RPC(update_table_column_statistics_req),
+      writes(SKEP_RPC(update_table_column_statistics), kToUpdateOne,
+             update(/*is_table_level=*/true)),
+      writes(SKEP_RPC(update_partition_column_statistics), kToUpdateOne,
+             update(/*is_table_level=*/false)),
+      writes(SKEP_RPC(update_table_column_statistics_req), kToUpdateSeveral,
              update_by_request(/*is_table_level=*/true)),
-      writes(SKEP_RPC(update_partition_column_statistics_req),
+      writes(SKEP_RPC(update_partition_column_statistics_req), kToUpdateSeveral,
              update_by_request(/*is_table_level=*/false)),
-      writes(SKEP_RPC(set_aggr_stats_for), kUpdateSeveral),
-      writes(SKEP_RPC(delete_column_statistics_req), delete_by_request),
-      writes(SKEP_RPC(delete_table_column_statistics), kDelete),
-      writes(SKEP_RPC(delete_partition_column_statistics), kDelete),
+      writes(SKEP_RPC(set_aggr_stats_for), kToUpdateSeveral, kUpdateSeveral),
+      writes(SKEP_RPC(delete_column_statistics_req), on_table(Right::kWrite), delete_by_request),
+      writes(SKEP_RPC(delete_table_column_statistics), on_table(Right::kWrite), kDelete),
+      writes(SKEP_RPC(delete_partition_column_statistics), on_table(Right::kWrite), kDelete),
 
       reads(SKEP_RPC(get_runtime_stats),
             [](Call& call, auto& args) { return call.catalog.statistics.runtime(args.request); }),
-      writes(SKEP_RPC(add_runtime_stats),
+      writes(SKEP_RPC(add_runtime_stats), for_anyone("runtime statistics"),
              [](Call& call, auto& args) {
                call.catalog.statistics.add_runtime(call.caller, std::move(args.request));
              }),

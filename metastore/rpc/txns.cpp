@@ -58,8 +58,7 @@ hms::GetOpenTxnsInfoResponse describe_open_txns(
   return response;
 }
 
-void add_dynamic_partitions(Call& call, hms::Metastore_add_dynamic_partitions_args& args) {
-  hms::AddDynamicPartitions& request = args.request;
+hms::AddDynamicPartitions dynamic_partitions_in(Call& call, hms::AddDynamicPartitions request) {
   if (!request.__isset.writeid) {
     auto older = call.decode<hms::OlderAddDynamicPartitionsArguments>().request;
     request.dbName = older.dbName;
@@ -67,7 +66,38 @@ void add_dynamic_partitions(Call& call, hms::Metastore_add_dynamic_partitions_ar
     request.names = std::move(older.names);
     request.operationType = older.operationType;
   }
-  call.catalog.txns.add_partitions(call.caller, request);
+  return request;
+}
+
+void add_dynamic_partitions(Call& call, hms::Metastore_add_dynamic_partitions_args& args) {
+  args.request = dynamic_partitions_in(call, std::move(args.request));
+  gated(
+      SKEP_RPC(add_dynamic_partitions),
+      [](const auto& sent) {
+        return Demands{demand::OwnTxn{sent.request.txnid},
+                       demand::OnTable{Right::kWrite, {sent.request.dbName, sent.request.tblName}}};
+      },
+      [](Call& same, auto& sent) { same.catalog.txns.add_partitions(same.caller, sent.request); })(
+      call, args);
+}
+
+Demands own_txns(const std::vector<std::int64_t>& ids) {
+  Demands demands;
+  for (const std::int64_t id : ids) demands.emplace_back(demand::OwnTxn{id});
+  return demands;
+}
+
+Demands to_commit(const hms::Metastore_commit_txn_args& args) {
+  Demands demands = own_txns({args.request.txnid});
+  if (args.request.__isset.keyValue)
+    demands.emplace_back(demand::OnTableById{Right::kWrite, args.request.keyValue.tableId});
+  return demands;
+}
+
+Demands to_allocate(const hms::Metastore_allocate_table_write_ids_args& args) {
+  Demands demands = own_txns(args.request.txnIds);
+  demands.emplace_back(demand::OnTable{Right::kWrite, {args.request.dbName, args.request.tblName}});
+  return demands;
 }
 
 }  // namespace
@@ -83,38 +113,44 @@ void add_txn_methods(MethodTable& table) {
                             reply_with_open_txns(call, args.request.excludeTxnTypes);
                           })),
       reads(SKEP_RPC(get_open_txns_info), describe_open_txns),
-      writes(SKEP_RPC(open_txns),
+      writes(SKEP_RPC(open_txns), for_anyone("new transactions"),
              [](Call& call, auto& args) {
                hms::OpenTxnsResponse response;
                response.txn_ids = call.catalog.txns.open(call.caller, args.request);
                return response;
              }),
-      writes(SKEP_RPC(commit_txn),
+      writes(SKEP_RPC(commit_txn), to_commit,
              [](Call& call, auto& args) { call.catalog.txns.commit(call.caller, args.request); }),
-      writes(SKEP_RPC(abort_txn),
-             [](Call& call, auto& args) {
-               catalog::refuse_replication(args.request);
-               call.catalog.txns.abort(call.caller, args.request.txnid);
-             }),
-      writes(SKEP_RPC(abort_txns),
-             [](Call& call, auto& args) {
-               call.catalog.txns.abort_several(call.caller, args.request.txn_ids);
-             }),
-      writes(SKEP_RPC(heartbeat_txn_range),
-             [](Call& call, auto& args) {
-               return call.catalog.txns.heartbeat_range(call.caller, args.request.min,
-                                                        args.request.max);
-             }),
-      writes(SKEP_RPC(add_dynamic_partitions), add_dynamic_partitions),
+      writes(
+          SKEP_RPC(abort_txn), [](const auto& args) { return own_txns({args.request.txnid}); },
+          [](Call& call, auto& args) {
+            catalog::refuse_replication(args.request);
+            call.catalog.txns.abort(call.caller, args.request.txnid);
+          }),
+      writes(
+          SKEP_RPC(abort_txns), [](const auto& args) { return own_txns(args.request.txn_ids); },
+          [](Call& call, auto& args) {
+            call.catalog.txns.abort_several(call.caller, args.request.txn_ids);
+          }),
+      renews(
+          SKEP_RPC(heartbeat_txn_range),
+          [](const auto& args) {
+            return own_txns(catalog::txn_range(args.request.min, args.request.max));
+          },
+          [](Call& call, auto& args) {
+            return call.catalog.txns.heartbeat_range(call.caller, args.request.min,
+                                                     args.request.max);
+          }),
+      method(SKEP_RPC(add_dynamic_partitions), Method::Effect::kWrites, add_dynamic_partitions),
       reads(
           SKEP_RPC(get_latest_txnid_in_conflict),
           [](Call& call, auto& args) { return call.catalog.txns.latest_in_conflict(args.txnId); }),
-      writes(SKEP_RPC(seed_txn_id),
+      writes(SKEP_RPC(seed_txn_id), for_admins("the next transaction id"),
              [](Call& call, auto& args) {
                call.catalog.txns.seed(call.caller, args.request.seedTxnId);
              }),
 
-      writes(SKEP_RPC(allocate_table_write_ids),
+      writes(SKEP_RPC(allocate_table_write_ids), to_allocate,
              [](Call& call, auto& args) {
                hms::AllocateTableWriteIdsResponse response;
                response.txnToWriteIds = call.catalog.write_ids.allocate(call.caller, args.request);
@@ -132,7 +168,7 @@ void add_txn_methods(MethodTable& table) {
               response.maxWriteId = call.catalog.write_ids.last(table_in(args));
               return response;
             }),
-      writes(SKEP_RPC(seed_write_id),
+      writes(SKEP_RPC(seed_write_id), on_table(Right::kAlter),
              [](Call& call, auto& args) {
                call.catalog.write_ids.seed(call.caller, table_in(args), args.request.seedWriteId);
              }),

@@ -28,6 +28,11 @@ constexpr auto kRenew = [](Call& call, auto& args) {
   return call.catalog.views.renew_rebuild(call.caller, table_in(args), fields_of(args).txnId);
 };
 
+constexpr auto kToRebuild = [](const auto& args) {
+  return Demands{demand::OnTable{Right::kWrite, table_in(args)},
+                 demand::OwnTxn{fields_of(args).txnId}};
+};
+
 }  // namespace
 
 void add_view_methods(MethodTable& table) {
@@ -39,18 +44,22 @@ void add_view_methods(MethodTable& table) {
             }),
       reads(SKEP_RPC(get_materialization_invalidation_info),
             [](Call& call, auto& args) { return call.catalog.views.invalidation(args.metadata); }),
-      writes(SKEP_RPC(update_creation_metadata),
+      writes(SKEP_RPC(update_creation_metadata), on_table(Right::kWrite),
              [](Call& call, auto& args) {
                call.catalog.views.record_rebuild(call.caller, table_in(args), args.metadata);
              }),
-      writes(SKEP_RPC(update_transaction_statistics),
-             [](Call& call, auto& args) {
-               call.catalog.views.count_changed_rows(call.caller, args.request);
-             }),
-      writes(SKEP_RPC(get_lock_materialization_rebuild), kClaim),
-      writes(SKEP_RPC(get_lock_materialization_rebuild_req), kClaim),
-      writes(SKEP_RPC(heartbeat_lock_materialization_rebuild), kRenew),
-      writes(SKEP_RPC(heartbeat_lock_materialization_rebuild_req), kRenew),
+      writes(
+          SKEP_RPC(update_transaction_statistics),
+          [](const auto& args) {
+            return Demands{demand::OnTableById{Right::kWrite, args.request.tableId}};
+          },
+          [](Call& call, auto& args) {
+            call.catalog.views.count_changed_rows(call.caller, args.request);
+          }),
+      writes(SKEP_RPC(get_lock_materialization_rebuild), kToRebuild, kClaim),
+      writes(SKEP_RPC(get_lock_materialization_rebuild_req), kToRebuild, kClaim),
+      renews(SKEP_RPC(heartbeat_lock_materialization_rebuild), kToRebuild, kRenew),
+      renews(SKEP_RPC(heartbeat_lock_materialization_rebuild_req), kToRebuild, kRenew),
   });
 }
 

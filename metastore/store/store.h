@@ -9,6 +9,7 @@
 
 #include "sql/driver.h"
 #include "store/transaction.h"
+#include "store/write_condition.h"
 #include "store/writer.h"
 
 namespace skep::store {
@@ -45,10 +46,10 @@ class Store {
   auto write(Work&& work) {
     using Result = std::invoke_result_t<Work&, Transaction&>;
     if constexpr (std::is_void_v<Result>) {
-      writer_.run(std::ref(work));
+      commit(std::ref(work));
     } else {
       Result result{};
-      writer_.run([&](Transaction& transaction) { result = work(transaction); });
+      commit([&](Transaction& transaction) { result = work(transaction); });
       return result;
     }
   }
@@ -66,6 +67,19 @@ class Store {
     Store& store;
     std::unique_ptr<sql::Connection> sql;
   };
+
+  void commit(const Writer::Work& work) {
+    WriteCondition* condition = WriteCondition::current_;
+    if (condition == nullptr || condition->is_met_) {
+      writer_.run(work);
+      return;
+    }
+    writer_.run([&](Transaction& transaction) {
+      condition->check_(transaction);
+      work(transaction);
+    });
+    condition->is_met_ = true;
+  }
 
   /// Waits for a place among the readers. Null if the caller must fill it with a new connection.
   std::unique_ptr<sql::Connection> take_reader();

@@ -9,11 +9,11 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cstdlib>
-#include <fstream>
 #include <map>
 #include <random>
 
 #include "model/selector.h"
+#include "support/expressions.h"
 #include "support/samples.h"
 
 namespace skep::test {
@@ -23,32 +23,7 @@ using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::StartsWith;
 using namespace std::string_literals;
 
-/// The table of HiveExpressions.java.
-struct Table {
-  Table() {
-    const std::vector<Strings> columns = {
-        {"s", "string", "a", "b", "x/y", "é東😀"},
-        {"v", "varchar(5)", "a", "b", "b ", "c"},
-        {"c", "char(4)", "a", "b   ", "b", "cd"},
-        {"y", "tinyint", "-3", "1", "2", "100"},
-        {"h", "smallint", "-300", "5", "300", "1280"},
-        {"n", "int", "-3", "7", "007", "10"},
-        {"l", "bigint", "-5000000000", "7", "10", "5000000000"},
-        {"d", "date", "1969-12-31", "2024-02-09", "2024-02-10", "2024-10-05"},
-        {"t", "timestamp", "1969-12-31 23:59:59", "2024-02-09 00:00:00", "2024-02-09 10:30:00.25",
-         "2024-02-09 10:30:00.250000001"},
-        {"b", "boolean", "false", "true", "TRUE", "false"},
-        {"m", "decimal(18,2)", "-1.5", "0", "1.50", "1234567890123456.78"},
-    };
-    std::vector<Strings> rows(5);
-    for (const Strings& each : columns) {
-      keys.push_back(column(each[0], each[1]));
-      for (size_t row = 0; row < 4; ++row) rows[row].push_back(each[row + 2]);
-      rows.back().emplace_back(kDefaultPartition);
-    }
-    for (const Strings& row : rows) names.push_back(partition_name(keys, row));
-  }
-
+struct Table : ExpressionTable {
   /// The numbers of the rows that any of `expressions` selects, or `refused: ` and the message.
   [[nodiscard]] std::string select(const Strings& expressions) const {
     Selection selection;
@@ -66,41 +41,11 @@ struct Table {
     }
     return selected;
   }
-
-  Columns keys;
-  Strings names;
 };
 
 std::string select(const std::string& bytes) {
   static const Table kTable;
   return kTable.select({bytes});
-}
-
-struct Recording {
-  std::string name;
-  std::string expected;
-  std::string bytes;
-};
-
-std::vector<Recording> read_recordings() {
-  std::ifstream file(SKEP_SOURCE_DIR "/tests/unit/expressions.txt");
-  Strings texts;
-  std::vector<Recording> found;
-  for (std::string line; std::getline(file, line);) {
-    if (line.starts_with('=')) texts.push_back(line.substr(1));
-    if (line.starts_with('=') || line.starts_with('#')) continue;
-    const Strings columns = absl::StrSplit(line, '\t');
-    const Strings about = absl::StrSplit(columns.at(0), " -> ");
-    const Strings pieces = absl::StrSplit(columns.at(1), absl::ByAnyChar("<>"));
-    Recording& recording = found.emplace_back(about.at(0), about.at(1));
-    for (size_t i = 0; i < pieces.size(); ++i) {
-      std::string piece = i % 2 == 0 ? "" : texts.at(std::stoul(pieces[i]));
-      if (i % 2 == 0) REQUIRE(absl::HexStringToBytes(pieces[i], &piece));
-      recording.bytes += piece;
-    }
-  }
-  REQUIRE(found.size() > 100);
-  return found;
 }
 
 const std::vector<Recording>& recordings() {

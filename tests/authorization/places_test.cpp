@@ -1,0 +1,115 @@
+#include <catch2/generators/catch_generators.hpp>
+#include <filesystem>
+
+#include "site.h"
+
+namespace skep::test {
+namespace {
+
+const Columns kKeys = {column("day", "string")};
+
+hms::Table with(hms::Table table, const Parameters& parameters) {
+  for (const auto& [key, value] : parameters) table.parameters[key] = value;
+  return table;
+}
+
+}  // namespace
+
+TEST_CASE("nobody registers the directory of someone else's table, by any call") {
+  Site site;
+  std::filesystem::create_directory_symlink(site.sandbox.path("warehouse/db.db/t"),
+                                            site.sandbox.path("warehouse/own.db/link"));
+  const std::string location = site.sandbox.location(
+      GENERATE("warehouse/db.db/t", "warehouse/db.db/t/day=1", "warehouse/db.db", "warehouse",
+               "warehouse/db.db/next", "warehouse/own.db/../db.db/t", "warehouse/own.db/link",
+               "warehouse/own.db/link/day=1"));
+  CAPTURE(location);
+  Api& api = site.other;
+  const hms::Table mine = api.create(sample_table("own", "mine", kKeys));
+  hms::Partition partition = api.add(mine, {"0"});
+  partition.sd.location = location;
+  hms::Database database = api.get(&Api::get_database, "own");
+  database.locationUri = location;
+
+  CHECK_THAT(FAILURE(api.create(at(sample_table("own", "a"), location))), kDenied);
+  CHECK_THAT(FAILURE(api.create(external(at(sample_table("own", "a"), location)))), kDenied);
+  CHECK_THAT(FAILURE(api.alter(at(mine, location))), kDenied);
+  CHECK_THAT(FAILURE(api.add(mine, {"1"}, location)), kDenied);
+  CHECK_THAT(FAILURE(api.alter_partition("own", "mine", partition)), kDenied);
+  CHECK_THAT(FAILURE(api.create_database(sample_database("more", location))), kDenied);
+  CHECK_THAT(FAILURE(api.alter_database("own", database)), kDenied);
+  hms::Table renamed = mine;
+  renamed.tableName = "renamed";
+  renamed.sd.serdeInfo.parameters["path"] = location;
+  CHECK_THAT(FAILURE(api.alter_table("own", "mine", renamed)), kDenied);
+  partition.sd.location = "../../db.db/t";
+  CHECK_THAT(FAILURE(api.alter_partition("own", "mine", partition)), kDenied);
+
+  api.drop_database("own", true, true);
+  CHECK(site.sandbox.has(kFile));
+}
+
+TEST_CASE("a reader's external table never comes to own the files") {
+  Site site;
+  site.owner.grant_privileges(privilege("SELECT", "t", "other"));
+  Api& api = site.other;
+  const std::string& location = site.table.sd.location;
+  const hms::Table over = api.create(external(at(sample_table("own", "over", kKeys), location)));
+  const hms::Table beside = api.create(external(sample_table("own", "beside", kKeys)));
+  api.add(over, {"1"});
+  api.add(beside, {"9"}, location + "/day=1");
+
+  for (const hms::Table& table : {over, beside}) {
+    for (const Parameters& flip : {Parameters{{"EXTERNAL", "FALSE"}},
+                                   {{"external.table.purge", "true"}},
+                                   {{"TRANSLATED_TO_EXTERNAL", "true"}}})
+      CHECK_THAT(FAILURE(api.alter(with(table, flip))), kDenied);
+    hms::TableParamsUpdate update;
+    update.dbName = "own";
+    update.tblName = table.tableName;
+    update.parameters = {{"external.table.purge", "true"}};
+    CHECK_THAT(FAILURE(api.update_table_params({update})), kDenied);
+  }
+  CHECK_THAT(FAILURE(api.get(&Api::exchange_partitions, Parameters{{"day", "1"}}, "own", "over",
+                             "own", "beside")),
+             kDenied);
+  api.drop(over, {{"ifPurge", "true"}});
+  CHECK(site.sandbox.has(kFile));
+}
+
+TEST_CASE("files outside every database are managed only at an admin's word") {
+  Site site;
+  site.sandbox.write("elsewhere/full/file");
+  const std::string full = site.sandbox.location("elsewhere/full");
+  Api& api = site.other;
+  CHECK_THAT(FAILURE(api.create(at(sample_table("own", "a"), full))),
+             ContainsSubstring("holds files and is outside every database"));
+  CHECK_THAT(FAILURE(api.create_database(sample_database("more", full))), kDenied);
+  const hms::Table around =
+      api.create(external(at(sample_table("own", "around"), site.sandbox.location("elsewhere"))));
+  CHECK_THAT(FAILURE(api.create(at(sample_table("own", "a"), full))), kDenied);
+  api.drop(around);
+  api.create(at(sample_table("own", "empty"), site.sandbox.location("elsewhere/empty")));
+
+  // What an admin has registered, its owner goes on using.
+  const hms::Table mine = api.create(sample_table("own", "mine", kKeys));
+  hms::Partition partition = site.admin.add(mine, {"1"}, full);
+  partition.parameters["numRows"] = "1";
+  api.alter_partition("own", "mine", partition);
+  CHECK(site.sandbox.has("elsewhere/full/file"));
+}
+
+TEST_CASE("in a database of their own, users place tables as engines do") {
+  Site site;
+  site.sandbox.write("warehouse/own.db/written/part-0");
+  Api& api = site.other;
+  api.create(at(sample_table("own", "written"), site.sandbox.location("warehouse/own.db/written")));
+  api.rename(api.table("own", "written"), "default", "moved");
+  CHECK(site.sandbox.has("warehouse/moved/part-0"));
+  api.create_database(sample_database("spark", site.sandbox.location("warehouse/spark.db")));
+  const hms::Table loose = api.create(external(sample_table("spark", "loose")));
+  api.alter(with(loose, {{"EXTERNAL", "FALSE"}}));
+  CHECK(api.table("spark", "loose").tableType == "MANAGED_TABLE");
+}
+
+}  // namespace skep::test

@@ -1,0 +1,60 @@
+#include "site.h"
+
+namespace skep::test {
+namespace {
+
+Strings with_passwords(const Sandbox& sandbox, Strings settings) {
+  std::ignore = sandbox;
+  settings.emplace_back("hive.users.in.admin.role=operator");
+  return settings;
+}
+
+}  // namespace
+
+Site::Site(const Strings& settings) : server(sandbox, with_passwords(sandbox, settings)) {
+  owner.create_database(sample_database("db"));
+  other.create_database(sample_database("own"));
+  table = owner.create(sample_table("db", "t", {column("day", "string")}));
+  owner.add(table, {"1"});
+  sandbox.write(kFile);
+}
+
+Api Site::log_in(const std::string& user) const {
+  Api api(server.port());
+  api.get(&Api::set_ugi, user, Strings{user + "s"});
+  return api;
+}
+
+hms::PrivilegeBag privilege(const std::string& name, const std::string& table,
+                            const std::string& holder, hms::PrincipalType::type type) {
+  hms::PrivilegeBag bag;
+  hms::HiveObjectPrivilege& entry = bag.privileges.emplace_back();
+  entry.hiveObject.__set_objectType(table.empty() ? hms::HiveObjectType::DATABASE
+                                                  : hms::HiveObjectType::TABLE);
+  entry.hiveObject.__set_dbName("db");
+  entry.hiveObject.__set_objectName(table);
+  entry.principalName = holder;
+  entry.principalType = type;
+  entry.grantInfo.privilege = name;
+  return bag;
+}
+
+hms::LockRequest lock_request(hms::LockType::type type, const std::string& database,
+                              const std::string& table) {
+  hms::LockRequest request;
+  request.user = "owner";
+  hms::LockComponent& component = request.component.emplace_back();
+  component.type = type;
+  component.dbname = database;
+  if (!table.empty()) component.__set_tablename(table);
+  return request;
+}
+
+std::int64_t open_txn(Api& api) {
+  hms::OpenTxnRequest request;
+  request.num_txns = 1;
+  request.user = "owner";
+  return api.get(&Api::open_txns, request).txn_ids.front();
+}
+
+}  // namespace skep::test

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "support/api.h"
+
+namespace skep::test {
+
+inline const auto kDenied = ContainsSubstring("Permission denied");
+
+/// A server that asks for passwords. `owner` has the database `db` at its default place, with the
+/// table `t`, which has a file in its partition `day=1`. `other` has the database `own`.
+struct Site {
+  explicit Site(const Strings& settings = {});
+
+  [[nodiscard]] Api log_in(const std::string& user) const;
+
+  Sandbox sandbox;
+  Server server;
+  Api admin = log_in("operator");
+  Api owner = log_in("owner");
+  Api other = log_in("other");
+  hms::Table table;
+};
+
+inline constexpr const char* kFile = "warehouse/db.db/t/day=1/rows";
+
+/// On the table, or on the database if there is none.
+hms::PrivilegeBag privilege(const std::string& name, const std::string& table,
+                            const std::string& holder,
+                            hms::PrincipalType::type type = hms::PrincipalType::USER);
+
+hms::LockRequest lock_request(hms::LockType::type type, const std::string& database,
+                              const std::string& table);
+
+std::int64_t open_txn(Api& api);
+
+}  // namespace skep::test
