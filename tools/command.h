@@ -2,6 +2,7 @@
 
 #include <skep/client.h>
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -30,6 +31,8 @@ struct Arguments {
   bool dry_run = false;
   std::string remote;  ///< The other metastore of an import or export.
   transfer::Options transfer;
+  std::optional<std::int64_t> lock_id;  ///< Of the lock to release.
+  bool aborts_transaction = false;
   bool json = false;
   bool markdown = false;
 };
@@ -38,6 +41,7 @@ struct Arguments {
 int serve(const Arguments& arguments);
 int ls(const Arguments& arguments);
 int show(const Arguments& arguments);
+int locks(const Arguments& arguments);
 int trash(const Arguments& arguments);
 int undrop(const Arguments& arguments);
 int schema_init(const Arguments& arguments);

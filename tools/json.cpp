@@ -82,6 +82,8 @@ Json to_json(const apache::thrift::TBase& value) {
   return builder.take();
 }
 
-void print_json(const Json& json) { std::cout << json.dump(2) << '\n'; }
+void print_json(const Json& json) {
+  std::cout << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+}
 
 }  // namespace skep::tools

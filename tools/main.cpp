@@ -23,11 +23,14 @@ class CommandLine {
     add_setting(serving, "-p,--port", "PORT", "hive.metastore.port", "The port; 9083 by default");
     add_setting(serving, "--host", "ADDRESS", "hive.metastore.thrift.bind.host",
                 "The address to listen on; 127.0.0.1 by default");
+    add_setting(serving, "--http-port", "PORT", "skep.http.port",
+                "Also serve health checks, metrics and a web page on this port");
 
     CLI::App& listing = add_client_command("ls", "List databases, tables or partitions", ls);
     listing.add_option("name", arguments_.object, "DB for its tables, DB.TABLE for its partitions");
 
     add_object(add_client_command("show", "Describe a database, table or partition", show));
+    add_locks_command();
     add_json(add_command("trash", "List what was dropped and can be brought back", trash));
     add_object(add_command("undrop", "Bring back a dropped database, table or partition", undrop));
     add_schema_commands();
@@ -76,6 +79,20 @@ class CommandLine {
 
  private:
   using Command = int (*)(const Arguments&);
+
+  void add_locks_command() {
+    CLI::App& command = add_client_command("locks", "List locks, or release one", locks);
+    CLI::Option* name = command.add_option("name", arguments_.object, "Only for DB or DB.TABLE");
+    CLI::Option* release =
+        command.add_option("--release", arguments_.lock_id, "Take this lock from its holder")
+            ->type_name("ID")
+            ->check(CLI::Number)
+            ->excludes(name, "--json");
+    command
+        .add_flag("--abort-transaction", arguments_.aborts_transaction,
+                  "If the lock belongs to a transaction, abort that")
+        ->needs(release);
+  }
 
   void add_schema_commands() {
     CLI::App* schema = app_.add_subcommand("schema", "Create, upgrade or check the store's schema")

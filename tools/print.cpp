@@ -1,9 +1,8 @@
 #include "print.h"
 
-#include <absl/time/time.h>
-
 #include <algorithm>
 #include <iostream>
+#include <utility>
 
 #include "base/text.h"
 
@@ -30,11 +29,6 @@ void print_rows(const std::vector<Row>& rows, const std::string& indent) {
     }
     std::cout << line << '\n';
   }
-}
-
-std::string format_time(std::int64_t seconds) {
-  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixSeconds(seconds),
-                          absl::UTCTimeZone());
 }
 
 }  // namespace skep::tools

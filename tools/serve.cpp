@@ -1,10 +1,13 @@
+#include <absl/cleanup/cleanup.h>
 #include <sys/resource.h>
 
 #include <csignal>
+#include <memory>
 
 #include "base/log.h"
 #include "catalog/housekeeping.h"
 #include "command.h"
+#include "monitor/monitor.h"
 #include "server/listener.h"
 
 namespace skep::tools {
@@ -35,18 +38,29 @@ int serve(const Arguments& arguments) {
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   allow_all_descriptors();
   const Settings loaded = Settings::load(arguments.flags);
+  log::configure(loaded);
 
-  // The port comes first, so that a start that finds it busy leaves nothing behind.
+  // The ports come first, so that a start that finds one busy leaves nothing behind.
   server::Listener listener(loaded.host, loaded.port.number);
+  auto http = loaded.http_port.empty() ? nullptr : std::make_unique<monitor::Monitor>(loaded);
   server::Metastore metastore(loaded, sql::IfMissing::kCreate);
   const catalog::Housekeeping housekeeping(metastore.catalog());
+  // Both ports use the metastore, so they close before it does. Probes are answered meanwhile.
+  const absl::Cleanup close_ports = [&] {
+    if (http) http->note_stopping();
+    listener.stop();
+    http.reset();
+  };
   listener.start(metastore);
+  if (http) {
+    http->start(metastore, listener);
+    log::info("monitoring at " + http->url());
+  }
   log::info(absl::StrCat("serving ", listener.uri(), ", store ",
                          metastore.catalog().context.store.driver().url(), ", warehouse ",
                          metastore.settings().warehouse));
   int received = 0;
   sigwait(&stop_signals, &received);
-  listener.stop();
   return 0;
 }
 

@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "json.h"
+#include "monitor/descriptions.h"
 #include "print.h"
 
 namespace skep::tools {
@@ -37,7 +38,9 @@ std::vector<Row> rows_of(const std::map<std::string, std::string>& parameters) {
   return rows;
 }
 
-std::string created(std::int32_t seconds) { return seconds == 0 ? "" : format_time(seconds); }
+std::string created(std::int32_t seconds) {
+  return seconds == 0 ? "" : monitor::format_time(seconds);
+}
 
 /// What tables and partitions have in common, after the facts of their own.
 void print_stored(std::vector<Row> facts, const hms::StorageDescriptor& storage,

@@ -2,6 +2,7 @@
 
 #include "command.h"
 #include "json.h"
+#include "monitor/descriptions.h"
 #include "print.h"
 #include "server/metastore.h"
 
@@ -10,24 +11,7 @@ namespace {
 
 using Item = catalog::Trash::Item;
 
-std::string time_of(std::int64_t millis) { return format_time(millis / 1000); }
-
-Json as_json(const Item& item) {
-  const store::TrashEntry& entry = item.entry;
-  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
-  Json directories = Json::array();
-  for (const store::TrashDirectory& directory : item.directories) {
-    directories.push_back({{"origin", directory.origin}, {"trash", or_null(directory.location)}});
-  }
-  return {{"kind", entry.kind},
-          {"database", or_null(entry.database)},
-          {"table", or_null(entry.table)},
-          {"partition", or_null(entry.partition)},
-          {"droppedAt", time_of(entry.dropped_at)},
-          {"droppedBy", or_null(entry.dropped_by)},
-          {"expiresAt", time_of(entry.expires_at)},
-          {"directories", directories}};
-}
+std::string time_of(std::int64_t millis) { return monitor::format_time(millis / 1000); }
 
 Row as_row(const Item& item) {
   std::vector<std::string_view> kept;
@@ -53,7 +37,7 @@ int trash(const Arguments& arguments) {
   const std::vector<Item> items = metastore.catalog().trash.list();
   if (arguments.json) {
     Json listed = Json::array();
-    for (const Item& item : items) listed.push_back(as_json(item));
+    for (const Item& item : items) listed.push_back(monitor::describe(item));
     print_json(listed);
   } else if (items.empty()) {
     std::cerr << "The trash is empty.\n";

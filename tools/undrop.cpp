@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "catalog/moves.h"
 #include "command.h"
-#include "print.h"
+#include "monitor/descriptions.h"
 #include "server/metastore.h"
 
 namespace skep::tools {
@@ -30,7 +30,7 @@ int undrop(const Arguments& arguments) {
     const std::string object = entry.kind + " " + entry.label();
     if (problem.empty()) {
       std::cout << "Restored " << printable(object) << ", dropped "
-                << format_time(entry.dropped_at / 1000) << '\n';
+                << monitor::format_time(entry.dropped_at / 1000) << '\n';
     } else {
       std::cerr << "skep: " << printable(absl::StrCat(object, " ", problem)) << '\n';
       status = 1;

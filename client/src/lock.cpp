@@ -62,6 +62,14 @@ hms::LockRequest request_for(const Link& link, const Target& target, hms::LockTy
   return request;
 }
 
+void unlock_by_id(Connection& connection, std::int64_t id) {
+  hms::UnlockRequest request;
+  request.lockid = id;
+  detail::succeeds_unless(ErrorKind::kNoSuchLock, [&] {
+    connection.run([&](Link& link) { link.call(&Service::unlock, request); });
+  });
+}
+
 Error not_held() { return {ErrorKind::kNoSuchLock, "the lock is no longer held"}; }
 
 }  // namespace
@@ -123,11 +131,7 @@ class Lock::Holder {
   void release() {
     heart_ = {};
     if (std::exchange(is_released_, true)) return;
-    hms::UnlockRequest request;
-    request.lockid = id();
-    detail::succeeds_unless(ErrorKind::kNoSuchLock, [&] {
-      connection_->run([&](Link& link) { link.call(&Service::unlock, request); });
-    });
+    unlock_by_id(*connection_, id());
   }
 
  private:
@@ -205,6 +209,25 @@ Lock Client::lock(const Target& target, const LockOptions& options) {
   auto holder = std::make_unique<Lock::Holder>(connection_, target, options);
   holder->acquire();
   return Lock(std::move(holder));
+}
+
+std::vector<hms::ShowLocksResponseElement> Client::locks(const Target& target) {
+  return connection_->run([&](Link& link) {
+    hms::ShowLocksRequest request;
+    if (!target.database.empty()) request.__set_dbname(target.database);
+    if (!target.table.empty()) request.__set_tablename(target.table);
+    if (!target.partition.empty()) request.__set_partname(target.partition);
+    if (!link.catalog().empty()) request.__set_catname(link.catalog());
+    return link.call(&Service::show_locks, request).locks;
+  });
+}
+
+void Client::unlock(std::int64_t lock_id) { unlock_by_id(*connection_, lock_id); }
+
+void Client::abort_transaction(std::int64_t transaction_id) {
+  hms::AbortTxnRequest request;
+  request.txnid = transaction_id;
+  connection_->run([&](Link& link) { link.call_once(&Service::abort_txn, request); });
 }
 
 }  // namespace skep

@@ -4,6 +4,10 @@
 
 namespace skep {
 
-struct MonitoringSettings {};
+struct MonitoringSettings {
+  std::string http_port;  ///< Empty for none.
+  std::string log_format;
+  std::chrono::milliseconds slow_call{};
+};
 
 }  // namespace skep

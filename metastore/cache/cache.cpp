@@ -1,8 +1,9 @@
 #include "cache/cache.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_cat.h>
 
-#include <absl/cleanup/cleanup.h>
+#include "base/metrics.h"
 #include "cache/partition_index.h"
 
 namespace skep::cache {
@@ -61,7 +62,12 @@ void Cache::catch_up() {
     checks_ = seen;
     checks_.notify_all();
   };
-  apply_log();
+  try {
+    apply_log();
+  } catch (const std::exception&) {
+    metrics::registry().store_reads.failed.add();
+    throw;
+  }
   seen += 2;
 }
 
@@ -94,6 +100,7 @@ Cache::ReplyLookup Cache::find_reply(const store::Scope& scope, const std::strin
   ReplyLookup lookup{.ticket = ticket_for(scope_key)};
   const auto& replies = lookup.ticket.entry_->replies;
   if (const auto found = replies.find(key); found != replies.end()) lookup.reply = found->second;
+  metrics::registry().cached_replies.count(lookup.reply != nullptr);
   return lookup;
 }
 
@@ -116,8 +123,9 @@ Cache::IndexLookup Cache::find_index(const store::Scope& scope) {
   const std::scoped_lock lock(mutex_);
   Ticket ticket = ticket_for(scope_key);
   Entry& entry = *ticket.entry_;
-  return {entry.index, entry.index && entry.index_generation == entry.generation, std::move(ticket),
-          &entry.demand};
+  const bool is_fresh = entry.index && entry.index_generation == entry.generation;
+  metrics::registry().cached_indexes.count(is_fresh);
+  return {entry.index, is_fresh, std::move(ticket), &entry.demand};
 }
 
 void Cache::fill_index(const Ticket& ticket, std::shared_ptr<const PartitionIndex> index) {
@@ -158,6 +166,7 @@ void Cache::resize(Entry& entry) {
   entry.bytes = kEntryOverhead + entry.key.size() + entry.reply_bytes +
                 (entry.index ? entry.index->bytes() : 0);
   bytes_used_ += entry.bytes;
+  metrics::registry().cache_bytes = bytes_used_;
 }
 
 void Cache::evict_down_to(size_t bytes) {
@@ -168,6 +177,7 @@ void Cache::evict_down_to(size_t bytes) {
     entries_.erase(oldest.key);
     recency_.pop_back();
   }
+  metrics::registry().cache_bytes = bytes_used_;
 }
 
 }  // namespace skep::cache

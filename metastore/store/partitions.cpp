@@ -142,6 +142,14 @@ void scan_partition_names(const Snapshot& snapshot, std::int64_t table_id, std::
       std::string(first), [&](const sql::Cursor& row) { return visit(row.text(0)); }, table_id);
 }
 
+std::vector<std::string> partition_names_before(const Snapshot& snapshot, std::int64_t table_id,
+                                                std::string_view first, std::string_view end,
+                                                std::int64_t most) {
+  return sql::strings(
+      snapshot.sql.query<"SELECT name FROM skep_partitions WHERE table_id = ? AND name >= ?"
+                         " AND name < ? ORDER BY name DESC LIMIT ?">(table_id, first, end, most));
+}
+
 void find_partitions(const Snapshot& snapshot, std::int64_t table_id,
                      std::span<const std::string> names,
                      const std::function<void(PartitionRecord&)>& visit) {

@@ -55,6 +55,11 @@ void scan_partitions(const Snapshot& snapshot, std::int64_t table_id, std::strin
 void scan_partition_names(const Snapshot& snapshot, std::int64_t table_id, std::string_view first,
                           const NameVisitor& visit);
 
+/// Up to `most` of the names from `first` on that come before `end`, the last one first.
+std::vector<std::string> partition_names_before(const Snapshot& snapshot, std::int64_t table_id,
+                                                std::string_view first, std::string_view end,
+                                                std::int64_t most);
+
 /// Visit those of the names that exist. If the names are sorted, so are the visits.
 void find_partitions(const Snapshot& snapshot, std::int64_t table_id,
                      std::span<const std::string> names,

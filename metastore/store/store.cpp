@@ -1,6 +1,7 @@
 #include "store/store.h"
 
 #include "base/error.h"
+#include "base/metrics.h"
 #include "store/schema.h"
 
 namespace skep::store {
@@ -32,10 +33,12 @@ Store::Store(std::unique_ptr<sql::Driver> driver, sql::IfMissing if_missing)
 }
 
 Store::Reader::Reader(Store& owner) : store(owner), sql(store.take_reader()) {
+  metrics::registry().store_reads.begun.add();
   try {
     if (!sql) sql = store.driver_->connect();
     sql->begin_read();
   } catch (...) {
+    metrics::registry().store_reads.failed.add();
     store.return_reader(nullptr);
     throw;
   }

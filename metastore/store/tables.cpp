@@ -1,5 +1,7 @@
 #include "store/tables.h"
 
+#include <absl/strings/str_replace.h>
+
 #include "base/clock.h"
 #include "base/error.h"
 #include "model/accuracy.h"
@@ -40,6 +42,21 @@ TableOutline read_outline(const sql::Cursor& row) {
 
 std::optional<TableOutline> first_outline(const sql::Rows& row) {
   return row->next() ? std::optional(read_outline(*row)) : std::nullopt;
+}
+
+constexpr auto kSelectEntries = sql::Text("SELECT c.name, d.name, t.name, t.table_type") +
+                                kFromTables + sql::Text(" WHERE t.trash_id = 0");
+
+std::vector<TableEntry> read_entries(const sql::Rows& rows) {
+  std::vector<TableEntry> entries;
+  while (rows->next())
+    entries.push_back({TableName(rows->text(1), rows->text(2), rows->text(0)), rows->string(3)});
+  return entries;
+}
+
+/// A pattern for `LIKE ? ESCAPE '!'`.
+std::string containing(std::string_view part) {
+  return "%" + absl::StrReplaceAll(part, {{"!", "!!"}, {"%", "!%"}, {"_", "!_"}}) + "%";
 }
 
 constexpr sql::Text kDefinitionColumns = "details, storage_format, column_list, location";
@@ -193,6 +210,22 @@ std::vector<std::string> table_names(const Snapshot& snapshot, std::int64_t data
                    : snapshot.sql.query<kSelect + sql::Text(" AND table_type = ? ORDER BY name")>(
                          database_id, type);
   return sql::strings(rows);
+}
+
+std::vector<TableEntry> list_tables(const Snapshot& snapshot, std::int64_t database_id,
+                                    std::int64_t offset, std::int64_t most) {
+  constexpr sql::Text kPage = " AND t.database_id = ? ORDER BY t.name LIMIT ? OFFSET ?";
+  return read_entries(snapshot.sql.query<kSelectEntries + kPage>(database_id, most, offset));
+}
+
+std::vector<TableEntry> search_tables(const Snapshot& snapshot, std::string_view database_part,
+                                      std::string_view table_part, std::int64_t offset,
+                                      std::int64_t most) {
+  constexpr sql::Text kPage =
+      " AND d.trash_id = 0 AND d.name LIKE ? ESCAPE '!' AND t.name LIKE ? ESCAPE '!'"
+      " ORDER BY c.name, d.name, t.name LIMIT ? OFFSET ?";
+  return read_entries(snapshot.sql.query<kSelectEntries + kPage>(
+      containing(database_part), containing(table_part), most, offset));
 }
 
 void for_each_table(const Snapshot& snapshot, std::int64_t database_id,

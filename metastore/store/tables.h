@@ -60,6 +60,19 @@ std::vector<std::string> table_names(const Snapshot& snapshot, std::int64_t data
 void for_each_table(const Snapshot& snapshot, std::int64_t database_id,
                     const std::function<void(const hms::Table&)>& visit);
 
+struct TableEntry {
+  TableName name;
+  std::string type;
+};
+
+/// A page of the live tables of a database, in order of name.
+std::vector<TableEntry> list_tables(const Snapshot& snapshot, std::int64_t database_id,
+                                    std::int64_t offset, std::int64_t most);
+/// A page of the live tables of all catalogs whose database's and own names hold these parts.
+std::vector<TableEntry> search_tables(const Snapshot& snapshot, std::string_view database_part,
+                                      std::string_view table_part, std::int64_t offset,
+                                      std::int64_t most);
+
 /// Returns the table's id.
 std::int64_t insert_table(Transaction& transaction, std::int64_t database_id, const TableName& name,
                           const hms::Table& definition);

@@ -1,8 +1,26 @@
 #include "store/writer.h"
 
+#include <skep/error.h>
+
 #include <utility>
 
+#include "base/metrics.h"
+
 namespace skep::store {
+namespace {
+
+/// Whether the exception being handled says that the store is out of reach.
+bool is_outage() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error.kind() == ErrorKind::kUnreachable;
+  } catch (...) {
+    return false;
+  }
+}
+
+}  // namespace
 
 void Writer::run(const Work& work) {
   Member self{work};
@@ -31,6 +49,7 @@ void Writer::run(const Work& work) {
 bool Writer::try_read(const std::function<void(const Snapshot&)>& work) {
   const std::unique_lock lock(sql_mutex_, std::try_to_lock);
   if (!lock) return false;
+  metrics::registry().store_reads.begun.add();
   sql_->begin_read();
   try {
     work({*sql_});
@@ -44,18 +63,24 @@ bool Writer::try_read(const std::function<void(const Snapshot&)>& work) {
 
 void Writer::commit_group(const std::vector<Member*>& group) {
   const std::scoped_lock lock(sql_mutex_);
+  metrics::registry().store_writes.begun.add();
+  bool may_be_refusal = false;
   try {
     sql_->begin_write();
     const Counters before = lock_counters(*sql_);
     Transaction transaction{{*sql_}, before};
     if (group.size() == 1) {
+      may_be_refusal = true;
       group.front()->work(transaction);
+      may_be_refusal = false;
     } else {
       for (Member* member : group) run_under_savepoint(*member, transaction);
     }
     if (transaction.counters != before) write_counters(*sql_, transaction.counters);
+    const metrics::Timer timer(metrics::registry().commits);
     sql_->commit();
   } catch (...) {
+    if (!may_be_refusal || is_outage()) metrics::registry().store_writes.failed.add();
     sql_->rollback();
     throw;
   }

@@ -160,6 +160,14 @@ class Client {
 
   /// Waits for it, and throws `kLockBusy` when the wait is over. The target need not exist.
   [[nodiscard]] Lock lock(const Target& target, const LockOptions& options = {});
+  /// Everyone's, held or waited for, with an element for each thing that a lock is on. Each part
+  /// of `target` that is not empty narrows the list.
+  std::vector<hms::ShowLocksResponseElement> locks(const Target& target = {});
+  /// Releases anyone's lock; one that is gone is no error. Throws `kInvalidOperation` if a
+  /// transaction holds it.
+  void unlock(std::int64_t lock_id);
+  /// Undoes the transaction's writes and releases its locks.
+  void abort_transaction(std::int64_t transaction_id);
 
   // Events, of all catalogs
 
