@@ -213,6 +213,9 @@ Lock Client::lock(const Target& target, const LockOptions& options) {
 
 std::vector<hms::ShowLocksResponseElement> Client::locks(const Target& target) {
   return connection_->run([&](Link& link) {
+    // Skep says EXCLUSIVE for EXCL_WRITE until a call shows that the client is as new as Hive 4.
+    if (link.kind() == ServerKind::kSkep)
+      link.call(&Service::get_open_txns_req, hms::GetOpenTxnsRequest());
     hms::ShowLocksRequest request;
     if (!target.database.empty()) request.__set_dbname(target.database);
     if (!target.table.empty()) request.__set_tablename(target.table);

@@ -41,7 +41,7 @@ Activity::Sample Activity::sample_now() {
 void Activity::keep_sample() {
   const std::scoped_lock lock(mutex_);
   samples_.push_back(sample_now());
-  if (std::ssize(samples_) > kSpan / kInterval + 1) samples_.pop_front();
+  if (std::ssize(samples_) >= kSpan / kInterval) samples_.pop_front();
 }
 
 Json Activity::report(size_t open_connections) const {
@@ -57,6 +57,7 @@ Json Activity::report(size_t open_connections) const {
     const metrics::Totals added = samples[i].calls.since(samples[i - 1].calls);
     const double seconds = Seconds(samples[i].time - samples[i - 1].time).count();
     points.push_back({{"age", Seconds(samples.back().time - samples[i].time).count()},
+                      {"span", seconds},
                       {"calls", static_cast<double>(added.count()) / seconds},
                       {"errors", static_cast<double>(added.errors) / seconds},
                       {"median", quantile_or_null(added, 0.5)},

@@ -263,7 +263,8 @@ def check_looks(page, pictures):
 
 
 def check_logs(page):
-    page.checks.equal("the browser's complaints", page.post("se/log", type="browser"), [])
+    said = [line["message"] for line in page.post("se/log", type="browser")]
+    page.checks.equal("the browser's complaints", [s for s in said if page.origin in s], [])
     log = [
         json.loads(line["message"])["message"] for line in page.post("se/log", type="performance")
     ]

@@ -11,20 +11,25 @@ function ceiling(value) {
   return power * [1, 2, 4, 6, 10].find((step) => step * power >= value * 0.999);
 }
 
-/** A point without a value breaks the line. One that stands alone shows as a dot. */
+/** A point without a value breaks the line, which starts again with the next one's whole span. */
 function trace(points, key, minutes, top) {
+  const x = (age) => 100 - (100 * age) / (60 * minutes);
   return points.map((point, i) => {
     if (point[key] == null) return "";
-    const at = `${100 - (100 * point.age) / (60 * minutes)} ${100 - (100 * point[key]) / top}`;
-    return points[i - 1]?.[key] == null ? `M${at}h0` : `L${at}`;
+    const y = 100 - (100 * point[key]) / top;
+    const start = points[i - 1]?.[key] == null ? `M${x(point.age + point.span)} ${y}` : "";
+    return `${start}L${x(point.age)} ${y}`;
   }).join("");
 }
 
-/** `series` gives the label for each key of the points to draw. Points have an `age` in seconds. */
+/**
+ * `series` gives the label for each key of the points to draw. A point covers `span` seconds, which
+ * ended `age` seconds ago.
+ */
 export function chart(title, points, series, format) {
   const keys = Object.keys(series);
   const top = ceiling(Math.max(...points.flatMap((point) => keys.map((key) => point[key]))) || 1);
-  const minutes = Math.max(1, Math.ceil(points[0].age / 60));
+  const minutes = Math.max(1, Math.ceil((points[0].age + points[0].span) / 60));
   const latest = (key) => (points.at(-1)[key] == null ? "–" : format(points.at(-1)[key]));
   const labels = (texts) => texts.map((text) => h("span", {}, text));
   return h("figure", { class: "card" },
