@@ -18,10 +18,11 @@ std::string masked_text(std::string text) {
   // An S3 secret may hold slashes, but digits and a slash are a port and a path.
   static const RE2 kInUrl(R"((://[^/\s:]*:)(?:\d+|\d*[^\d/\s]\S*|/\S*)@)", bytes_in_any_case());
   static const RE2 kInOracleUrl(R"((jdbc:oracle:\w+:[^/@\s]+/)\S+@)", bytes_in_any_case());
+  // A quote that is left open runs to the end, which also keeps the time linear.
   static const RE2 kAssigned(
       R"(((?:passw(?:or)?d|passphrase|pwd|secret|token|credentials?|signature|[?&;](?:sig|key))"
       R"(|(?:api|access|account|private|secret)[._-]?key)\\?["']?\s*[=:]\s*))"
-      R"((?:\\?"(?:[^"\\]|\\.)*"|'[^']*'|\{[^}]*\}|[^\s&;]+))",
+      R"((?:\\?"(?:[^"\\]|\\.)*"?|'[^']*'?|\{[^}]*\}?|[^\s&;]+))",
       bytes_in_any_case());
   RE2::GlobalReplace(&text, kAssigned, R"(\1***)");
   RE2::GlobalReplace(&text, kInUrl, R"(\1***@)");
