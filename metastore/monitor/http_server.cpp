@@ -142,8 +142,9 @@ HttpServer::HttpServer(const Options& options) : engine_(std::make_unique<Engine
     port_ = options.port;
   }
   if (port_ <= 0) {
+    const int cause = errno;  // NOLINT(clang-analyzer-unix.Errno): httplib gives no other.
     fail(ErrorKind::kFailed, "cannot listen for HTTP on ", host, ":", options.port, ": ",
-         errno != 0 ? std::generic_category().message(errno) : "no such address");
+         cause != 0 ? std::generic_category().message(cause) : "no such address");
   }
   url_ = absl::StrCat(options.configure_tls ? "https://" : "http://", host, ":", port_);
 }

@@ -30,7 +30,7 @@ Peer::Peer(int socket, SSL_CTX* tls, std::chrono::milliseconds time_limit, std::
     return;
   }
   stream_.reset(BIO_push(encrypted, stream_.release()));
-  BIO_get_ssl(encrypted, static_cast<void*>(&session_));
+  BIO_get_ssl(encrypted, &session_);
 }
 
 X509* Peer::certificate() const {

@@ -1,9 +1,9 @@
 #include "rpc/session.h"
 
 #include <absl/cleanup/cleanup.h>
-#include <absl/strings/str_format.h>
 
 #include <chrono>
+#include <format>
 #include <unordered_map>
 
 #include "base/log.h"
@@ -45,7 +45,7 @@ void record(const Route& route, const Caller& caller, Clock::duration duration, 
   if (!log::is_slow(duration)) return;
   const std::chrono::duration<double, std::milli> millis = duration;
   log::warning("slow call", {{"method", route.label},
-                             {"duration_ms", absl::StrFormat("%.3f", millis.count())},
+                             {"duration_ms", std::format("{:.3f}", millis.count())},
                              {"user", caller.user},
                              {"address", caller.address}});
 }

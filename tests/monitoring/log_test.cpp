@@ -29,6 +29,7 @@ std::string entry_for(const std::string& format, const std::string& bytes) {
   const Sandbox sandbox(Backend::kSqlite);
   const FileDescriptor usual(::dup(STDERR_FILENO));
   const FileDescriptor file(::creat(sandbox.path("log").c_str(), S_IRUSR | S_IWUSR));
+  if (!usual.valid() || !file.valid()) throw std::runtime_error("cannot redirect the log");
   log::configure({.log_format = format, .slow_call = kNever});
   ::dup2(file.get(), STDERR_FILENO);
   log::info("seen", {{"name", bytes}, {"empty", ""}});
