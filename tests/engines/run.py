@@ -53,7 +53,7 @@ def real_metastores(work):
         for version in hive.VERSIONS:
             with hive.hive_server(version, postgres, work / version) as server:
                 yield run(
-                    f"skep ls and show on Hive {version}", script("run_commands.py", server.uri)
+                    f"skep's commands on Hive {version}", script("run_commands.py", server.uri)
                 )
                 yield run(f"The C++ client on Hive {version}", script("run_client.py", server.uri))
 
@@ -82,6 +82,7 @@ def main():
         if arguments.all:
             tallies += [*from_maven(), *real_metastores(Path(work)), *client_library(Path(work))]
             tallies += migration()
+            tallies.append(run("The web page", [sys.executable, HERE / "run_page.py"]))
         else:
             tallies.append(run("Hive's 2.3.10 client", hive_clients(*SPARKS_ROUND)))
     return finish(tallies)

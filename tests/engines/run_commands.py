@@ -1,4 +1,4 @@
-"""Looks at a metastore with `skep ls` and `skep show`, after putting a table in it."""
+"""Looks at a metastore with `skep ls`, `show` and `locks`, after putting a table in it."""
 
 import json
 import subprocess
@@ -31,6 +31,21 @@ def fill(uri):
         client.append_partition("shop", "orders", ["a/b"])
 
 
+def leave_locks(uri):
+    """Returns the ids of a plain lock and of a transaction's."""
+
+    def lock(table, transaction):
+        part = ttypes.LockComponent(
+            ttypes.LockType.EXCLUSIVE, ttypes.LockLevel.TABLE, "shop", table
+        )
+        part.operationType = ttypes.DataOperationType.NO_TXN
+        return client.lock(ttypes.LockRequest([part], transaction, "etl", "worker")).lockid
+
+    with _HiveClient(uri) as client:
+        (transaction,) = client.open_txns(ttypes.OpenTxnRequest(1, "etl", "worker")).txn_ids
+        return lock("orders", None), lock("other", transaction)
+
+
 def main():
     checks = Checks(__doc__)
     fill(checks.uri)
@@ -49,6 +64,17 @@ def main():
     partition = json.loads(skep("show", "shop.orders", "--partition", "p=a%2Fb", "--json"))
     checks.equal("values", partition["values"], ["a/b"])
     checks.equal("a missing database", skep("show", "none"), "skep: none database not found\n")
+
+    def locked(*name):
+        return sorted(lock["id"] for lock in json.loads(skep("locks", "--json", *name)))
+
+    plain, owned = leave_locks(checks.uri)
+    checks.equal("locks", locked(), [plain, owned])
+    checks.equal("a table's locks", locked("shop.orders"), [plain])
+    skep("locks", "--release", str(plain))
+    checks.equal("after a release", locked(), [owned])
+    skep("locks", "--release", str(owned), "--abort-transaction")
+    checks.equal("after an abort", locked(), [])
     return checks.finish()
 
 
