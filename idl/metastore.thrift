@@ -789,6 +789,35 @@ service Metastore {
       3: access.PrincipalType principal_type)
     throws (1: errors.MetaException meta)
 
+  // Delegation tokens
+
+  string get_delegation_token(1: string owner, 2: string renewer)
+    throws (1: errors.MetaException meta)
+
+  i64 renew_delegation_token(1: string token)
+    throws (1: errors.MetaException meta)
+
+  void cancel_delegation_token(1: string token)
+    throws (1: errors.MetaException meta)
+
+  bool add_token(1: string identifier, 2: string token)
+
+  bool remove_token(1: string identifier)
+
+  string get_token(1: string identifier)
+
+  list<string> get_all_token_identifiers()
+
+  i32 add_master_key(1: string key)
+    throws (1: errors.MetaException meta)
+
+  void update_master_key(1: i32 id, 2: string key)
+    throws (1: errors.NoSuchObjectException no_such_object, 2: errors.MetaException meta)
+
+  bool remove_master_key(1: i32 id)
+
+  list<string> get_master_keys()
+
   // Lists of what Skep does not keep. Their arguments make no difference.
 
   requests.Empty find_next_compact()

@@ -17,10 +17,21 @@ void shorten(milliseconds& timeout, milliseconds limit) {
   if (timeout <= milliseconds::zero() || timeout > limit) timeout = limit;
 }
 
+/// A server that expects another transport hangs up without a word.
+std::string advice(const std::string& failures) {
+  const auto has = [&](const char* words) { return failures.find(words) != std::string::npos; };
+  if (has("TLS failed")) return "";
+  if (has("was closed") || has("reset by peer") || has("Broken pipe"))
+    return "; do the settings for TLS and the login match the server's?";
+  return "; `skep serve` starts one";
+}
+
 }  // namespace
 
 Connection::Connection(ClientOptions options)
-    : options_(checked(std::move(options))), addresses_(parse_addresses(options_.uris)) {}
+    : options_(checked(std::move(options))), addresses_(parse_addresses(options_.uris)) {
+  check_login(options_);
+}
 
 Connection::Connection(const std::shared_ptr<apache::thrift::transport::TTransport>& transport,
                        ClientOptions options)
@@ -69,7 +80,7 @@ Link& Connection::usable_link() {
     }
     if (attempt >= options_.connect_attempts) {
       throw Error(ErrorKind::kUnreachable,
-                  "no metastore answers at " + failures + "; `skep serve` starts one");
+                  "no metastore answers at " + failures + advice(failures));
     }
     std::this_thread::sleep_for(options_.retry_delay);
   }

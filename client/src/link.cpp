@@ -1,14 +1,10 @@
 #include "link.h"
 
-#include <pwd.h>
 #include <thrift/protocol/TBinaryProtocol.h>
 #include <thrift/protocol/TCompactProtocol.h>
 #include <thrift/transport/TBufferTransports.h>
-#include <unistd.h>
 
-#include <array>
 #include <charconv>
-#include <cstdlib>
 
 #include "errors.h"
 
@@ -21,9 +17,10 @@ using thrift::transport::TTransport;
 
 constexpr std::uint32_t kBufferBytes = 64 * 1024;
 
-std::shared_ptr<Socket> open_socket(const Address& address, const ClientOptions& options) {
+/// Until a call is sent, a failure of the connection changes nothing.
+auto connecting(const auto& open) {
   try {
-    return std::make_shared<Socket>(address, options.connect_timeout);
+    return open();
   } catch (const thrift::TException& failure) {
     throw Error(ErrorKind::kUnreachable, failure.what());
   }
@@ -32,7 +29,8 @@ std::shared_ptr<Socket> open_socket(const Address& address, const ClientOptions&
 std::shared_ptr<thrift::protocol::TProtocol> protocol_over(const std::shared_ptr<TTransport>& raw,
                                                            const ClientOptions& options) {
   std::shared_ptr<TBufferBase> buffer;
-  if (options.framed_transport) {
+  // As in Hive, SASL and HTTP have their own framing, which takes the place of Thrift's.
+  if (options.framed_transport && !options.http && options.login == Login::kNone) {
     buffer = std::make_shared<thrift::transport::TFramedTransport>(raw, no_size_limit());
   } else {
     buffer =
@@ -48,17 +46,6 @@ std::shared_ptr<thrift::protocol::TProtocol> protocol_over(const std::shared_ptr
 
 }  // namespace
 
-std::string user_name(const ClientOptions& options) {
-  if (!options.user.empty()) return options.user;
-  const char* named = std::getenv("HADOOP_USER_NAME");
-  if (named != nullptr && *named != '\0') return named;
-  passwd account{};
-  passwd* found = nullptr;
-  std::array<char, 4096> text{};
-  getpwuid_r(geteuid(), &account, text.data(), text.size(), &found);
-  return found != nullptr ? found->pw_name : std::to_string(geteuid());
-}
-
 bool succeeds_unless(ErrorKind kind, const std::function<void()>& call) {
   try {
     call();
@@ -71,8 +58,10 @@ bool succeeds_unless(ErrorKind kind, const std::function<void()>& call) {
 
 Link::Link(const Address& address, const ClientOptions& options)
     : options_(options),
-      socket_(open_socket(address, options)),
-      service_(protocol_over(socket_, options)) {
+      socket_(
+          connecting([&] { return std::make_shared<Socket>(address, options.connect_timeout); })),
+      service_(protocol_over(connecting([&] { return open_transport(socket_, address, options); }),
+                             options)) {
   greet();
   peer_ = address.uri;  // Until now, those who report a failure name the address.
   socket_->set_patience(options.call_timeout);
@@ -114,7 +103,7 @@ void Link::guard(ErrorKind if_lost, const std::function<void()>& round_trip) {
 }
 
 void Link::greet() {
-  if (options_.send_user) {
+  if (options_.send_user && !options_.http && options_.login == Login::kNone) {
     succeeds_unless(ErrorKind::kUnsupported,
                     [&] { call(&Service::set_ugi, user_name(options_), options_.groups); });
   }

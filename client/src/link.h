@@ -9,13 +9,11 @@
 #include <type_traits>
 
 #include "socket.h"
+#include "transports.h"
 
 namespace skep::detail {
 
 using Service = hms::MetastoreClient;
-
-/// `options.user`, or what stands in for it.
-std::string user_name(const ClientOptions& options);
 
 /// One open connection to one server, and what is known of that server. Not thread-safe.
 class Link {

@@ -6,6 +6,8 @@
 #include <cctype>
 #include <charconv>
 #include <initializer_list>
+#include <set>
+#include <sstream>
 
 namespace skep {
 namespace {
@@ -23,10 +25,13 @@ std::string lower_case(std::string_view text) {
 /// The value that the properties give a key, if any, in the type that it is assigned to.
 class Value {
  public:
-  /// `suffixes` are the ways to spell the key after `metastore.` or `hive.metastore.`.
+  /// `suffixes` are the ways to spell the key after `metastore.` or `hive.metastore.`, or the
+  /// whole of a key of Skep's or Hadoop's.
   Value(const std::vector<Property>& all, std::initializer_list<std::string_view> suffixes) {
     const auto last = std::ranges::find_if(all.rbegin(), all.rend(), [&](const Property& property) {
       return std::ranges::any_of(suffixes, [&](std::string_view suffix) {
+        if (suffix.starts_with("skep.") || suffix.starts_with("hadoop."))
+          return property.key == suffix;
         const std::string key = "metastore." + std::string(suffix);
         return property.key == key || property.key == "hive." + key;
       });
@@ -42,10 +47,14 @@ class Value {
     if (!text_.empty()) parse(option);
   }
 
-  void refuse_unless(std::string_view harmless, const std::string& feature) const {
-    if (text_.empty() || lower_case(text_) == harmless) return;
-    throw Error(ErrorKind::kUnsupported,
-                origin_ + " asks for " + feature + ", which Skep's client does not support");
+  /// In lower case. It must be empty or one of `choices`.
+  [[nodiscard]] std::string choice(std::initializer_list<std::string_view> choices) const {
+    std::string chosen = lower_case(text_);
+    if (chosen.empty() || std::ranges::count(choices, chosen) > 0) return chosen;
+    std::string all;
+    for (const std::string_view one : choices)
+      all.append(all.empty() ? "one of " : ", ").append(one);
+    expected(all);
   }
 
  private:
@@ -54,6 +63,14 @@ class Value {
   }
 
   void parse(std::string& option) const { option = text_; }
+
+  void parse(std::vector<std::string>& option) const {
+    option.clear();
+    std::string words = text_;
+    std::ranges::replace(words, ',', ' ');
+    std::istringstream list(words);
+    for (std::string word; list >> word;) option.push_back(word);
+  }
 
   void parse(bool& option) const {
     option = lower_case(text_) == "true";
@@ -76,6 +93,57 @@ class Value {
   std::string text_;
 };
 
+void read_security(const std::vector<Property>& properties, ClientOptions& options) {
+  std::set<std::string_view> known;
+  const auto value = [&](auto... suffixes) {
+    known.insert({std::string_view(suffixes)...});
+    return Value(properties, {suffixes...});
+  };
+  options.http =
+      value("client.thrift.transport.mode", "client.transport.mode").choice({"binary", "http"}) ==
+      "http";
+  value("client.thrift.http.path").assign_to(options.http_path);
+
+  value("use.SSL").assign_to(options.tls.enabled);
+  value("truststore.path").assign_to(options.tls.truststore);
+  value("truststore.password").assign_to(options.tls.truststore_password);
+  value("skep.client.tls.verify.host").assign_to(options.tls.verify_host_name);
+  value("skep.client.tls.certificate").assign_to(options.tls.certificate);
+  value("skep.client.tls.key").assign_to(options.tls.key);
+  value("skep.client.tls.password").assign_to(options.tls.key_password);
+
+  bool uses_sasl = false;
+  value("sasl.enabled").assign_to(uses_sasl);
+  const std::string mode = value("client.auth.mode").choice({"nosasl", "plain", "kerberos", "jwt"});
+  const Value password = value("skep.client.password");
+  const Value password_file = value("skep.client.password.file");
+  value("skep.client.token.file").assign_to(options.secret_file);
+  if (mode == "plain") {
+    options.login = Login::kPassword;
+    options.secret_file.clear();
+    password.assign_to(options.secret);
+    password_file.assign_to(options.secret_file);
+  } else if (mode == "jwt") {
+    options.login = Login::kJwt;
+  } else if (mode == "kerberos" || uses_sasl) {
+    options.login = options.secret_file.empty() ? Login::kKerberos : Login::kDelegationToken;
+  }
+  value("client.plain.username").assign_to(options.user);
+  value("kerberos.principal").assign_to(options.server_principal);
+  value("hadoop.rpc.protection").assign_to(options.protection);
+  value("skep.client.proxy.user").assign_to(options.proxy_user);
+
+  for (const Property& property : properties) {
+    const std::string origin = property.source + ": " + property.key;
+    // Passing over it would send in the clear what was meant to be protected.
+    if (lower_case(property.key).ends_with("metastore.use.ssl") &&
+        !property.key.ends_with("metastore.use.SSL") && lower_case(property.value) == "true")
+      throw Error(ErrorKind::kInvalidInput, origin + " must be spelled hive.metastore.use.SSL");
+    if (property.key.starts_with("skep.client.") && !known.contains(property.key))
+      throw Error(ErrorKind::kInvalidInput, origin + " is not a setting");
+  }
+}
+
 }  // namespace
 
 std::optional<milliseconds> parse_duration(std::string_view text) {
@@ -94,12 +162,8 @@ std::optional<milliseconds> parse_duration(std::string_view text) {
 
 ClientOptions site_options(const std::vector<Property>& properties) {
   const auto value = [&](auto... suffixes) { return Value(properties, {suffixes...}); };
-  // Going on without them would send in the clear what was meant to be protected.
-  value("sasl.enabled").refuse_unless("false", "SASL authentication");
-  value("use.SSL").refuse_unless("false", "TLS");
-  value("client.transport.mode").refuse_unless("binary", "another transport");
-
   ClientOptions options;
+  read_security(properties, options);
   value("uris", "thrift.uris").assign_to(options.uris);
   value("client.connection.timeout").assign_to(options.connect_timeout);
   value("client.socket.timeout").assign_to(options.call_timeout);

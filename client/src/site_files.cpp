@@ -129,6 +129,9 @@ std::string expand_variables(const Property& property, const std::vector<Propert
     if (close == std::string::npos) return text;
     const std::string name = text.substr(open + 2, close - open - 2);
     const auto value = variable(name, all);
+    // What looks like a variable may be a part of the password itself.
+    if (!value && property.key.ends_with("password"))
+      throw failure("uses a variable that has no value");
     if (!value) throw failure("uses ${" + name + "}, which has no value");
     text.replace(open, close + 1 - open, *value);
   }

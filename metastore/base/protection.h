@@ -6,8 +6,8 @@
 
 namespace skep {
 
-/// Throws if the properties ask for authentication, encryption or authorization. Ignoring such a
-/// key would leave open a catalog that its operator believes to be protected.
+/// Throws if the properties ask for a protection that Skep lacks. Ignoring such a key would leave
+/// open a catalog that its operator believes to be protected.
 void refuse_missing_protection(const std::vector<Property>& properties);
 
 bool is_protection_key(std::string_view key);

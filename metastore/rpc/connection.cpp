@@ -50,6 +50,8 @@ std::string config_value(const Caller& caller, const std::string& key,
 }
 
 void identify(Caller& caller, const std::string& user, const std::vector<std::string>& groups) {
+  if (!caller.login.empty())
+    return;  // Clients send it all the same, and some cannot bear a refusal.
   check_key_text("user name", user, kMaxNameBytes);
   if (!caller.user.empty() && caller.user != user) {
     fail(ErrorKind::kFailed, "This connection is already that of ", caller.user);

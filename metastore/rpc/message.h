@@ -37,6 +37,9 @@ class MessageReader {
   /// within one, and `TProtocolException` on bytes that are no message or are past a limit.
   std::optional<Message> next();
 
+  /// Whether bytes past the last message have been taken off the transport.
+  [[nodiscard]] bool has_read_ahead() const { return filled_ > position_; }
+
   /// Gives back the memory that a large message took, and with it the message.
   void shrink();
 

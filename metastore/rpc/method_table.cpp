@@ -15,6 +15,7 @@ const MethodTable& method_table() {
     add("connection", add_connection_methods);
     add("constraints", add_constraint_methods);
     add("databases", add_database_methods);
+    add("delegation tokens", add_token_methods);
     add("events", add_event_methods);
     add("functions", add_function_methods);
     add("locks", add_lock_methods);

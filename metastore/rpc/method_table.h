@@ -44,6 +44,7 @@ void add_statistics_methods(MethodTable& table);
 void add_status_methods(MethodTable& table);
 void add_table_read_methods(MethodTable& table);
 void add_table_write_methods(MethodTable& table);
+void add_token_methods(MethodTable& table);
 void add_txn_methods(MethodTable& table);
 void add_unserved_methods(MethodTable& table);
 void add_view_methods(MethodTable& table);

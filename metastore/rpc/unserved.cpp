@@ -66,12 +66,6 @@ void add_unserved_methods(MethodTable& table) {
        refuses("alter_dataconnector", 1), refuses("alter_dataconnector_req", 1),
        refuses("create_dataconnector", 3), refuses("create_dataconnector_req", 3),
        refuses("drop_dataconnector", 3), refuses("drop_dataconnector_req", 3)});
-  add(table, "delegation tokens",
-      {refuses("add_master_key", 1), refuses("add_token"), refuses("cancel_delegation_token", 1),
-       refuses("get_all_token_identifiers"), refuses("get_delegation_token", 1),
-       refuses("get_master_keys"), refuses("get_token"), refuses("remove_master_key"),
-       refuses("remove_token"), refuses("renew_delegation_token", 1),
-       refuses("update_master_key", 2)});
   add(table, "file metadata",
       {finds_nothing(SKEP_RPC(get_file_metadata)),
        finds_nothing(SKEP_RPC(get_file_metadata_by_expr)), refuses("cache_file_metadata"),

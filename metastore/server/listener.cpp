@@ -1,13 +1,14 @@
 #include "server/listener.h"
 
 #include <absl/strings/match.h>
-#include <sys/socket.h>
 
 #include <chrono>
+#include <utility>
 
 #include "base/log.h"
 #include "rpc/method_table.h"
-#include "server/wire_formats.h"
+#include "server/conversation.h"
+#include "server/peer_socket.h"
 
 namespace skep::server {
 namespace {
@@ -19,27 +20,7 @@ using thrift::transport::TTransportException;
 constexpr int kBacklog = 4096;
 // After this, a reply that its client is not reading no longer holds up a stop.
 constexpr std::chrono::seconds kGracePeriod(5);
-
-void converse(Metastore& metastore, const std::shared_ptr<TSocket>& socket) {
-  const std::string address = socket->getPeerAddress();
-  try {
-    socket->getConfiguration()->setMaxMessageSize(std::numeric_limits<int>::max());
-    socket->updateKnownMessageSize(-1);
-    const size_t most_bytes = metastore.settings().max_message_size.count;
-    const auto channel = open_channel(socket, most_bytes);
-    if (!channel) return;
-    rpc::MessageReader reader(*channel->requests, most_bytes);
-    rpc::Session session = metastore.open_session(address, channel->replies);
-    while (const auto message = reader.next()) {
-      session.serve(*message);
-      reader.shrink();
-    }
-  } catch (const TTransportException&) {
-    return;  // The client went away, which is its right.
-  } catch (const std::exception& error) {
-    log::warning(absl::StrCat("closed the connection from ", address, ": ", error.what()));
-  }
-}
+constexpr std::chrono::minutes kReportInterval(1);
 
 }  // namespace
 
@@ -55,6 +36,8 @@ Listener::Listener(const std::string& host, int port) : host_(host), socket_(hos
   }
 }
 
+Listener::~Listener() { stop(); }
+
 std::string Listener::uri() const {
   const bool is_ipv6 = absl::StrContains(host_, ':');
   return absl::StrCat("thrift://", is_ipv6 ? "[" + host_ + "]" : host_, ":", port());
@@ -67,36 +50,47 @@ size_t Listener::open_connections() {
 
 void Listener::start(Metastore& metastore) {
   std::ignore = rpc::method_table();  // It notes the time at which it is made, for aliveSince.
-  acceptor_ =
-      std::jthread([&](const std::stop_token& stopping) { accept_all(metastore, stopping); });
+  gate_ = std::make_unique<const Gate>(metastore);
+  acceptor_ = std::jthread([this](const std::stop_token& stopping) { accept_all(stopping); });
 }
 
-void Listener::accept_all(Metastore& metastore, const std::stop_token& stopping) {
-  bool is_failing = false;
+void Listener::accept_all(const std::stop_token& stopping) {
+  // At a limit, one connection is taken for each that ends, so a run of failures has no clear end.
+  auto next_report = std::chrono::steady_clock::time_point::min();
+  const auto report = [&](std::string_view cause) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_report) return;
+    next_report = now + kReportInterval;
+    log::error(absl::StrCat("cannot accept a connection: ", cause));
+  };
   while (!stopping.stop_requested()) {
     try {
-      admit(metastore, std::static_pointer_cast<Socket>(socket_.accept()));
-      is_failing = false;
+      if (!admit(std::static_pointer_cast<TSocket>(socket_.accept())))
+        report("as many are open as skep.connections.max allows");
     } catch (const std::exception& error) {
       if (stopping.stop_requested()) return;
       // Out of descriptors or threads. Those that are connected go on being served.
-      if (!std::exchange(is_failing, true))
-        log::error(absl::StrCat("cannot accept a connection: ", error.what()));
+      report(error.what());
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
   }
 }
 
-void Listener::admit(Metastore& metastore, std::shared_ptr<Socket> socket) {
+bool Listener::admit(std::shared_ptr<TSocket> socket) {
+  const Settings& settings = gate_->metastore.settings();
   std::list<Connection> admitted(1);
   const auto connection = admitted.begin();
-  connection->socket = std::move(socket);
+  connection->socket = std::make_shared<PeerSocket>(std::move(socket), settings.stall_timeout);
   const std::scoped_lock lock(mutex_);
-  connection->thread = std::jthread([this, &metastore, connection] {
-    converse(metastore, connection->socket);
+  const std::int64_t most = settings.max_connections.most;
+  if (most >= 0 && std::ssize(connections_) >= most) return false;
+  connection->thread = std::jthread([this, connection] {
+    PeerSocket& peer = *connection->socket;
+    converse(*gate_, connection->socket, peer.address(), peer.clock());
     retire(connection);
   });
   connections_.splice(connections_.end(), admitted);
+  return true;
 }
 
 void Listener::retire(std::list<Connection>::iterator connection) {
@@ -108,11 +102,6 @@ void Listener::retire(std::list<Connection>::iterator connection) {
   connection_ended_.notify_all();
 }
 
-void Listener::shut_down_all(int directions) {
-  for (const Connection& connection : connections_)
-    ::shutdown(connection.socket->getSocketFD(), directions);
-}
-
 void Listener::stop() {
   if (!acceptor_.joinable()) return;
   acceptor_.request_stop();
@@ -122,9 +111,10 @@ void Listener::stop() {
 
   std::unique_lock lock(mutex_);
   const auto all_ended = [&] { return connections_.empty(); };
-  shut_down_all(SHUT_RD);
-  if (!connection_ended_.wait_for(lock, kGracePeriod, all_ended)) shut_down_all(SHUT_RDWR);
-  connection_ended_.wait(lock, all_ended);
+  for (const Connection& connection : connections_) connection.socket->wind_down();
+  while (!connection_ended_.wait_for(lock, kGracePeriod, all_ended)) {
+    for (const Connection& connection : connections_) connection.socket->cut_off();
+  }
   ended_.clear();
 }
 

@@ -14,6 +14,9 @@
 
 namespace skep::server {
 
+struct Gate;
+class PeerSocket;
+
 /// Serves a metastore on a TCP port, with a thread for each connection on blocking sockets.
 class Listener {
  public:
@@ -21,7 +24,7 @@ class Listener {
   Listener(const std::string& host, int port);
   Listener(const Listener&) = delete;
   Listener& operator=(const Listener&) = delete;
-  ~Listener() { stop(); }
+  ~Listener();
 
   [[nodiscard]] int port() const { return socket_.getPort(); }
   /// `thrift://HOST:PORT`, with the port that was taken.
@@ -30,26 +33,26 @@ class Listener {
   [[nodiscard]] size_t open_connections();
 
   /// Accepts connections on a thread of its own. The metastore must live until `stop` returns.
+  /// Throws if its settings for TLS or for logins cannot be used.
   void start(Metastore& metastore);
 
   /// Closes idle connections, lets running calls finish, and returns when all have.
   void stop();
 
  private:
-  using Socket = apache::thrift::transport::TSocket;
-
   struct Connection {
-    std::shared_ptr<Socket> socket;
+    std::shared_ptr<PeerSocket> socket;
     std::jthread thread;
   };
 
-  void accept_all(Metastore& metastore, const std::stop_token& stopping);
-  void admit(Metastore& metastore, std::shared_ptr<Socket> socket);
+  void accept_all(const std::stop_token& stopping);
+  /// False if there are too many.
+  bool admit(std::shared_ptr<apache::thrift::transport::TSocket> socket);
   void retire(std::list<Connection>::iterator connection);
-  void shut_down_all(int directions);
 
   std::string host_;
   apache::thrift::transport::TServerSocket socket_;
+  std::unique_ptr<const Gate> gate_;
   std::jthread acceptor_;
 
   std::mutex mutex_;

@@ -16,20 +16,33 @@ std::shared_ptr<const Settings> with_warehouse(Settings settings, const Warehous
   return std::make_shared<const Settings>(std::move(settings));
 }
 
+std::shared_ptr<const Settings> without_tokens(Settings settings) {
+  settings.issues_tokens = false;
+  return std::make_shared<const Settings>(std::move(settings));
+}
+
 }  // namespace
 
 Metastore::Metastore(const Settings& settings, sql::IfMissing if_missing,
                      std::shared_ptr<FileSystem> files)
     : warehouse_(open_warehouse(settings, if_missing, std::move(files))),
       settings_(with_warehouse(settings, warehouse_)),
+      settings_without_tokens_(without_tokens(*settings_)),
       store_(sql::open_driver(settings, if_missing), if_missing),
       catalog_(*settings_, store_, warehouse_),
       cache_(store_, settings.cache_size.count),
       partition_reader_(store_, cache_) {}
 
-rpc::Session Metastore::open_session(std::string address, std::shared_ptr<cache::Output> output) {
+rpc::Session Metastore::open_session(std::string address, std::shared_ptr<cache::Output> output,
+                                     const security::Identity& identity) {
+  // As in Hadoop. Otherwise a token, a JWT or a withdrawn password could prolong itself.
+  const bool may_get_tokens = identity.proof == security::Proof::kKerberos;
   return {{catalog_, cache_, partition_reader_},
-          {.address = std::move(address), .settings = settings_},
+          {.address = std::move(address),
+           .user = identity.user,
+           .groups = identity.groups,
+           .login = identity.login,
+           .settings = may_get_tokens ? settings_ : settings_without_tokens_},
           std::move(output)};
 }
 

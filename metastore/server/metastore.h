@@ -6,6 +6,7 @@
 #include "cache/partition_reader.h"
 #include "catalog/catalog.h"
 #include "rpc/session.h"
+#include "security/identity.h"
 
 namespace skep::server {
 
@@ -20,11 +21,13 @@ class Metastore {
   [[nodiscard]] const catalog::Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const Settings& settings() const { return *settings_; }
 
-  rpc::Session open_session(std::string address, std::shared_ptr<cache::Output> output);
+  rpc::Session open_session(std::string address, std::shared_ptr<cache::Output> output,
+                            const security::Identity& identity = {});
 
  private:
   Warehouse warehouse_;
   std::shared_ptr<const Settings> settings_;
+  std::shared_ptr<const Settings> settings_without_tokens_;
   store::Store store_;
   catalog::Catalog catalog_;
   cache::Cache cache_;

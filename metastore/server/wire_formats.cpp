@@ -1,6 +1,7 @@
 #include "server/wire_formats.h"
 
 #include <arpa/inet.h>
+#include <skep/wire/bytes.h>
 #include <thrift/protocol/TProtocolException.h>
 
 #include "server/compact.h"
@@ -17,6 +18,7 @@ constexpr char kCompactMarker = '\x82';
 constexpr size_t kFrameHeaderBytes = 4;
 constexpr std::uint32_t kReplyBufferBytes = 64 * 1024;
 constexpr size_t kRequestBufferBytes = size_t{16} * 1024;
+constexpr const char* kNotThrift = "it does not speak Thrift's binary or compact protocol";
 
 struct Format {
   bool is_framed = false;
@@ -39,6 +41,8 @@ class Rewound final : public transport::TVirtualTransport<Rewound> {
     start_.erase(0, copied);
     return static_cast<std::uint32_t>(copied);
   }
+
+  void write(const std::uint8_t* bytes, std::uint32_t size) { socket_->write(bytes, size); }
 
  private:
   std::shared_ptr<TTransport> socket_;
@@ -148,30 +152,38 @@ class ConvertedReplies final : public transport::TVirtualTransport<ConvertedRepl
 
 bool is_marker(char byte) { return byte == kBinaryMarker || byte == kCompactMarker; }
 
-[[noreturn]] void refuse(std::string_view start) {
-  if (start.starts_with("\x16\x03"))
-    throw TProtocolException("it speaks TLS, which is not supported");
-  if (start.starts_with("POST") || start.starts_with("GET "))
-    throw TProtocolException("it speaks HTTP, which is not supported");
-  if (start.starts_with('\x01')) throw TProtocolException("it speaks SASL, which is not supported");
-  throw TProtocolException("it does not speak Thrift's binary or compact protocol");
+/// A marker, or as many bytes as come up to one that is in a frame. Empty if the peer has closed.
+std::string read_start(TTransport& socket) {
+  std::string start;
+  if (wire::receive_some(socket, start, 1) && !is_marker(start.front()))
+    start += wire::receive_exactly(socket, kFrameHeaderBytes);
+  return start;
+}
+
+Speech speech_of(std::string_view start) {
+  if (start.starts_with("\x16\x03")) return Speech::kTls;
+  if (is_marker(start.back())) return Speech::kThrift;
+  if (start.starts_with('\x01')) return Speech::kSasl;
+  if (start == "POST ") return Speech::kHttp;
+  if (start.starts_with("GET ") || start == "HEAD ")
+    throw TProtocolException("it speaks HTTP, of which this port serves only Thrift's POST");
+  throw TProtocolException(kNotThrift);
 }
 
 }  // namespace
 
+std::optional<Opening> read_opening(const std::shared_ptr<TTransport>& socket) {
+  const std::string start = read_start(*socket);
+  if (start.empty()) return std::nullopt;
+  return Opening{speech_of(start), std::make_shared<Rewound>(socket, start)};
+}
+
 std::optional<Channel> open_channel(const std::shared_ptr<TTransport>& socket,
                                     size_t most_request_bytes) {
-  std::string start(kFrameHeaderBytes + 1, '\0');
-  auto* bytes = reinterpret_cast<std::uint8_t*>(start.data());
-  if (socket->read(bytes, 1) == 0) return std::nullopt;
-  Format format{.is_framed = !is_marker(start.front())};
-  if (format.is_framed) {
-    socket->readAll(bytes + 1, kFrameHeaderBytes);
-    if (!is_marker(start.back()) || start.starts_with("\x16\x03")) refuse(start);
-  } else {
-    start.resize(1);
-  }
-  format.is_compact = start.back() == kCompactMarker;
+  const std::string start = read_start(*socket);
+  if (start.empty()) return std::nullopt;
+  if (!is_marker(start.back())) throw TProtocolException(kNotThrift);
+  const Format format{.is_framed = start.size() > 1, .is_compact = start.back() == kCompactMarker};
 
   std::shared_ptr<TTransport> requests = std::make_shared<Rewound>(socket, start);
   std::shared_ptr<TTransport> replies = socket;

@@ -61,7 +61,7 @@ TEST_CASE_METHOD(Fixture, "one port speaks binary and compact, framed and unfram
 TEST_CASE_METHOD(Fixture, "a client that speaks something else is named in the log") {
   const auto [start, words] = GENERATE(table<std::string, std::string>({
       {"\x16\x03\x01\x02\x80"s, "speaks TLS"},
-      {"POST /metastore HTTP/1.1\r\n"s, "speaks HTTP"},
+      {"GET /metastore HTTP/1.1\r\n"s, "speaks HTTP"},
       {"\x01\x00\x00\x00\x05PLAIN"s, "speaks SASL"},
       {"\x7f\x00\x00\x00\x80\x01"s, "frame is empty or larger"},
       {"\x82\x21\x00\x01x\x18\xff\xff\xff\x7f"s, "message is larger"},

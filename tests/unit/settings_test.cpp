@@ -41,14 +41,15 @@ TEST_CASE("settings have types") {
 
 TEST_CASE("a key that asks for protection is refused, not ignored") {
   for (const auto& [key, value] :
-       Parameters{{"hive.metastore.sasl.enabled", "TRUE"},
-                  {"metastore.use.SSL", "true"},
-                  {"metastore.authentication", "KERBEROS"},
+       Parameters{{"hive.metastore.authentication", "JWT, custom"},
+                  {"metastore.authentication", "LDAP"},
                   {"hive.metastore.pre.event.listeners", "AuthorizationPreEventListener"}}) {
     CHECK_THAT(FAILURE(with(key, value)), StartsWith("test: " + key + " asks for "));
   }
   CHECK_NOTHROW(Settings::from(
-      {{"metastore.sasl.enabled", "true"}, {"hive.metastore.sasl.enabled", "False"}}));
+      {{"metastore.authentication", "LDAP"}, {"hive.metastore.authentication", "kerberos, JWT"}}));
+  CHECK_THAT(FAILURE(with("metastore.use.ssl", "true")),
+             EndsWith("must be spelled hive.metastore.use.SSL"));
 }
 
 TEST_CASE("a site file reads the same however it was saved") {

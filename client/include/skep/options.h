@@ -3,11 +3,32 @@
 #include <skep/site_files.h>
 
 #include <chrono>
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
 namespace skep {
+
+/// Each file is PEM or PKCS#12.
+struct TlsOptions {
+  bool enabled = false;
+  std::string truststore;  ///< Who may sign the server's certificate. If empty, OpenSSL's default.
+  std::string truststore_password;
+  bool verify_host_name = true;
+
+  std::string certificate;  ///< The client's own, for a server that asks for one.
+  std::string key;          ///< Unless it is in the same file.
+  std::string key_password;
+};
+
+enum class Login : std::uint8_t {
+  kNone,             ///< Or by the certificate alone.
+  kPassword,         ///< Of `user`.
+  kKerberos,         ///< With the process's ticket cache or client keytab. Not over HTTP.
+  kDelegationToken,  ///< Not over HTTP.
+  kJwt,              ///< Only over HTTP.
+};
 
 /// How a `Client` connects, and what it tells the server about the program.
 struct ClientOptions {
@@ -25,6 +46,21 @@ struct ClientOptions {
   /// Both must match a Hive server's own settings.
   bool framed_transport = false;
   bool compact_protocol = false;
+
+  bool http = false;
+  std::string http_path = "metastore";
+  TlsOptions tls;
+
+  Login login = Login::kNone;
+  /// The password, delegation token or JWT. For a JWT, `HMS_JWT` stands in for it.
+  std::string secret;
+  /// A file that holds it instead. It is read at each use, so the secret can be replaced.
+  std::string secret_file;
+  /// For Kerberos: `SERVICE/HOST@REALM`, in which `_HOST` stands for the host of the address.
+  std::string server_principal;
+  /// For Kerberos and tokens: which of `authentication`, `integrity` and `privacy` will do.
+  std::vector<std::string> protection = {"authentication"};
+  std::string proxy_user;  ///< Whom to act for after the login, if the server allows it.
 
   bool send_user = true;  ///< Whether to say who is calling. Nothing proves it to the server.
   std::string user;       ///< If empty, `HADOOP_USER_NAME`, else the account of this process.
@@ -46,7 +82,7 @@ struct ClientOptions {
 };
 
 /// The defaults, changed by those of Hive's keys that concern a client. Later properties win.
-/// Throws `kInvalidInput` for a bad value, and `kUnsupported` if they ask for SASL, TLS or HTTP.
+/// Throws `kInvalidInput` for a bad value. No file that they name is read until a client connects.
 ClientOptions site_options(const std::vector<Property>& properties = read_site_files());
 
 }  // namespace skep

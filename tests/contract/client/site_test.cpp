@@ -65,9 +65,12 @@ TEST_CASE("the client names a bad value in a site file, and refuses to drop prot
       {"hive.metastore.client.socket.timeout", "-1s", ErrorKind::kInvalidInput},
       {"hive.metastore.connect.retries", "3x", ErrorKind::kInvalidInput},
       {"hive.metastore.client.capability.check", "no", ErrorKind::kInvalidInput},
-      {"hive.metastore.sasl.enabled", "true", ErrorKind::kUnsupported},
-      {"metastore.use.SSL", "true", ErrorKind::kUnsupported},
-      {"hive.metastore.client.transport.mode", "http", ErrorKind::kUnsupported},
+      {"hive.metastore.sasl.enabled", "yes", ErrorKind::kInvalidInput},
+      {"metastore.use.SSL", "on", ErrorKind::kInvalidInput},
+      {"metastore.use.ssl", "true", ErrorKind::kInvalidInput},
+      {"metastore.client.auth.mode", "LDAP", ErrorKind::kInvalidInput},
+      {"metastore.client.thrift.transport.mode", "grpc", ErrorKind::kInvalidInput},
+      {"skep.client.pasword", "x", ErrorKind::kInvalidInput},
   }));
   const Parameters properties = {{key, value}};
   CHECK(KIND(options_from(properties)) == kind);
