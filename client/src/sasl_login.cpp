@@ -56,14 +56,16 @@ class CyrusLogin {
   CyrusLogin(const std::string& service, const std::string& host, const ClientOptions& options) {
     wire::prepare_cyrus();
     static const int kState = sasl_client_init(nullptr);
-    wire::Protection protection = wire::Protection::of(options.protection);
-    if (options.tls.enabled) protection = {};  // As Hive's client and server do.
+    // Under TLS, Hive's server offers nothing more.
+    protection_ =
+        options.tls.enabled ? wire::Protection() : wire::Protection::of(options.protection);
+    if (options.login == Login::kDelegationToken) wire::prepare_digest(protection_);
     sasl_conn_t* connection = nullptr;
     if (kState == SASL_OK) {
       sasl_client_new(service.c_str(), host.c_str(), nullptr, nullptr, callbacks(),
                       SASL_SUCCESS_DATA, &connection);
     }
-    cyrus_ = wire::adopt_cyrus(connection, protection);
+    cyrus_ = wire::adopt_cyrus(connection, protection_);
   }
 
   /// `answers` are for Cyrus SASL's prompts. Without `speaks_first`, DIGEST-MD5 would try to
@@ -81,6 +83,7 @@ class CyrusLogin {
       const wire::SaslMessage challenge = receive(server);
       is_over = challenge.status == SaslStatus::kComplete;
       if (is_complete_ && is_over) break;
+      if (!speaks_first && !is_over) avoid_weak_ciphers(challenge.payload);
       const std::string response =
           step([&](sasl_interact_t** prompts, const char** out, unsigned* size) {
             return sasl_client_step(cyrus_.get(), challenge.payload.data(),
@@ -95,6 +98,14 @@ class CyrusLogin {
   }
 
  private:
+  /// Either strong encryption or none, by what DIGEST-MD5's challenge offers.
+  void avoid_weak_ciphers(const std::string& challenge) {
+    if (protection_.least > 1 || protection_.most <= 1) return;
+    const bool can_encrypt = challenge.find("auth-conf") != std::string::npos;
+    wire::set_protection(cyrus_,
+                         can_encrypt ? wire::kPrivacy : wire::Protection{protection_.least, 1});
+  }
+
   std::string step(const auto& operation) {
     sasl_interact_t* prompts = nullptr;
     const char* out = nullptr;
@@ -118,6 +129,7 @@ class CyrusLogin {
     return out == nullptr ? "" : std::string(out, size);
   }
 
+  wire::Protection protection_;
   wire::Cyrus cyrus_;
   std::map<unsigned long, std::string> answers_;
   bool is_complete_ = false;

@@ -38,12 +38,13 @@ Authenticator::Authenticator(const Settings& settings, store::Store& store)
   if (settings.uses_sasl || asks_for(settings, "KERBEROS")) {
     kerberos_ = std::make_unique<const Kerberos>(settings);
     require_mechanism("GSSAPI");
+    protection_ = wire::Protection::of(settings.rpc_protection);
+    if (settings.uses_tls) protection_ = {};  // As in Hive, whose client then takes nothing more.
     if (settings.issues_tokens) {
       tokens_ = std::make_unique<const Tokens>(settings, store);
       require_mechanism("DIGEST-MD5");
+      wire::prepare_digest(protection_);
     }
-    protection_ = wire::Protection::of(settings.rpc_protection);
-    if (settings.uses_tls) protection_.least = 0;  // Hive's client then refuses any other.
   }
 
   if (settings.jwks_urls.empty() && (asks_for(settings, "JWT") || !settings.jwt_issuer.empty() ||

@@ -1,5 +1,6 @@
 #include "security/cyrus_server.h"
 
+#include <re2/re2.h>
 #include <sasl/sasl.h>
 #include <sasl/saslplug.h>
 
@@ -16,7 +17,8 @@ struct CyrusServer::State {
   std::exception_ptr failure;  ///< Of `password_of`, which cannot throw through C.
   std::string name;
   std::string actor;
-  std::array<sasl_callback_t, 3> callbacks{};
+  std::string cause;  ///< Of a failure of GSSAPI, which its plugin gives only to the log.
+  std::array<sasl_callback_t, 4> callbacks{};
   wire::Cyrus cyrus;  ///< Last, because it refers to the rest.
 };
 
@@ -82,10 +84,31 @@ int give_option(void* /*context*/, const char* /*plugin*/, const char* option, c
 
 int discard_log(void* /*context*/, int /*level*/, const char* /*text*/) { return SASL_OK; }
 
+int note_cause(void* context, int level, const char* text) {
+  auto& state = *static_cast<State*>(context);
+  if (level == SASL_LOG_FAIL && !state.password_of) state.cause = text;
+  return SASL_OK;
+}
+
 /// Hadoop's rules for proxies are applied afterwards.
 int allow_any_actor(sasl_conn_t*, void*, const char*, unsigned, const char*, unsigned, const char*,
                     unsigned, propctx*) {
   return SASL_OK;
+}
+
+// Cyrus SASL takes one range of strengths, and one that spans signing and privacy holds the ciphers
+// that `wire::kPrivacy` leaves out. Java would choose one of them.
+
+std::string without_weak_ciphers(std::string challenge) {
+  static const RE2 kOffer(R"(cipher="[^"]*")");
+  RE2::Replace(&challenge, kOffer, R"(cipher="rc4")");
+  return challenge;
+}
+
+bool chooses_weak_cipher(std::string response) {
+  static const RE2 kChoice("(?i)cipher=(3?des|rc4-)", RE2::Latin1);
+  std::erase_if(response, [](char one) { return one <= ' ' || one == '"' || one == '\\'; });
+  return RE2::PartialMatch(response, kChoice);
 }
 
 void initialise() {
@@ -105,9 +128,10 @@ void initialise() {
 
 CyrusServer::CyrusServer(const char* mechanism, const std::string& service, const std::string& host,
                          wire::Protection protection)
-    : mechanism_(mechanism), state_(std::make_shared<State>()) {
+    : mechanism_(mechanism), protection_(protection), state_(std::make_shared<State>()) {
   initialise();
   state_->callbacks = {{{SASL_CB_CANON_USER, as_callback(note_name), state_.get()},
+                        {SASL_CB_LOG, as_callback(note_cause), state_.get()},
                         {SASL_CB_PROXY_POLICY, as_callback(allow_any_actor)},
                         {SASL_CB_LIST_END}}};
   sasl_conn_t* connection = nullptr;
@@ -129,6 +153,9 @@ CyrusServer::CyrusServer(PasswordOf password_of, wire::Protection protection)
 }
 
 std::string CyrusServer::step(const std::string& response) {
+  const bool is_digest = state_->password_of != nullptr;
+  if (is_digest && chooses_weak_cipher(response))
+    refuse("the client chose a cipher that was not offered");
   sasl_conn_t* connection = state_->cyrus.get();
   const auto size = static_cast<unsigned>(response.size());
   const char* challenge = nullptr;
@@ -140,9 +167,14 @@ std::string CyrusServer::step(const std::string& response) {
                               &challenge, &challenge_size);
   if (state_->failure) std::rethrow_exception(state_->failure);
   if (status != SASL_OK && status != SASL_CONTINUE)
-    refuse(mechanism_, " failed: ", wire::cyrus_failure(state_->cyrus));
+    refuse(mechanism_,
+           " failed: ", state_->cause.empty() ? wire::cyrus_failure(state_->cyrus) : state_->cause);
   is_complete_ = status == SASL_OK;
-  return challenge == nullptr ? "" : std::string(challenge, challenge_size);
+  // GSSAPI's plugin lets a client choose less than it was offered.
+  if (is_complete_ && wire::strength_of(state_->cyrus) < protection_.least)
+    refuse("the client chose less than hadoop.rpc.protection asks for");
+  const std::string text(std::string_view(challenge, challenge_size));
+  return is_digest ? without_weak_ciphers(text) : text;
 }
 
 const std::string& CyrusServer::name() const { return state_->name; }

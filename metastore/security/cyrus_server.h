@@ -41,6 +41,7 @@ class CyrusServer {
               wire::Protection protection);
 
   const char* mechanism_;
+  wire::Protection protection_;
   std::shared_ptr<State> state_;
   bool has_started_ = false;
   bool is_complete_ = false;

@@ -110,7 +110,7 @@ class HttpConversation {
                                             head.field(wire::kActorField));
     if (login.identity) return login;
     turn_away("401 Unauthorized", login.refusal, login.challenges);
-    if (!awaits_leave(head)) skip_some_of_body();
+    if (!awaits_leave(head)) skip_body();
     security::refuse(login.refusal);
   }
 
@@ -168,13 +168,10 @@ class HttpConversation {
   }
 
   /// Closing on unread bytes resets the connection, and the client may then miss the response.
-  void skip_some_of_body() {
+  void skip_body() {
     std::array<std::uint8_t, 4096> piece{};
     try {
-      for (size_t skipped = 0; skipped < metastore_.settings().max_login_size.count;) {
-        const size_t count = requests_.read_body(piece.data(), piece.size());
-        if (count == 0) return;
-        skipped += count;
+      while (requests_.read_body(piece.data(), piece.size()) > 0) {
       }
     } catch (const thrift::TException&) {
       return;

@@ -54,7 +54,7 @@ def run(work, version, name, values, **variables):
     """Runs clients/NAME.java, which gets `values`, each KEY=VALUE, as system properties."""
     sources = [HERE / f"clients/{s}.java" for s in ("Checks", "Clients", "Logins", name)]
     java = RUNTIMES[version].compile(work / version, *sources)
-    command = [*java, *(f"-D{value}" for value in values), name]
+    command = [*java, *(f"-D{value}" for value in values), f"-Dhive={version}", name]
     title = f"{name} on Hive's {version} client"
     return tally.run(title, command, cwd=work, env={**os.environ, **variables})
 

@@ -20,7 +20,7 @@ def keytool(store, *arguments):
 def make_keystore(store, truststore=None, *options):
     """With a self-signed certificate named after the file, which `truststore` then trusts."""
     alias = ["-alias", store.stem]
-    subject = ["-dname", f"CN={store.stem}", "-ext", "SAN=IP:127.0.0.1"]
+    subject = ["-dname", f"CN={store.stem}", "-ext", "SAN=IP:127.0.0.1,DNS:localhost"]
     keytool(store, "-genkeypair", "-keyalg", "EC", *alias, *subject, *options)
     if truststore:
         certificate = store.with_suffix(".crt")

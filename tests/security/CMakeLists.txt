@@ -6,7 +6,8 @@ cmake_path(GET KDC_PROGRAM PARENT_PATH kdc_directory)
 
 # Real peers and credentials, for any test that needs a login.
 skep_library(security_fixtures
-  SOURCES fixtures/certificates.cpp fixtures/jwt_signer.cpp fixtures/kdc.cpp fixtures/logins.cpp
+  SOURCES fixtures/certificates.cpp fixtures/gss_client.cpp fixtures/jwt_signer.cpp fixtures/kdc.cpp
+          fixtures/logins.cpp
   PUBLIC skep_test_support nlohmann_json::nlohmann_json
   PRIVATE OpenSSL::Crypto PkgConfig::Kerberos)
 target_include_directories(skep_security_fixtures PRIVATE ${PROJECT_SOURCE_DIR}/client/src)

@@ -1,6 +1,7 @@
 #include <skep/wire/token.h>
 
 #include "base/clock.h"
+#include "security/fixtures/gss_client.h"
 #include "security/fixtures/kdc.h"
 #include "security/hosts.h"
 #include "security/raw_peer.h"
@@ -60,7 +61,7 @@ TEST_CASE_METHOD(WithKdc, "the server refuses an expired ticket", "[sqlite]") {
   kdc.log_in("alice", "3s");
   const std::int64_t expiry = now_seconds() + 3;
   // Made now, because no client sends a ticket that it knows to have expired.
-  const Strings logins = {sasl_start("GSSAPI", kdc.first_message()),
+  const Strings logins = {sasl_start("GSSAPI", GssClient("hive/localhost").step()),
                           post(list_databases(), {"Authorization: " + kdc.negotiate()})};
   REQUIRE(eventually([&] { return now_seconds() > expiry; }));
   for (const std::string& login : logins)
@@ -118,6 +119,25 @@ TEST_CASE_METHOD(WithKdc, "nothing gets by with less than hadoop.rpc.protection"
       start_failure(sandbox, kdc.settings() + only("privacy") + password_file(sandbox, {"bob"}),
                     kdc.environment()),
       ContainsSubstring("asks for more than passwords"));
+}
+
+TEST_CASE_METHOD(WithKdc, "a client cannot choose a protection that it was not offered",
+                 "[sqlite]") {
+  const auto answer_to_choosing_none = [&](const std::string& protection) {
+    const Server server = serve({"hadoop.rpc.protection=" + protection});
+    const auto socket = open_socket(server.port());
+    const auto ask = [&](const std::string& response) {
+      wire::send(*socket, wire::encode_sasl_message(wire::SaslStatus::kOk, response));
+      return wire::receive_sasl_message(*socket, 4096);
+    };
+    GssClient client("hive/localhost");
+    wire::send(*socket, wire::encode_sasl_message(wire::SaslStatus::kStart, "GSSAPI"));
+    ask(client.step(ask(client.step()).payload));
+    return ask(client.sign({1, 0, 0, 0})).status;
+  };
+  kdc.log_in("alice");
+  CHECK(answer_to_choosing_none("authentication") == wire::SaslStatus::kComplete);
+  CHECK(answer_to_choosing_none("privacy") == wire::SaslStatus::kBad);
 }
 
 TEST_CASE_METHOD(WithKdc, "HTTP takes a Kerberos ticket, once", "[sqlite]") {

@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 
 #include <array>
+#include <cerrno>
 #include <string>
 
 #include "security/fixtures/logins.h"
@@ -12,10 +13,12 @@
 
 namespace skep::test {
 
-/// A connection for bytes that no client would send. It never throws.
+/// A connection for bytes that no client would send.
 class RawPeer {
  public:
-  explicit RawPeer(const Server& server) : socket_(open_socket(server.port())) {}
+  explicit RawPeer(const Server& server) : socket_(open_socket(server.port())) {
+    socket_->setRecvTimeout(60'000);
+  }
 
   /// False if the server has closed.
   bool send(std::string_view bytes) {
@@ -26,9 +29,10 @@ class RawPeer {
   std::string drain() {
     std::string all;
     std::array<char, 65536> piece{};
-    for (ssize_t size = 0;
-         (size = ::recv(socket_->getSocketFD(), piece.data(), piece.size(), 0)) > 0;)
+    ssize_t size = 0;
+    while ((size = ::recv(socket_->getSocketFD(), piece.data(), piece.size(), 0)) > 0)
       all.append(piece.data(), static_cast<size_t>(size));
+    if (size < 0 && errno == EAGAIN) FAIL("the server did not close the connection");
     return all;
   }
 

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "security/fixtures/kdc.h"
-#include "security/fixtures/logins.h"
+#include "security/raw_peer.h"
 #include "support/rows.h"
 
 namespace skep::test {
@@ -83,6 +83,20 @@ TEST_CASE_METHOD(WithTokens, "only the renewer renews a token, and only it or th
   }
   yarn.cancel_delegation_token(token);
   CHECK_THAT(FAILURE(yarn.renew_delegation_token(token)), kIsDead);
+}
+
+TEST_CASE_METHOD(WithTokens, "a token's privacy is never a weak cipher", "[sqlite]") {
+  const Strings any = {"hadoop.rpc.protection=authentication,privacy"};
+  const Server server = serve(any);
+  const Strings token = holding(as(server, "alice").get(&Api::get_delegation_token, "", ""));
+  CHECK(login_failure(server, token) == "none");
+  CHECK(login_failure(serve(), token + any) == "none");
+  CHECK_THAT(SecureApi(server, token + any).tap().traffic, ContainsSubstring("cipher=rc4,"));
+  for (const char* choice : {"cipher=3des", "CIPHER = \"d\\es\"", "cipher=rc4,cipher=rc4-40"}) {
+    CHECK_THAT(RawPeer(server).exchange(sasl_start("DIGEST-MD5", "") +
+                                        wire::encode_sasl_message(wire::SaslStatus::kOk, choice)),
+               ContainsSubstring("cipher=\"rc4\"") && ContainsSubstring("was not offered"));
+  }
 }
 
 TEST_CASE_METHOD(WithTokens, "an altered token is refused", "[sqlite]") {

@@ -142,8 +142,8 @@ TEST_CASE("SIGTERM lets a running call finish, and closes idle connections") {
   CAPTURE(way, uses_tls);
   Setup setup(way, uses_tls);
   Server& server = *setup.server;
-  RawPeer silent(server);
-  const SecureApi idle(server, setup.alice);
+  SecureApi idle(server, setup.alice);
+  idle.get(&Api::get_all_databases);
   SecureApi api(server, setup.alice);
   api.get(&Api::get_all_databases);
 
@@ -154,7 +154,7 @@ TEST_CASE("SIGTERM lets a running call finish, and closes idle connections") {
   auto call = std::async([&] { return FAILURE(api.create_database(sample_database("late"))); });
   CHECK(eventually([&] { return api.tap().writes > writes; }));
   ::kill(server.id(), SIGTERM);
-  CHECK(silent.drain().empty());
+  CHECK_THAT(FAILURE(wire::receive_exactly(*idle.tap().socket, 1)), EndsWith("was closed"));
   CHECK(server.is_running());
   other_writer->rollback();
   CHECK(call.get() == "none");

@@ -1,5 +1,7 @@
 #include <skep/wire/sasl.h>
 
+#include <openssl/evp.h>
+#include <openssl/provider.h>
 #include <sasl/sasl.h>
 #include <skep/error.h>
 #include <strings.h>
@@ -58,8 +60,6 @@ SaslMessage receive_sasl_message(Transport& transport, size_t most_bytes) {
 }
 
 Protection Protection::of(const std::vector<std::string>& words) {
-  // Below 128 bits Cyrus SASL would agree to DES and to RC4 with 40-bit keys.
-  constexpr Protection kPrivacy{.least = 128, .most = 4096};
   std::optional<Protection> all;
   for (const std::string& word : words) {
     const auto is = [&](const char* name) { return strcasecmp(word.c_str(), name) == 0; };
@@ -85,14 +85,33 @@ void prepare_cyrus() {
   });
 }
 
+void prepare_digest(Protection protection) {
+  if (protection.most <= 1) return;
+  // OpenSSL 3 gives RC4 only on request, and Cyrus SASL 2.1.28 crashes without it.
+  static const bool kHasCipher = [] {
+    OSSL_PROVIDER_try_load(nullptr, "legacy", /*retain_fallbacks=*/1);
+    return Owned<EVP_CIPHER, EVP_CIPHER_free>(EVP_CIPHER_fetch(nullptr, "RC4", nullptr)) != nullptr;
+  }();
+  if (kHasCipher) return;
+  throw Error(ErrorKind::kUnsupported,
+              "hadoop.rpc.protection=privacy needs OpenSSL's legacy provider for delegation "
+              "tokens; use TLS instead");
+}
+
 Cyrus adopt_cyrus(sasl_conn* connection, Protection protection) {
   Cyrus cyrus(connection, [](sasl_conn* owned) { sasl_dispose(&owned); });
-  const sasl_security_properties_t properties{
-      .min_ssf = protection.least, .max_ssf = protection.most, .maxbufsize = kMostWrappedBytes};
-  if (connection == nullptr || sasl_setprop(connection, SASL_SEC_PROPS, &properties) != SASL_OK)
-    throw Error(ErrorKind::kFailed, "Cyrus SASL cannot start a login");
+  set_protection(cyrus, protection);
   return cyrus;
 }
+
+void set_protection(const Cyrus& cyrus, Protection protection) {
+  const sasl_security_properties_t properties{
+      .min_ssf = protection.least, .max_ssf = protection.most, .maxbufsize = kMostWrappedBytes};
+  if (!cyrus || sasl_setprop(cyrus.get(), SASL_SEC_PROPS, &properties) != SASL_OK)
+    throw Error(ErrorKind::kFailed, "Cyrus SASL cannot start a login");
+}
+
+unsigned strength_of(const Cyrus& cyrus) { return number_of(cyrus, SASL_SSF); }
 
 std::string cyrus_failure(const Cyrus& cyrus) { return sasl_errdetail(cyrus.get()); }
 
@@ -100,7 +119,7 @@ SaslTransport::SaslTransport(std::shared_ptr<Transport> below, Cyrus cyrus, size
     : below_(std::move(below)),
       most_frame_bytes_(most_frame_bytes),
       most_sent_bytes_(kSentFrameBytes) {
-  if (!cyrus || number_of(cyrus, SASL_SSF) == 0) return;
+  if (!cyrus || strength_of(cyrus) == 0) return;
   layer_ = std::move(cyrus);
   most_sent_bytes_ = std::min<size_t>(kSentFrameBytes, number_of(layer_, SASL_MAXOUTBUF));
   if (most_sent_bytes_ == 0) throw TProtocolException("the peer has no room for protected frames");

@@ -1,4 +1,5 @@
 import java.io.*;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.security.PrivilegedExceptionAction;
 import java.util.*;
 import org.apache.hadoop.conf.Configuration;
@@ -13,6 +14,8 @@ import org.apache.hadoop.security.token.delegation.AbstractDelegationTokenIdenti
 public class KerberosLogins extends Logins {
   static final List<String> SASL = list("hive.metastore.sasl.enabled", "true",
       "hive.metastore.kerberos.principal", "hive/localhost@SKEP.TEST", "hive.metastore.token.signature", "metastore");
+  /** Hive 2's client ignores use.SSL when SASL is on. */
+  static final boolean MIXES_TLS_AND_SASL = !System.getProperty("hive").startsWith("2.");
   static final String PLAIN = "authentication";
   static final String DEAD = "has expired, was cancelled";
 
@@ -46,12 +49,20 @@ public class KerberosLogins extends Logins {
     return list(identifier.getOwner().toString(), identifier.getRenewer().toString(), identifier.getRealUser().toString());
   }
 
+  static <T> T as(UserGroupInformation user, PrivilegedExceptionAction<T> action) throws Exception {
+    try {
+      return user.doAs(action);
+    } catch (UndeclaredThrowableException wrapped) {
+      throw (Exception) wrapped.getCause();
+    }
+  }
+
   static String useAs(UserGroupInformation user, String server, List<String> settings) throws Exception {
-    return user.doAs((PrivilegedExceptionAction<String>) () -> use(server, settings));
+    return as(user, () -> use(server, settings));
   }
 
   static HiveMetaStoreClient openAs(UserGroupInformation user, String server) throws Exception {
-    return user.doAs((PrivilegedExceptionAction<HiveMetaStoreClient>) () -> open(server, SASL));
+    return as(user, () -> open(server, SASL));
   }
 
   static void eachProtection(String how, UserGroupInformation user) {
@@ -60,7 +71,9 @@ public class KerberosLogins extends Logins {
       check(how + " with " + protection, WORKS, () -> useAs(user, protection, settings));
       check(how + " choosing " + protection, WORKS, () -> useAs(user, "any", settings));
     }
-    check(how + " over TLS", WORKS, () -> useAs(user, "secure", overTls(SASL)));
+    if (MIXES_TLS_AND_SASL) {
+      check(how + " over TLS", WORKS, () -> useAs(user, "secure", overTls(SASL)));
+    }
     refused(how + " without privacy", "No common protection layer", () -> useAs(user, "privacy", SASL));
   }
 
@@ -77,7 +90,9 @@ public class KerberosLogins extends Logins {
     String expired = openAs(alice, "brief").getDelegationToken("alice", "alice");
     refused("a guessed password", "DIGEST-MD5 failed", () -> useAs(holding(guessed), PLAIN, SASL));
     refused("an expired token", DEAD, () -> useAs(holding(expired), PLAIN, SASL));
-    refused("an expired token over TLS", DEAD, () -> useAs(holding(expired), "secure", overTls(SASL)));
+    if (MIXES_TLS_AND_SASL) {
+      refused("an expired token over TLS", DEAD, () -> useAs(holding(expired), "secure", overTls(SASL)));
+    }
     client.cancelDelegationToken(token);
     refused("a cancelled token", DEAD, () -> useAs(holding(token), PLAIN, SASL));
   }

@@ -21,7 +21,9 @@ class Logins extends Clients {
 
   static List<String> overTls(List<String> settings) {
     return plus(settings, "hive.metastore.use.SSL", "true", "hive.metastore.truststore.path", "servers.p12",
-        "hive.metastore.truststore.password", System.getProperty("store"));
+        "hive.metastore.truststore.password", System.getProperty("store"),
+        // Over HTTP, Hive has no defaults for these.
+        "metastore.truststore.type", "PKCS12", "metastore.trustmanagerfactory.algorithm", "PKIX");
   }
 
   /** Writes and reads a table that takes several frames. */

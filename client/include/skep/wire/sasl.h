@@ -37,12 +37,21 @@ struct Protection {
   unsigned most = 0;
 };
 
+/// Below 128 bits DIGEST-MD5 has RC4 with short keys, and DES, on which Cyrus SASL 2.1.28 crashes
+/// under OpenSSL 3. So a range that reaches lower than this needs care.
+inline constexpr Protection kPrivacy{.least = 128, .most = 4096};
+
 /// A connection of Cyrus SASL.
 using Cyrus = std::shared_ptr<sasl_conn>;
 
 /// Makes Cyrus SASL safe for threads. Call it before either side of that is initialised.
 void prepare_cyrus();
+/// Call it before DIGEST-MD5. If that may have to encrypt, and cannot, it throws `kUnsupported`.
+void prepare_digest(Protection protection);
 Cyrus adopt_cyrus(sasl_conn* connection, Protection protection);
+void set_protection(const Cyrus& cyrus, Protection protection);
+/// What a completed login has agreed on.
+unsigned strength_of(const Cyrus& cyrus);
 /// What its last failure was.
 std::string cyrus_failure(const Cyrus& cyrus);
 
