@@ -1,6 +1,7 @@
 #include <skep/wire/token.h>
 
-#include "base/clock.h"
+#include <ctime>
+
 #include "security/fixtures/gss_client.h"
 #include "security/fixtures/kdc.h"
 #include "security/hosts.h"
@@ -59,11 +60,11 @@ TEST_CASE_METHOD(WithKdc, "the server refuses an expired ticket", "[sqlite]") {
   environment.front() += ":" + sandbox.path("strict.conf").string();
   const Server server(sandbox, kdc.settings(), environment);
   kdc.log_in("alice", "3s");
-  const std::int64_t expiry = now_seconds() + 3;
+  const std::time_t expiry = std::time(nullptr) + 3;  // By the coarse clock that Kerberos reads.
   // Made now, because no client sends a ticket that it knows to have expired.
   const Strings logins = {sasl_start("GSSAPI", GssClient("hive/localhost").step()),
                           post(list_databases(), {"Authorization: " + kdc.negotiate()})};
-  REQUIRE(eventually([&] { return now_seconds() > expiry; }));
+  REQUIRE(eventually([&] { return std::time(nullptr) > expiry; }));
   for (const std::string& login : logins)
     CHECK_THAT(RawPeer(server).exchange(login), ContainsSubstring("Ticket expired"));
 }
