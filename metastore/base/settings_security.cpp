@@ -158,7 +158,9 @@ std::vector<Setting> security_settings() {
        kPrivate,
        "The time for a handshake and login, and for each 64 KiB of a request or reply; 0 for no "
        "limit."},
-      {{"skep.client.*"},
+      {{"skep.client.*", "hive.metastore.truststore.path", "hive.metastore.client.auth.mode",
+        "hive.metastore.client.plain.username", "hive.metastore.client.thrift.*",
+        "hive.metastore.client.transport.mode"},
        &Settings::client_keys,
        "",
        kPrivate,

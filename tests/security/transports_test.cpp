@@ -96,7 +96,8 @@ TEST_CASE("the client and the commands work with every login, and not without", 
   const auto run = [&](const Strings& arguments, const Strings& settings) {
     return run_with(setup.sandbox, arguments, settings, setup.environment);
   };
-  CHECK(run({"ls", "default", "--uri", server.uri()}, setup.alice).output == "t\n");
+  const Outcome listing = run({"ls", "default", "--uri", server.uri()}, setup.alice);
+  CHECK(listing.output + listing.errors == "t\n");
   CHECK(run({"import", "--from", server.uri(), "--store=sqlite:copy.db"}, setup.alice).status == 0);
   CHECK(run({"ls", "default", "--store=sqlite:copy.db"}, setup.alice).output == "t\n");
   api.drop_table("default", "t", false);
