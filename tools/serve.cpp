@@ -4,6 +4,7 @@
 #include <csignal>
 #include <memory>
 
+#include <optional>
 #include "base/log.h"
 #include "catalog/housekeeping.h"
 #include "command.h"
@@ -44,7 +45,8 @@ int serve(const Arguments& arguments) {
   server::Listener listener(loaded.host, loaded.port.number);
   auto http = loaded.http_port.empty() ? nullptr : std::make_unique<monitor::Monitor>(loaded);
   server::Metastore metastore(loaded, sql::IfMissing::kCreate);
-  const catalog::Housekeeping housekeeping(metastore.catalog());
+  std::optional<catalog::Housekeeping> housekeeping;
+  if (!loaded.is_read_only) housekeeping.emplace(metastore.catalog());
   // Both ports use the metastore, so they close before it does. Probes are answered meanwhile.
   const absl::Cleanup close_ports = [&] {
     if (http) http->note_stopping();

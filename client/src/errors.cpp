@@ -11,6 +11,7 @@ namespace {
 
 /// Skep says when it has lost its database, and whether that was in the middle of a commit.
 Error failure(const std::string& message) {
+  if (message.starts_with("Permission denied")) return {ErrorKind::kForbidden, message};
   if (!message.starts_with("the store ") || !message.ends_with("(JDODataStoreException)"))
     return {ErrorKind::kFailed, message};
   const bool is_in_doubt = message.find("may have been made") != std::string::npos;

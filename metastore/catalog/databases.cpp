@@ -29,22 +29,6 @@ store::CatalogRecord check_can_create(const Snapshot& snapshot, const DatabaseNa
   return std::move(*catalog);
 }
 
-/// For a database that names no location.
-void place_by_default(const Context& context, const hms::Catalog& catalog,
-                      hms::Database& database) {
-  const std::string directory = directory_name(database.name) + ".db";
-  const std::string& external_root = context.settings.external_warehouse;
-  if (catalog.name != kDefaultCatalog) {
-    database.locationUri = child_location(catalog.locationUri, directory);
-  } else if (external_root.empty()) {
-    database.locationUri = child_location(context.warehouse.root(), directory);
-  } else {
-    database.locationUri = child_location(external_root, directory);
-    if (database.managedLocationUri.empty())
-      database.managedLocationUri = child_location(context.warehouse.root(), directory);
-  }
-}
-
 void qualify_locations(const Warehouse& warehouse, hms::Database& database,
                        const std::string& location_if_none) {
   database.__set_locationUri(

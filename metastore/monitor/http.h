@@ -2,7 +2,6 @@
 
 #include <openssl/types.h>
 
-#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -16,20 +15,6 @@ struct Credentials {
   std::string_view authorization;  ///< The header; empty if there is none.
   X509* certificate = nullptr;     ///< The peer's, if it sent one and it was verified.
   std::string_view address;
-};
-
-struct Admission {
-  bool is_admitted = false;
-  std::vector<std::string> challenges;  ///< For a refusal: one WWW-Authenticate header each.
-};
-
-/// The server's TLS and authentication. Either may be empty.
-struct Protection {
-  /// Gives a new server context its certificate and rules, or throws. The port then serves HTTPS
-  /// only.
-  std::function<void(SSL_CTX*)> configure_tls;
-  /// Decides on each request but a health check. Several threads may call it at once.
-  std::function<Admission(const Credentials&)> admit;
 };
 
 /// The parameters of a URL, decoded.

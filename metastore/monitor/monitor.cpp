@@ -4,11 +4,13 @@
 #include <re2/re2.h>
 
 #include "base/error.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "monitor/assets.h"
 #include "monitor/browse.h"
 #include "monitor/masking.h"
 #include "monitor/series.h"
+#include "security/tls.h"
 
 namespace skep::monitor {
 namespace {
@@ -26,11 +28,16 @@ Response json_response(int status, const Json& json) {
   return {status, json.dump(-1, ' ', false, Json::error_handler_t::replace), "application/json"};
 }
 
-Response challenge(const Admission& admission) {
+Response challenge(const security::HttpLogin& login) {
   Response response{401, "This port needs a login.\n"};
-  for (const std::string& offered : admission.challenges)
+  for (const std::string& offered : login.challenges)
     response.headers.emplace_back("WWW-Authenticate", offered);
   return response;
+}
+
+std::function<void(SSL_CTX*)> tls_of(const Settings& settings) {
+  if (!settings.uses_tls) return nullptr;
+  return [settings](SSL_CTX* context) { security::configure_tls(*context, settings); };
 }
 
 int status_of(ErrorKind kind) {
@@ -41,17 +48,16 @@ int status_of(ErrorKind kind) {
 
 }  // namespace
 
-Monitor::Monitor(const Settings& settings, Protection protection)
-    : protection_(std::move(protection)),
-      host_(settings.host),
-      http_({settings.host, port_in(settings), protection_.configure_tls}) {}
+Monitor::Monitor(const Settings& settings)
+    : host_(settings.host), http_({settings.host, port_in(settings), tls_of(settings)}) {}
 
 void Monitor::start(const server::Metastore& metastore, server::Listener& listener) {
   metastore_ = &metastore;
   listener_ = &listener;
+  authenticator_ = &listener.authenticator();
   // Being on loopback is then all the protection that there is, and any site could undo it by
   // pointing its own name at 127.0.0.1.
-  checks_host_ = !protection_.admit && http_.is_on_loopback();
+  checks_host_ = !authenticator_->is_on() && http_.is_on_loopback();
   http_.start([this](const Request& request) { return respond(request); });
 }
 
@@ -62,9 +68,14 @@ Response Monitor::respond(const Request& request) const {
 
   if (checks_host_ && !is_own_host(request.host))
     return {403, "Without authentication, this port answers only to the name localhost.\n"};
-  if (protection_.admit) {
-    const Admission admission = protection_.admit(request.credentials);
-    if (!admission.is_admitted) return challenge(admission);
+  const Credentials& shown = request.credentials;
+  const auto login = authenticator_->log_in_by_http(
+      shown.authorization, {std::string(shown.address), shown.certificate});
+  if (!login.identity) {
+    // A browser always asks first without credentials.
+    if (!shown.authorization.empty())
+      log::warning(absl::StrCat("refused a login from ", shown.address, ": ", login.refusal));
+    return challenge(login);
   }
 
   if (request.path == "/metrics") {

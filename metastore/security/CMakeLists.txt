@@ -1,6 +1,6 @@
 find_package(CURL REQUIRED)
 find_package(jwt-cpp REQUIRED)
-pkg_check_modules(Crypt REQUIRED IMPORTED_TARGET libxcrypt)
+pkg_check_modules(Crypt REQUIRED IMPORTED_TARGET GLOBAL libxcrypt)
 pkg_check_modules(Kerberos REQUIRED IMPORTED_TARGET GLOBAL krb5-gssapi krb5)
 
 skep_library(security

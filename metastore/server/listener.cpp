@@ -43,6 +43,8 @@ std::string Listener::uri() const {
   return absl::StrCat("thrift://", is_ipv6 ? "[" + host_ + "]" : host_, ":", port());
 }
 
+const security::Authenticator& Listener::authenticator() const { return gate_->authenticator; }
+
 size_t Listener::open_connections() {
   const std::scoped_lock lock(mutex_);
   return connections_.size();

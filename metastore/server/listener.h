@@ -10,6 +10,7 @@
 #include <string>
 #include <thread>
 
+#include "security/authenticator.h"
 #include "server/metastore.h"
 
 namespace skep::server {
@@ -35,6 +36,9 @@ class Listener {
   /// Accepts connections on a thread of its own. The metastore must live until `stop` returns.
   /// Throws if its settings for TLS or for logins cannot be used.
   void start(Metastore& metastore);
+
+  /// Only after `start`.
+  [[nodiscard]] const security::Authenticator& authenticator() const;
 
   /// Closes idle connections, lets running calls finish, and returns when all have.
   void stop();

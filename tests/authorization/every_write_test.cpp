@@ -18,16 +18,7 @@ Filling aimed_at_owner(Site& site) {
   const std::int64_t txn = open_txn(site.owner);
   const std::int64_t lock =
       site.owner.get(&Api::lock, lock_request(hms::LockType::SHARED_READ, "db", "t")).lockid;
-  Filling filling;
-  for (const char* field :
-       {"db", "dbName", "dbname", "name", "source_db", "dest_db", "parentDbName"})
-    filling.strings[field] = "db";
-  for (const char* field : {"table", "tblName", "tableName", "tablename", "objectName",
-                            "source_table", "dest_table", "parentTblName"})
-    filling.strings[field] = "t";
-  for (const char* field : {"catName", "catalogName"}) filling.strings[field] = "hive";
-  for (const char* field : {"tableType", "location"}) filling.strings[field] = "";
-  filling.strings["tablesUsed"] = "db.t";
+  Filling filling = aimed_at("db", "t");
   for (const char* field : {"txnid", "txnId", "txnIds", "txn_ids", "min", "max"})
     filling.numbers[field] = txn;
   filling.numbers["lockid"] = lock;
@@ -72,7 +63,9 @@ TEST_CASE("no write skips authorization") {
   const Filling filling = aimed_at_owner(site);
   const std::int64_t before = last_event(site.other);
   CHECK(writes_not_denied(site.other, filling) ==
-        Names{"add_runtime_stats", "create_database", "create_database_req", "open_txns"});
+        Names{"add_runtime_stats", "create_database", "create_database_req", "open_txns",
+              // These are refused in other words, for want of a Kerberos login.
+              "cancel_delegation_token", "get_delegation_token", "renew_delegation_token"});
   CHECK(last_event(site.other) == before);
   CHECK(site.owner.table("db", "t") == site.table);
   CHECK(site.sandbox.has(kFile));

@@ -1,6 +1,8 @@
 #include <catch2/generators/catch_generators.hpp>
 
+#include <future>
 #include "site.h"
+#include "support/rows.h"
 
 namespace skep::test {
 namespace {
@@ -197,6 +199,47 @@ TEST_CASE("locks and transactions belong to whoever took them, whatever they cla
   abort.txnid = open_txn(site.other);
   CHECK_THAT(FAILURE(site.owner.abort_txn(abort)), kDenied);
   site.other.abort_txn(abort);
+}
+
+TEST_CASE("only admins read token keys") {
+  Site site;
+  site.admin.add_master_key("key");
+  CHECK(site.admin.get(&Api::get_master_keys) == Strings{"key"});
+  CHECK_THAT(FAILURE(site.other.get(&Api::get_master_keys)), kDenied);
+  CHECK_THAT(FAILURE(site.other.get(&Api::get_token, "x")), kDenied);
+  CHECK_THAT(FAILURE(site.other.get(&Api::get_all_token_identifiers)), kDenied);
+}
+
+TEST_CASE("set_ugi gains nothing, an engine has its user's rights, and the client knows a denial") {
+  Site site({"hadoop.proxyuser.other.hosts=127.0.0.1", "hadoop.proxyuser.other.users=owner"});
+  site.other.get(&Api::set_ugi, "operator", Strings{"admin"});
+  CHECK_THAT(FAILURE(site.other.drop(site.table)), ContainsSubstring("other may not"));
+
+  ClientOptions options = options_for(site.server, with_password("other"));
+  try {
+    Client(options).drop_table("db", "t");
+    FAIL("the table was dropped");
+  } catch (const Error& error) {
+    CHECK(error.kind() == ErrorKind::kForbidden);
+  }
+  options.proxy_user = "owner";
+  Client(options).drop_table("db", "t");
+  CHECK_THAT(site.server.errors(), ContainsSubstring("audit user=owner login=other"));
+}
+
+TEST_CASE("a right that is lost while a call waits for the store no longer counts") {
+  Site site;
+  site.owner.grant_privileges(privilege("CREATE", "", "other"));
+  const Prompt prompt(site.sandbox);
+  prompt->begin_write();
+  store::lock_counters(*prompt);
+  auto failure = std::async(std::launch::async,
+                            [&] { return FAILURE(site.other.create(sample_table("db", "late"))); });
+  CHECK(eventually([&] { return site.sandbox.has("warehouse/db.db/late"); }));
+  prompt->execute<"DELETE FROM skep_grants">();
+  prompt->commit();
+  CHECK_THAT(failure.get(), kDenied);
+  CHECK_FALSE(site.sandbox.has("warehouse/db.db/late"));
 }
 
 TEST_CASE("authorization can be left to the engines") {

@@ -3,10 +3,10 @@
 namespace skep::test {
 namespace {
 
-Strings with_passwords(const Sandbox& sandbox, Strings settings) {
-  std::ignore = sandbox;
-  settings.emplace_back("hive.users.in.admin.role=operator");
-  return settings;
+Strings with_passwords(const Sandbox& sandbox, const Strings& settings) {
+  return password_file(sandbox, {"operator", "owner", "other"}) + settings +
+         Strings{"hive.users.in.admin.role=operator",
+                 "hadoop.user.group.static.mapping.overrides=other=others"};
 }
 
 }  // namespace
@@ -17,12 +17,6 @@ Site::Site(const Strings& settings) : server(sandbox, with_passwords(sandbox, se
   table = owner.create(sample_table("db", "t", {column("day", "string")}));
   owner.add(table, {"1"});
   sandbox.write(kFile);
-}
-
-Api Site::log_in(const std::string& user) const {
-  Api api(server.port());
-  api.get(&Api::set_ugi, user, Strings{user + "s"});
-  return api;
 }
 
 hms::PrivilegeBag privilege(const std::string& name, const std::string& table,

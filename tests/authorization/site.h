@@ -1,23 +1,22 @@
 #pragma once
 
-#include "support/api.h"
+#include "security/fixtures/logins.h"
 
 namespace skep::test {
 
 inline const auto kDenied = ContainsSubstring("Permission denied");
 
 /// A server that asks for passwords. `owner` has the database `db` at its default place, with the
-/// table `t`, which has a file in its partition `day=1`. `other` has the database `own`.
+/// table `t`, which has a file in its partition `day=1`. `other` has the database `own`, and is in
+/// the group `others`.
 struct Site {
   explicit Site(const Strings& settings = {});
 
-  [[nodiscard]] Api log_in(const std::string& user) const;
-
   Sandbox sandbox;
   Server server;
-  Api admin = log_in("operator");
-  Api owner = log_in("owner");
-  Api other = log_in("other");
+  SecureApi admin{server, with_password("operator")};
+  SecureApi owner{server, with_password("owner")};
+  SecureApi other{server, with_password("other")};
   hms::Table table;
 };
 

@@ -11,14 +11,15 @@ namespace fs = std::filesystem;
 /// A server with a small file system of its own at `disk`, which only it has mounted.
 struct SmallDisk {
   SmallDisk(const std::string& store, const std::string& warehouse)
-      : server(sandbox,
-               Process::Other(
-                   {"/usr/bin/unshare", "--map-root-user", "--mount", "/bin/sh", "-c",
-                    R"(mkdir disk && mount -t tmpfs -o size=4m,nr_inodes=200 none disk && exec "$@")",
-                    "-", compat_program("../bin/skep"), "serve", "--port=0",
-                    "--store=sqlite:" + sandbox.path(store).string(),
-                    "--warehouse=" + sandbox.path(warehouse).string()}),
-               {"PATH=/usr/bin:/bin"}) {}
+      : server(
+            sandbox,
+            Process::Other(
+                {"/usr/bin/unshare", "--map-root-user", "--mount", "/bin/sh", "-c",
+                 R"(mkdir disk && mount -t tmpfs -o size=4m,nr_inodes=200 none disk && exec "$@")",
+                 "-", compat_program("../bin/skep"), "serve", "--port=0",
+                 "--store=sqlite:" + sandbox.path(store).string(),
+                 "--warehouse=" + sandbox.path(warehouse).string()}),
+            {"PATH=/usr/bin:/bin"}) {}
 
   /// A path as the server sees it.
   [[nodiscard]] fs::path path(const std::string& relative) const {
@@ -69,14 +70,16 @@ TEST_CASE("a full disk under the store fails a write clearly, and loses nothing"
   CHECK(disk.server.stop(SIGTERM) == 0);
 }
 
-TEST_CASE("a full disk under the warehouse fails a create clearly, and a drop loses no file", "[sqlite]") {
+TEST_CASE("a full disk under the warehouse fails a create clearly, and a drop loses no file",
+          "[sqlite]") {
   SmallDisk disk("catalog.db", "disk/warehouse");
   Api& api = disk.api;
   const hms::Table table = api.create(sample_table("default", "t"));
   std::ofstream(disk.path("disk/warehouse/t/rows")) << "data";
   disk.fill();
 
-  CHECK_THAT(FAILURE(api.create(sample_table("default", "more"))), ContainsSubstring("No space left"));
+  CHECK_THAT(FAILURE(api.create(sample_table("default", "more"))),
+             ContainsSubstring("No space left"));
   CHECK(api.get(&Api::get_all_tables, "default") == Strings{"t"});
   api.drop(table);  // There is no room to make the trash.
   CHECK(read_file(disk.path("disk/warehouse/t/rows")) == "data");

@@ -51,11 +51,14 @@ double series_in(const std::string& text, const std::string& series) {
   return start == std::string::npos ? -1 : std::stod(text.substr(start + series.size() + 2));
 }
 
-Monitored::Monitored(Strings settings) : Fixture(with_http(std::move(settings))) {
+std::string http_url(const Server& server) {
   const std::string log = server.errors();
-  const size_t start = log.find("http://");
-  url = log.substr(start, log.find_first_of("\"\n", start) - start);
+  const size_t start = log.find("http", log.find("monitoring at "));
+  return log.substr(start, log.find_first_of("\"\n", start) - start);
 }
+
+Monitored::Monitored(Strings settings)
+    : Fixture(with_http(std::move(settings))), url(http_url(server)) {}
 
 Json Monitored::data(const std::string& request) const {
   const HttpReply reply = get("/api/" + request);

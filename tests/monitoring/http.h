@@ -28,6 +28,8 @@ HttpReply fetch(const std::string& url, const HttpOptions& options = {});
 /// The value of `name{labels}` in Prometheus's text, or -1 if it is not there.
 double series_in(const std::string& text, const std::string& series);
 
+std::string http_url(const Server& server);
+
 /// A fresh server with an HTTP port.
 struct Monitored : Fixture {
   explicit Monitored(Strings settings = {});

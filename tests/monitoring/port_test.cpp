@@ -1,43 +1,15 @@
-#include <absl/strings/str_cat.h>
-#include <openssl/ssl.h>
 #include <sys/socket.h>
 
 #include <csignal>
 
 #include "monitor/monitor.h"
 #include "monitoring/http.h"
+#include "security/fixtures/certificates.h"
+#include "security/fixtures/logins.h"
 #include "support/rows.h"
 #include "support/wire.h"
 
 namespace skep::test {
-namespace {
-
-/// A server in this process, so that a test can give it hooks.
-struct Protected {
-  Protected(const Sandbox& sandbox, const monitor::Protection& protection)
-      : metastore(Settings::from({{"skep.store", sandbox.store()},
-                                  {"hive.metastore.warehouse.dir", sandbox.location("warehouse")},
-                                  {"skep.http.port", "0"}}),
-                  sql::IfMissing::kCreate),
-        http(metastore.settings(), protection) {
-    http.start(metastore, listener);
-  }
-
-  server::Metastore metastore;
-  server::Listener listener{"127.0.0.1", 0};
-  monitor::Monitor http;
-};
-
-/// It signs itself, and serves as the server's, the client's and the authority's.
-void make_certificate(const Sandbox& sandbox) {
-  Process openssl(sandbox,
-                  Process::Other({OPENSSL_PROGRAM, "req", "-x509", "-newkey", "ed25519", "-noenc",
-                                  "-subj", "/CN=ann", "-addext", "subjectAltName=IP:127.0.0.1",
-                                  "-keyout", "key.pem", "-out", "cert.pem"}));
-  REQUIRE(openssl.wait() == 0);
-}
-
-}  // namespace
 
 TEST_CASE_METHOD(Monitored, "the port serves probes and the page, and nothing that writes") {
   CHECK(get("/healthz").body == "ok\n");
@@ -118,57 +90,40 @@ TEST_CASE("a request that trickles in is cut off, and an idle client does not ho
   CHECK_FALSE(idle->peek());
 }
 
-TEST_CASE("every path but the probes goes through the hook for authentication") {
+TEST_CASE("with logins on, every path but the probes needs one") {
   const Sandbox sandbox;
-  const auto admit = [](const monitor::Credentials& shown) -> monitor::Admission {
-    if (shown.authorization == "Bearer broken") throw std::runtime_error("a private reason");
-    return {shown.authorization == "Bearer good" && shown.address == "127.0.0.1" &&
-                shown.certificate == nullptr,
-            {"Negotiate", "Basic realm=\"skep\""}};
-  };
-  const Protected server(sandbox, {.admit = admit});
-  const auto get = [&](const std::string& path, const std::string& token) {
-    return fetch(server.http.url() + path,
-                 {.headers = {"Authorization: Bearer " + token, "Host: skep.example"}});
+  const Server server(sandbox, password_file(sandbox, {"etl"}) + Strings{"skep.http.port=0"});
+  const auto get = [&](const std::string& path, const std::string& authorization) {
+    return fetch(http_url(server) + path,
+                 {.headers = {"Authorization: " + authorization, "Host: skep.example"}});
   };
   for (const char* path : {"/", "/app.js", "/metrics", "/api/databases", "/api/activity"}) {
     CAPTURE(path);
-    CHECK(get(path, "bad").status == 401);
-    CHECK(get(path, "good").status == 200);
+    for (const std::string& wrong : {basic("other"), std::string("Bearer x"), std::string()})
+      CHECK(get(path, wrong).status == 401);
+    CHECK(get(path, basic("etl")).status == 200);
   }
-  CHECK_THAT(get("/healthz/", "bad").headers,
-             ContainsSubstring("WWW-Authenticate: Negotiate\r\n") &&
-                 ContainsSubstring("WWW-Authenticate: Basic realm=\"skep\"\r\n"));
-  CHECK(get("/healthz", "bad").status == 200);
-  CHECK(get("/readyz", "bad").status == 200);
-  const HttpReply broken = get("/", "broken");
-  CHECK(broken.status == 500);
-  CHECK_THAT(broken.headers + broken.body, !ContainsSubstring("private"));
+  CHECK_THAT(get("/healthz/", "").headers, ContainsSubstring("WWW-Authenticate: Basic realm="));
+  CHECK(get("/healthz", "").status == 200);
+  CHECK(get("/readyz", "").status == 200);
 }
 
-TEST_CASE("with the hook for TLS the port speaks only HTTPS, and passes on a certificate") {
+TEST_CASE("with TLS on, the port speaks only HTTPS, and a certificate can log in") {
   const Sandbox sandbox;
-  make_certificate(sandbox);
-  const std::string certificate = sandbox.path("cert.pem");
-  const std::string key = sandbox.path("key.pem");
-  const auto configure = [&](SSL_CTX* context) {
-    REQUIRE(SSL_CTX_use_certificate_chain_file(context, certificate.c_str()) == 1);
-    REQUIRE(SSL_CTX_use_PrivateKey_file(context, key.c_str(), SSL_FILETYPE_PEM) == 1);
-    REQUIRE(SSL_CTX_load_verify_file(context, certificate.c_str()) == 1);
-    SSL_CTX_set_verify(context, SSL_VERIFY_PEER, nullptr);
-  };
-  const auto admit = [](const monitor::Credentials& shown) {
-    return monitor::Admission{shown.certificate != nullptr};
-  };
-  const Protected server(sandbox, {configure, admit});
-  const std::string& url = server.http.url();
-  CHECK_THAT(url, StartsWith("https://"));
-  CHECK(fetch(url + "/healthz", {.trusted_certificate = certificate}).status == 200);
-  CHECK(fetch(url + "/metrics", {.trusted_certificate = certificate}).status == 401);
-  CHECK(fetch(url + "/metrics",
-              {.trusted_certificate = certificate, .own_certificate = certificate, .own_key = key})
-            .status == 200);
-  CHECK(fetch(absl::StrCat("http://127.0.0.1:", server.http.port(), "/healthz")).status == 0);
+  const Authority authority;
+  authority.issue("etl");
+  const Server server(sandbox, authority.asking_server_settings() +
+                                   Strings{"skep.http.port=0", "skep.tls.client.login=true",
+                                           "skep.tls.client.required=false"});
+  const std::string url = http_url(server);
+  REQUIRE_THAT(url, StartsWith("https://"));
+  HttpOptions options{.trusted_certificate = authority.path("ca.crt")};
+  CHECK(fetch(url + "/healthz", options).status == 200);
+  CHECK(fetch(url + "/metrics", options).status == 401);
+  options.own_certificate = authority.path("etl.crt");
+  options.own_key = authority.path("etl.key");
+  CHECK(fetch(url + "/metrics", options).status == 200);
+  CHECK(fetch("http" + url.substr(url.find(':')) + "/healthz").status == 0);
 }
 
 }  // namespace skep::test

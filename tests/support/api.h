@@ -22,6 +22,7 @@ inline constexpr std::int16_t kAll = -1;
 class Api : public hms::MetastoreClient {
  public:
   explicit Api(int port);
+  using MetastoreClient::MetastoreClient;
 
   /// Returns what the generated method gives back through its first parameter.
   template <class Result, class... Wanted>

@@ -121,4 +121,18 @@ std::string RequestFiller::request(const std::string& method, const Filling& fil
   return std::string(encoder.bytes());
 }
 
+Filling aimed_at(const std::string& database, const std::string& table) {
+  Filling filling;
+  for (const char* field :
+       {"db", "dbName", "dbname", "name", "source_db", "dest_db", "parentDbName"})
+    filling.strings[field] = database;
+  for (const char* field : {"table", "tblName", "tableName", "tablename", "objectName",
+                            "source_table", "dest_table", "parentTblName"})
+    filling.strings[field] = table;
+  for (const char* field : {"catName", "catalogName"}) filling.strings[field] = "hive";
+  for (const char* field : {"tableType", "location"}) filling.strings[field] = "";
+  filling.strings["tablesUsed"] = database + "." + table;
+  return filling;
+}
+
 }  // namespace skep::test

@@ -13,6 +13,9 @@ struct Filling {
   std::map<std::string, std::int64_t> numbers;  ///< Also for enums.
 };
 
+/// With those names wherever a database or a table is named.
+Filling aimed_at(const std::string& database, const std::string& table);
+
 /// Makes a call of any method from its declaration in `idl/`, with one element in each list.
 class RequestFiller {
  public:
