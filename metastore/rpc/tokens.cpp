@@ -30,7 +30,7 @@ security::Identity identity_of(const Caller& caller) {
 }
 
 /// Hive sends base64. The error must not quote it.
-const std::string& storable(const std::string& text) {
+std::string_view storable(std::string_view text) {
   if (!is_utf8(text) || absl::StrContains(text, '\0'))
     fail(ErrorKind::kInvalidInput, "A token, its identifier or a master key is not UTF-8 text");
   return text;

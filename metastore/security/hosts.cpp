@@ -9,6 +9,7 @@
 #include <array>
 #include <bitset>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "base/text.h"
@@ -59,7 +60,7 @@ bool is_among(const std::string& address, const std::string& hosts) {
   if (is_range) {
     const size_t most = std::ranges::count(host, ':') == 0 ? kIpv4Bits : kAddressBits;
     const auto length = parse_integer(hosts.substr(host.size() + 1));
-    if (!length || static_cast<size_t>(*length) > most) return false;
+    if (!length || *length < 0 || std::cmp_greater(*length, most)) return false;
     free_bits = most - static_cast<size_t>(*length);
   }
   return std::ranges::any_of(

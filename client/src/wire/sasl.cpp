@@ -16,7 +16,6 @@ namespace {
 using apache::thrift::protocol::TProtocolException;
 
 constexpr size_t kLengthBytes = 4;
-constexpr size_t kSentFrameBytes = size_t{64} * 1024;
 // The most that the mechanisms can announce. Java ignores it, and wraps each message whole.
 constexpr unsigned kMostWrappedBytes = 0xFFFFFF;
 
@@ -116,12 +115,10 @@ unsigned strength_of(const Cyrus& cyrus) { return number_of(cyrus, SASL_SSF); }
 std::string cyrus_failure(const Cyrus& cyrus) { return sasl_errdetail(cyrus.get()); }
 
 SaslTransport::SaslTransport(std::shared_ptr<Transport> below, Cyrus cyrus, size_t most_frame_bytes)
-    : below_(std::move(below)),
-      most_frame_bytes_(most_frame_bytes),
-      most_sent_bytes_(kSentFrameBytes) {
+    : below_(std::move(below)), most_frame_bytes_(most_frame_bytes) {
   if (!cyrus || strength_of(cyrus) == 0) return;
   layer_ = std::move(cyrus);
-  most_sent_bytes_ = std::min<size_t>(kSentFrameBytes, number_of(layer_, SASL_MAXOUTBUF));
+  most_sent_bytes_ = std::min<size_t>(most_sent_bytes_, number_of(layer_, SASL_MAXOUTBUF));
   if (most_sent_bytes_ == 0) throw TProtocolException("the peer has no room for protected frames");
 }
 

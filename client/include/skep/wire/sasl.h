@@ -70,7 +70,7 @@ class SaslTransport final : public apache::thrift::transport::TVirtualTransport<
   std::shared_ptr<Transport> below_;
   Cyrus layer_;  ///< Null unless it signs or encrypts.
   size_t most_frame_bytes_;
-  size_t most_sent_bytes_;
+  size_t most_sent_bytes_ = size_t{64} * 1024;
   size_t left_of_frame_ = 0;
   Backlog received_;
 };
