@@ -19,7 +19,7 @@ void refuse_if(bool exists, std::string_view name) {
 /// Runs `write(transaction, directories)` once no move is about the database's directories.
 void write_database(const Context& context, const hms::Database& database, const auto& write) {
   retry([&] {
-    DirectoryResolver resolver;
+    DirectoryResolver resolver(context.warehouse);
     const std::vector<Directory> directories = {resolver.resolve(database.locationUri),
                                                 resolver.resolve(database.managedLocationUri)};
     context.store.write([&](Transaction& transaction) {

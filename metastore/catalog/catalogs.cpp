@@ -130,7 +130,7 @@ std::string Catalogs::store_uuid() const { return context_.store.read(store::rea
 
 void Catalogs::create_defaults() const {
   if (!store_uuid().empty()) return;
-  const Directory root = DirectoryResolver().resolve(context_.warehouse.root());
+  const Directory root = DirectoryResolver(context_.warehouse).resolve(context_.warehouse.root());
   context_.store.write([&](Transaction& transaction) {
     if (!store::read_uuid(transaction).empty()) return;
     store::set_uuid(transaction, to_string(boost::uuids::random_generator()()));

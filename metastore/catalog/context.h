@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -10,6 +12,7 @@
 #include "base/error.h"
 #include "base/settings.h"
 #include "store/store.h"
+#include "warehouse/background.h"
 #include "warehouse/warehouse.h"
 
 namespace skep::catalog {
@@ -24,6 +27,8 @@ struct Context {
   const Warehouse& warehouse;
   /// Places that no move or removal may take along, each with the words that name it.
   std::vector<std::pair<std::string, Directory>> reserved_places;
+  /// Last, because its tasks use the rest.
+  std::unique_ptr<Background> background = std::make_unique<Background>();
 };
 
 /// Another operation got in the way, and starting again should get past it.
@@ -39,13 +44,15 @@ class Interference : public std::runtime_error {
 template <class Attempt>
 auto retry(const Attempt& attempt) {
   using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::microseconds kLongestPause(20'000);
-  const auto deadline = Clock::now() + std::chrono::minutes(1);
-  for (std::chrono::microseconds pause(50);; pause = std::min(pause * 2, kLongestPause)) {
+  constexpr Clock::duration kShortPause = std::chrono::milliseconds(20);
+  const auto start = Clock::now();
+  // Pauses grow on with a long wait, since each attempt may cost requests to storage.
+  for (Clock::duration pause = std::chrono::microseconds(50);;
+       pause = std::min(pause * 2, std::max(kShortPause, (Clock::now() - start) / 20))) {
     try {
       return attempt();
     } catch (const Interference& interference) {
-      if (Clock::now() > deadline) {
+      if (Clock::now() - start > std::chrono::minutes(1)) {
         fail(ErrorKind::kFailed, interference.what(), " is in use by another operation; try again");
       }
     }

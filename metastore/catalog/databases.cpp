@@ -170,7 +170,7 @@ void Databases::alter(const Caller& /*caller*/, const DatabaseName& name,
       changed.managedLocationUri = definition.managedLocationUri;
     qualify_locations(context_.warehouse, changed, before.locationUri);
 
-    DirectoryResolver resolver;
+    DirectoryResolver resolver(context_.warehouse);
     const std::vector<Directory> directories = {resolver.resolve(changed.locationUri),
                                                 resolver.resolve(changed.managedLocationUri)};
     context_.store.write([&](Transaction& transaction) {

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "catalog/left_behind.h"
 #include "model/location.h"
+#include "warehouse/in_parallel.h"
 
 namespace skep::catalog {
 namespace {
@@ -33,12 +34,18 @@ std::string_view last_component(std::string_view location) {
 }  // namespace
 
 void Disposal::inspect(const std::vector<std::string>& locations) {
+  std::vector<Facts*> added;
   for (const std::string& location : locations) {
     if (location.empty() || facts_.contains(location)) continue;
-    Facts found{resolver_.resolve(location), context_.warehouse.exists(location),
-                context_.warehouse.is_removable(location)};
-    if (found.exists) found.trash = trash_for(found.directory);
-    facts_.emplace(location, std::move(found));
+    added.push_back(&facts_.emplace(location, Facts{resolver_.resolve(location)}).first->second);
+  }
+  in_parallel(added.size(), directories_at_once(locations), [&](size_t i) {
+    Facts& found = *added[i];
+    found.exists = context_.warehouse.exists(found.directory.location);
+    found.is_removable = found.exists && context_.warehouse.is_removable(found.directory.location);
+  });
+  for (Facts* found : added) {
+    if (found->exists) found->trash = trash_for(found->directory);
   }
 }
 
@@ -50,10 +57,11 @@ const std::string& Disposal::trash_for(const Directory& directory) {
     const auto is_ruled_out = [&](const Snapshot& snapshot) {
       return is_in_a_database(snapshot, candidate);
     };
-    if (!context_.store.read(is_ruled_out) && Warehouse::prepare_trash(candidate)) {
-      known->second = candidate;
-      break;
-    }
+    if (context_.store.read(is_ruled_out)) continue;
+    known->second = context_.warehouse.prepare_trash(candidate);
+    if (!known->second.empty()) break;
+    // It throws if the storage has gone away, which says nothing about a place for the trash.
+    std::ignore = context_.warehouse.exists(directory.location);
   }
   return known->second;
 }

@@ -70,7 +70,7 @@ class Disposal {
   const Context& context_;
   const Caller& caller_;
   Moves moves_;
-  DirectoryResolver resolver_;
+  DirectoryResolver resolver_{context_.warehouse};
   std::map<std::string, Facts> facts_;
   std::map<std::string, std::string, std::less<>> trash_by_parent_;
   std::set<std::string, std::less<>> scheduled_;

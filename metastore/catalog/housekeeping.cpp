@@ -35,8 +35,8 @@ void prune_change_log(store::Store& store) {
 
 Housekeeping::Housekeeping(const Catalog& catalog) {
   recover_moves(catalog.context);
+  every(1s, [&](const std::stop_token& /*stop*/) { recover_moves(catalog.context); });
   every(1s, [&](const std::stop_token& /*stop*/) {
-    recover_moves(catalog.context);
     catalog.locks.expire();
     prune_change_log(catalog.context.store);
   });

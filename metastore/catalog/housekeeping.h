@@ -14,7 +14,8 @@ namespace skep::catalog {
 /// at once, and write nothing while there is nothing to do.
 class Housekeeping {
  public:
-  /// Settles what a crash left half done before it returns, so that no client sees that state.
+  /// Settles what a crash left half done before it returns, so that no client sees that state. On
+  /// remote storage that may go on afterwards.
   explicit Housekeeping(const Catalog& catalog);
 
  private:

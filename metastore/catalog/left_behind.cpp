@@ -1,5 +1,7 @@
 #include "catalog/left_behind.h"
 
+#include "model/location.h"
+
 namespace skep::catalog {
 namespace {
 
@@ -37,7 +39,7 @@ void leave_files(Transaction& transaction, const store::TableOutline& table) {
 void leave_files(Transaction& transaction, const store::TableOutline& table,
                  const store::PartitionRecord& partition) {
   if (table.is_view() || !has_claims(transaction, ClaimKind::kLeftBehind)) return;
-  forget_around(transaction, store::claim_path(partition.location(table)));
+  forget_around(transaction, store::claim_path(canonical_location(partition.location(table))));
   for (const Claim& claim : store::claims_of(transaction, table.id, partition.id))
     forget_around(transaction, claim.path);
 }

@@ -2,12 +2,14 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "catalog/context.h"
 #include "catalog/move_lease.h"
 #include "store/moves.h"
+#include "warehouse/acting_user.h"
 
 namespace skep::catalog {
 
@@ -17,6 +19,10 @@ namespace skep::catalog {
 /// The intents are under a lease that lasts as long as this object. `recover_moves` settles those
 /// whose lease it can take, so it never touches the work of a live process, however slow, unless
 /// that has lost its database server for some seconds. `commit` then fails.
+///
+/// On an object store a tentative move only copies, so the old place is whole until the commit.
+/// That commit records a *clearing*: the opposite move, tentative and never committed, whose undoing
+/// deletes from the old place what the new one has.
 class Moves {
  public:
   explicit Moves(const Context& context) : context_(context), lease_(context) {}
@@ -42,7 +48,8 @@ class Moves {
   void add_tentative_emptying(Transaction& transaction, const Directory& source,
                               const std::string& target);
 
-  /// Carries out decided moves. One that fails is logged, and its files stay where they are.
+  /// Carries out decided moves, as the last thing done with this object. One that is refused is
+  /// logged, and its files stay where they are. Copies that take long go on in the background.
   void finish();
 
   /// Carries out tentative moves, then `after_moving`, then commits `result`. If any of that
@@ -52,21 +59,26 @@ class Moves {
 
  private:
   void reserve(Transaction& transaction, const Directory& directory);
-  /// After a failed `commit`, of which `begun` moves may have happened.
-  void put_back(size_t begun, const std::function<void(Transaction&)>& result,
+  void reserve_again(Transaction& transaction, const store::Move& move);
+  std::vector<store::Move> reserve_clearings(Transaction& transaction);
+  void clear(std::span<const store::Move> clearings);
+  /// After a failed `commit`, of which the moves in `begun` may have happened.
+  void put_back(std::span<const store::Move> begun, const std::function<void(Transaction&)>& result,
                 bool may_be_committed);
 
   const Context& context_;
   MoveLease lease_;  ///< Taken with the first intent.
   std::vector<store::Move> moves_;
+  std::string user_{ActingUser::current()};  ///< Stored, so that recovery acts as the same.
 };
 
-/// Throws if a rename would break a symbolic link, or if its target exists. That may be because of
+/// Throws if a rename would leave its file system or break a symbolic link, or if its target exists. That may be because of
 /// another operation, which is waited for; and `recheck` may throw the more telling error.
 void check_can_move(const Context& context, const TableName& table, const Directory& source,
                     const Directory& target, const std::function<void(const Snapshot&)>& recheck);
 
-/// Finishes the decided moves of processes that died, and undoes their tentative ones.
+/// Finishes the decided moves of processes that died, and undoes their tentative ones. On remote
+/// storage that goes on in the background, and is waited for only so long.
 void recover_moves(const Context& context);
 
 }  // namespace skep::catalog

@@ -168,7 +168,7 @@ void Partitions::alter(const Caller& /*caller*/, const TableName& table,
       }
       return found;
     });
-    DirectoryResolver resolver;
+    DirectoryResolver resolver(context_.warehouse);
     Directory base;
     for (size_t i = 0; i < partitions.size(); ++i) {
       if (partitions[i].sd.__isset.location && partitions[i].sd.location != plans[i].old_location) {

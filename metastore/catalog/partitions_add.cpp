@@ -57,7 +57,7 @@ class Addition {
   }
 
   void make_directories(NewDirectories& directories, const Parameters& call_context) {
-    base_ = DirectoryResolver().resolve(base_location(table_));
+    base_ = DirectoryResolver(context_.warehouse).resolve(base_location(table_));
     std::vector<std::string> locations;
     std::vector<bool> wants_counts;
     for (Item& item : items_) {

@@ -67,7 +67,7 @@ class Relocation {
 
  private:
   void resolve() {
-    DirectoryResolver resolver;
+    DirectoryResolver resolver(context_.warehouse);
     source_base_ = resolver.resolve(base_location(source_));
     target_base_ = resolver.resolve(base_location(target_));
     for (Item& item : items_) {
@@ -169,8 +169,9 @@ void require_directory(const Context& context, const TableOutline& table,
                        const PartitionRecord& partition) {
   const std::string location = partition.location(table);
   if (context.warehouse.exists(location)) return;
+  const Directory directory = DirectoryResolver(context.warehouse).resolve(location);
   context.store.read([&](const Snapshot& snapshot) {  // Another operation may have taken it.
-    wait_for_moves(snapshot, {location, {location}});
+    wait_for_moves(snapshot, directory);
     require_same_partition(snapshot, require_same_table(snapshot, table).id, partition);
   });
   fail(ErrorKind::kFailed, "The partition ", partition.name, " cannot be exchanged: ", location,
@@ -226,8 +227,8 @@ std::vector<hms::Partition> Partitions::exchange(
                        table_to_exchange(snapshot, target, "destination"));
       for (PartitionRecord& partition : store::selected_partitions(
                snapshot, tables.first, exchange_selector(tables.first, spec))) {
-        if (partition.location(tables.first) !=
-            child_location(tables.first.location, partition.name)) {
+        if (context_.warehouse.usual_name(partition.location(tables.first)) !=
+            context_.warehouse.usual_name(child_location(tables.first.location, partition.name))) {
           fail(ErrorKind::kFailed, "The partition ", partition.name,
                " has a location of its own, so it cannot be exchanged");
         }

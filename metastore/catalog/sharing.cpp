@@ -110,6 +110,8 @@ std::string base_location(const store::TableOutline& table) {
 }
 
 void claim_directory(Transaction& transaction, const Directory& directory, Claim claim) {
+  if (claim.kind == ClaimKind::kData || claim.kind == ClaimKind::kDatabase)
+    refuse_if_in_trash(directory);
   for (const std::string& identity : directory.identities) {
     claim.path = claim_path(identity);
     store::insert_claim(transaction, claim);
@@ -119,6 +121,7 @@ void claim_directory(Transaction& transaction, const Directory& directory, Claim
 void claim_partition(Transaction& transaction, const store::TableOutline& table,
                      const Directory& base, const store::PartitionRecord& partition,
                      const Directory& directory) {
+  refuse_if_in_trash(directory);
   const bool follows_base = is_within(base.location, directory.location);
   std::set<std::string> paths;
   for (const std::string& identity : directory.identities) {

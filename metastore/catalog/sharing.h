@@ -17,6 +17,7 @@ std::string data_location(const store::TableOutline& table);
 /// The directory that a table's partition paths are relative to. Empty if it can have none.
 std::string base_location(const store::TableOutline& table);
 
+/// These two throw for a table, partition or database that would be in a trash.
 void claim_directory(Transaction& transaction, const Directory& directory, store::Claim claim);
 
 /// Claims what the table's own claim on `base` does not tell: a partition that is at its default

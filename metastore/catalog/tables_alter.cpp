@@ -1,3 +1,5 @@
+#include <absl/strings/match.h>
+
 #include "catalog/announce.h"
 #include "catalog/constraints.h"
 #include "catalog/definitions.h"
@@ -131,27 +133,34 @@ class Alteration {
     if (!after_.sd.__isset.location) {
       after_.sd.__set_location(new_default);
     } else if (!table_.is_view() && follows_its_name(parameters) &&
-               after_.sd.location == table_.location) {
+               is_at(after_.sd.location)) {
       const auto old_database = store::require_database(snapshot, table_.name.database);
-      if (table_.location == default_table_location(old_database, table_.name, parameters))
+      if (is_at(default_table_location(old_database, table_.name, parameters)))
         after_.sd.location = new_default;
       // Spark reads a data source table from its `path`, and on a rename sets that to where it
       // expects the files to go, wherever they were.
       const std::string path = spark_path(after_);
-      if (!path.empty() && spark_path(before_) == table_.location && path != table_.location)
-        after_.sd.location = path;
-      moves_directory_ = after_.sd.location != table_.location;
+      if (!path.empty() && is_at(spark_path(before_)) && !is_at(path)) after_.sd.location = path;
+      moves_directory_ = !is_at(after_.sd.location);
     }
+  }
+
+  /// Whether the table is there now, however either is spelled.
+  [[nodiscard]] bool is_at(const std::string& location) const {
+    return context_.warehouse.usual_name(location) ==
+           context_.warehouse.usual_name(table_.location);
   }
 
   [[nodiscard]] std::string spark_path(const hms::Table& table) const {
     const std::string_view path = parameter(table.sd.serdeInfo.parameters, "path");
-    return path.starts_with("file:") ? context_.warehouse.qualify(path) : "";
+    const bool is_location = path.starts_with("file:") || absl::StrContains(path, "://");
+    return is_location ? context_.warehouse.qualify(path) : "";
   }
 
   [[nodiscard]] std::string next_partition_base(const Snapshot& snapshot) const {
     if (moves_directory_) {
-      const auto relative = relative_location(table_.location, table_.partition_base);
+      const std::string base = context_.warehouse.usual_name(table_.partition_base);
+      const auto relative = relative_location(context_.warehouse.usual_name(table_.location), base);
       return relative ? child_location(altered_.location, *relative) : table_.partition_base;
     }
     if (altered_.location == table_.location && altered_.is_view() == table_.is_view())
@@ -179,7 +188,7 @@ class Alteration {
   }
 
   void resolve_directories() {
-    DirectoryResolver resolver;
+    DirectoryResolver resolver(context_.warehouse);
     location_ = resolver.resolve(data_location(altered_));
     base_ = resolver.resolve(base_location(altered_));
   }
@@ -204,7 +213,7 @@ class Alteration {
   [[noreturn]] void interfere() const { throw Interference("Table " + request_.name.text()); }
 
   void move_and_apply() {
-    DirectoryResolver resolver;
+    DirectoryResolver resolver(context_.warehouse);
     source_ = resolver.resolve(table_.location);
     const Directory target = resolver.resolve(altered_.location);
     check_can_move(context_, request_.new_name, source_, target,
@@ -254,8 +263,8 @@ class Alteration {
     if (request_.condition) request_.condition->record(transaction, table_.id);
   }
 
-  /// Partitions follow the base by themselves. Only after a SET LOCATION can some be in the moved
-  /// directory by a path of their own.
+  /// Partitions follow the base by themselves. Only after a SET LOCATION, or under another spelling,
+  /// can some be in the moved directory by a path of their own.
   void repoint_moved_partitions(Transaction& transaction) const {
     if (table_.partition_base == table_.location &&
         !has_absolute_partitions_in(transaction, table_.id, source_))
@@ -263,7 +272,8 @@ class Alteration {
     store::PartitionWriter writer(transaction, altered_);
     for (store::PartitionRecord& partition :
          store::partitions_with_own_path(transaction, table_.id)) {
-      const auto moved = after_move(partition.location(table_), source_, location_);
+      const auto moved =
+          after_move(context_.warehouse.usual_name(partition.location(table_)), source_, location_);
       if (!moved || moved->location == partition.location(altered_)) continue;
       writer.remove(partition);
       partition.set_location(altered_, moved->location);

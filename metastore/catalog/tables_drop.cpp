@@ -1,6 +1,7 @@
 #include "catalog/tables_drop.h"
 
-#include <set>
+#include <map>
+#include <ranges>
 
 #include "catalog/announce.h"
 #include "catalog/left_behind.h"
@@ -23,11 +24,13 @@ std::vector<std::string> directories_to_discard(const Snapshot& snapshot,
                                                 const store::TableOutline& table,
                                                 const DropOptions& options) {
   if (!discards_files(table, options)) return {};
-  std::set<std::string> locations = {table.location};
+  const std::string own = canonical_location(table.location);
+  std::map<std::string, std::string> locations = {{own, table.location}};
   const auto add = [&](const store::PartitionRecord& partition) {
-    std::string location = partition.location(table);
-    if (!location.empty() && !is_within(table.location, location))
-      locations.insert(std::move(location));
+    const std::string location = partition.location(table);
+    if (location.empty() || is_within(table.location, location)) return true;
+    std::string canonical = canonical_location(location);
+    if (!is_within(own, canonical)) locations.try_emplace(std::move(canonical), location);
     return true;
   };
   if (is_within(table.location, base_location(table))) {
@@ -36,15 +39,18 @@ std::vector<std::string> directories_to_discard(const Snapshot& snapshot,
   } else {
     store::scan_partitions(snapshot, table.id, "", add);
   }
-  return {locations.begin(), locations.end()};
+  const auto spelled = std::views::values(locations);
+  return {spelled.begin(), spelled.end()};
 }
 
 std::string files_location(const store::TableOutline& table,
                            const store::PartitionRecord& partition) {
   if (is_true(partition.parameters, "is_archived")) {
-    std::string original =
-        Location::parse(parameter(partition.parameters, "original_location")).canonical();
-    if (original != table.location && is_within(table.location, original)) return original;
+    const std::string original =
+        canonical_location(parameter(partition.parameters, "original_location"));
+    const auto relative = relative_location(canonical_location(table.location), original);
+    if (relative && !relative->empty() && !is_in_trash(original))
+      return child_location(table.location, *relative);
   }
   return partition.location(table);
 }

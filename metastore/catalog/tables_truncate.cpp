@@ -84,7 +84,7 @@ class Truncation {
   }
 
   void inspect() {
-    DirectoryResolver resolver;
+    DirectoryResolver resolver(context_.warehouse);
     base_ = resolver.resolve(base_location(table_));
     for (Item& item : items_) {
       item.directory = resolver.resolve(item.directory.location);

@@ -15,6 +15,7 @@
 #include "model/location.h"
 #include "model/selector.h"
 #include "store/catalogs.h"
+#include "warehouse/acting_user.h"
 
 namespace skep::catalog {
 namespace {
@@ -43,6 +44,7 @@ class Restoration {
 
   /// `check` throws if the object cannot come back; `restore` brings it back.
   Trash::Outcome run(const Check& check, const std::function<void(Transaction&)>& restore) {
+    const ActingUser acting(entry_.dropped_by);  // The files go back as they came.
     for (const TrashDirectory& directory : context_.store.read([&](const Snapshot& snapshot) {
            check(snapshot);
            return store::trash_directories(snapshot, entry_.id);
@@ -76,11 +78,11 @@ class Restoration {
  private:
   void plan(const TrashDirectory& directory) {
     const std::string& place = place_.empty() ? directory.origin : place_;
-    context_.store.read(
-        [&](const Snapshot& snapshot) { wait_for_moves(snapshot, {place, {place}}); });
+    const Directory resolved = DirectoryResolver(context_.warehouse).resolve(place);
+    context_.store.read([&](const Snapshot& snapshot) { wait_for_moves(snapshot, resolved); });
     if (!directory.location.empty() && context_.warehouse.exists(directory.location)) {
       plan_return(directory, place);
-    } else if (Warehouse::can_reach(place) && !context_.warehouse.exists(place)) {
+    } else if (context_.warehouse.can_reach(place) && !context_.warehouse.exists(place)) {
       plan_return_with_last_user(directory);
     }
   }
@@ -91,11 +93,12 @@ class Restoration {
       for (const TrashDirectory& other : context_.store.read([&](const Snapshot& snapshot) {
              return store::directories_trashed_after(snapshot, entry_.id);
            })) {
-        trashed_later_.emplace(other.origin, other);
+        trashed_later_.emplace(context_.warehouse.usual_name(other.origin), other);
       }
     }
     const TrashDirectory* first = nullptr;
-    for (std::optional<std::string_view> at = directory.origin; at; at = parent_location(*at)) {
+    const std::string origin = context_.warehouse.usual_name(directory.origin);
+    for (std::optional<std::string_view> at = origin; at; at = parent_location(*at)) {
       const auto holder = trashed_later_.find(*at);
       if (holder != trashed_later_.end() && (first == nullptr || holder->second.id < first->id))
         first = &holder->second;
@@ -109,7 +112,7 @@ class Restoration {
 
   void plan_return(const TrashDirectory& kept, const std::string& place) {
     if (!planned_.insert(kept.id).second) return;
-    const Directory target = DirectoryResolver().resolve(place);
+    const Directory target = DirectoryResolver(context_.warehouse).resolve(place);
     context_.store.read([&](const Snapshot& snapshot) { refuse_if_taken(snapshot, target); });
     if (!context_.warehouse.may_hold_files(place)) context_.warehouse.remove_if_no_files(place);
     if (context_.warehouse.exists(place)) {
@@ -204,7 +207,8 @@ std::vector<TrashEntry> tables_dropped_with(const Context& context, const TrashE
     if (!names.insert(entry.table).second) continue;
     const auto directories = context.store.read(
         [&](const Snapshot& snapshot) { return store::trash_directories(snapshot, entry.id); });
-    by_origin.emplace(directories.empty() ? "" : directories.front().origin, entry);
+    by_origin.emplace(
+        directories.empty() ? "" : context.warehouse.usual_name(directories.front().origin), entry);
   }
   const auto tables = std::views::values(by_origin);
   return {tables.begin(), tables.end()};
@@ -281,7 +285,7 @@ Trash::Outcome Trash::undrop_partition(const Caller& /*caller*/, const TableName
       fail(ErrorKind::kInvalidOperation, "the partition keys of ", table.text(),
            " have changed since the drop");
     }
-    DirectoryResolver resolver;
+    DirectoryResolver resolver(context_.warehouse);
     const Directory base = resolver.resolve(base_location(outline));
     const Directory directory =
         resolver.resolve(outline.is_view() ? "" : record->location(outline));

@@ -44,8 +44,20 @@ Location Location::parse(std::string_view text) {
 
 std::string Location::canonical() const {
   if (scheme == "file") return absl::StrCat("file:", path);
-  const bool is_s3 = scheme == "s3a" || scheme == "s3n";
-  return absl::StrCat(is_s3 ? "s3" : scheme, "://", absl::AsciiStrToLower(authority), path);
+  std::string_view kind = scheme;
+  if (kind == "s3a" || kind == "s3n") kind = "s3";
+  if (kind == "abfss") kind = "abfs";
+  std::string_view host = authority;
+  if (kind == "hdfs") absl::ConsumeSuffix(&host, ":8020");
+  return absl::StrCat(kind, "://", absl::AsciiStrToLower(host), path);
+}
+
+std::string Location::canonical_root() const {
+  return Location{scheme, authority, "/"}.canonical();
+}
+
+std::string canonical_location(std::string_view location) {
+  return location.empty() ? "" : Location::parse(location).canonical();
 }
 
 std::string child_location(std::string_view parent, std::string_view child) {

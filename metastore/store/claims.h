@@ -25,7 +25,9 @@ struct Claim {
   std::int64_t owner_id = 0;
   /// What the owner belongs to: its table, for `kLeftBehind` its trash entry, and otherwise 0.
   std::int64_t table_id = 0;
-  std::string location;  ///< For `kLeftBehind`, and for a table's claim on a former location.
+  /// For `kLeftBehind`, and for a table's claim on a former location. For `kMove` it holds the user
+  /// on whose behalf the files move.
+  std::string location;
 };
 
 /// The key for a canonical location. It ends in '/', so what lies inside has it as a prefix. A very

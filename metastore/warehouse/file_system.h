@@ -6,8 +6,8 @@
 
 namespace skep {
 
-/// What the warehouse needs of storage. Thread-safe. A failure throws `std::runtime_error`, with
-/// the cause alone as its text.
+/// The local disk. Thread-safe. A failure throws `std::runtime_error`, with the cause alone as its
+/// text.
 class FileSystem {
  public:
   enum class Type : std::uint8_t { kMissing, kFile, kDirectory };
@@ -24,18 +24,11 @@ class FileSystem {
   virtual std::vector<Entry> list(const std::string& directory) = 0;
   /// Up to `most` bytes from its start.
   virtual std::string read(const std::string& file, size_t most) = 0;
-  /// With its parents.
+  /// With its parents. Each new directory gets the mode and the group of the one above it.
   virtual void create_directory(const std::string& path) = 0;
   virtual void move(const std::string& source, const std::string& target) = 0;
   /// A file, or a directory with its contents.
   virtual void remove(const std::string& path) = 0;
 };
 
-/// Arrow's. It is in a module that the first call loads: Arrow brings over a hundred libraries,
-/// which most commands, and a server until its first change, have no use for.
-FileSystem& arrow_file_system();
-
 }  // namespace skep
-
-/// The module's entry point.
-extern "C" skep::FileSystem* skep_arrow_file_system();

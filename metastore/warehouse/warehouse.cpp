@@ -3,73 +3,51 @@
 #include <absl/strings/match.h>
 
 #include <algorithm>
+#include <chrono>
 #include <filesystem>
 #include <ranges>
-#include <thread>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "model/location.h"
+#include "warehouse/acting_user.h"
+#include "warehouse/buckets.h"
+#include "warehouse/hdfs_volume.h"
+#include "warehouse/volumes.h"
 
 namespace skep {
 namespace {
 
 using Type = FileSystem::Type;
+using Path = const std::string&;
 
-constexpr std::string_view kLocalScheme = "file:";
-constexpr std::string_view kTrashName = ".skep-trash";
+std::string path_of(std::string_view location) { return Location::parse(location).path; }
 
-bool is_local(const Location& location) {
-  return location.scheme == "file" && location.path.starts_with('/') &&
-         (location.authority.empty() || location.authority == "localhost");
-}
+std::string local_location(std::string_view path) { return absl::StrCat("file:", path); }
 
-/// An imported location has not been qualified: it may have any spelling, and be anywhere.
-std::string path_of(std::string_view text) {
-  Location location = Location::parse(text);
-  if (!is_local(location)) fail(ErrorKind::kUnsupported, "Skep reaches only file: locations");
-  return std::move(location.path);
-}
-
-std::string location_of(std::string_view path) { return absl::StrCat(kLocalScheme, path); }
-
-std::string parent_path(std::string_view location) {
-  const std::string canonical = location_of(path_of(location));
-  return path_of(parent_location(canonical).value_or(canonical));
-}
-
-/// Returns `access()`, and says in a failure what was being done.
-auto attempt(std::string_view action, std::string_view location, const auto& access) {
+/// Returns `access(volume, path)`, and says in a failure what was being done. An imported location
+/// has not been qualified: it may have any spelling, and be anywhere.
+auto attempt(Volumes& volumes, std::string_view action, std::string_view location,
+             const auto& access, std::string_view target = "") {
+  const Location parsed = Location::parse(location);
+  const auto opened = volumes.open(parsed);
+  // Only its owner can enter a part of the trash on HDFS. No client can name such a location.
+  const auto owner = parsed.scheme == "hdfs" ? trash_owner(parsed.path) : std::nullopt;
+  const ActingUser acting(owner ? *owner : ActingUser::current());
   try {
-    return access();
-  } catch (const std::runtime_error& error) {
-    fail(ErrorKind::kFailed, "cannot ", action, " ", location, ": ", error.what());
+    return access(*opened->volume, parsed.path);
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception& error) {
+    fail(ErrorKind::kFailed, "cannot ", action, " ", location, target.empty() ? "" : " to ", target,
+         ": ", without_secrets(error.what(), opened->secrets));
   }
 }
 
-/// For an access that needs a parent directory, which a drop of its last other child may be
-/// removing at that very moment.
-void attempt_repeatedly(std::string_view action, std::string_view location, const auto& access) {
-  constexpr int kExtraAttempts = 10;
-  for (int i = 0; i < kExtraAttempts; ++i) {
-    try {
-      return access();
-    } catch (const std::runtime_error&) {
-      std::this_thread::yield();
-    }
-  }
-  attempt(action, location, access);
+Type type_of(Volumes& volumes, const std::string& location) {
+  return attempt(volumes, "look at", location,
+                 [](Volume& volume, Path path) { return volume.type_of(path); });
 }
-
-Type type_of(FileSystem& files, const std::string& location) {
-  return attempt("look at", location, [&] { return files.type_of(path_of(location)); });
-}
-
-std::vector<FileSystem::Entry> list(FileSystem& files, const std::string& location) {
-  return attempt("list", location, [&] { return files.list(path_of(location)); });
-}
-
-using EntryTest = bool (*)(const FileSystem::Entry&);
 
 bool is_hidden(const FileSystem::Entry& entry) {
   return entry.name.starts_with('.') || entry.name.starts_with('_');
@@ -81,43 +59,11 @@ bool is_litter(const FileSystem::Entry& entry) {
          entry.name.starts_with("_tmp.");
 }
 
-/// Adds the files under a directory to `total`, and takes its entries off `room`. Returns false if
-/// there is not room for them.
-bool count(FileSystem& files, const std::string& location, EntryTest ignores, FileCount& total,
-           size_t& room) {
-  // Arrow cannot be told to stop, so the names are counted first.
-  const size_t entries = local::count_entries(path_of(location), room + 1);
-  if (entries > room) return false;
-  if (entries == 0) return true;
-  room -= entries;
-  for (const FileSystem::Entry& entry : list(files, location)) {
-    if (ignores(entry)) continue;
-    if (entry.type != Type::kDirectory) {
-      ++total.files;
-      total.bytes += entry.size;
-    } else if (!count(files, child_location(location, entry.name), ignores, total, room)) {
-      return false;
-    }
-  }
-  return true;
-}
-
-/// Nothing if the listing fails or would be long.
-std::optional<FileCount> count(FileSystem& files, const std::string& location, EntryTest ignores) {
-  FileCount total;
-  size_t room = Warehouse::kMaxListedEntries;
-  try {
-    return count(files, location, ignores, total, room) ? std::optional(total) : std::nullopt;
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
-
 /// A warehouse given as a relative path is under the working directory, as a shell user expects.
 std::string absolute_warehouse(const std::string& text) {
   const Location location = Location::parse(text);
   if (!location.scheme.empty() || text.starts_with('/')) return text;
-  return location_of(std::filesystem::absolute(text).string());
+  return local_location(std::filesystem::absolute(text).string());
 }
 
 }  // namespace
@@ -125,23 +71,45 @@ std::string absolute_warehouse(const std::string& text) {
 Directory DirectoryResolver::resolve(const std::string& location) {
   if (location.empty()) return {};
   Location parsed = Location::parse(location);
-  if (parsed.scheme.empty()) parsed.scheme = "file";  // It may be, so it is protected as such.
-  if (!is_local(parsed)) return {location, {parsed.canonical()}};
   Directory directory{location};
-  for (const std::string& path : links_.spellings(parsed.path))
-    directory.identities.push_back(location_of(path));
+  const auto add_usual_name = [&] {
+    if (warehouse_ == nullptr) return;
+    std::string usual = warehouse_->usual_name(location);
+    if (usual.starts_with("hdfs:") && std::ranges::count(directory.identities, usual) == 0)
+      directory.identities.push_back(std::move(usual));
+  };
+  if (parsed.scheme.empty()) {  // It may be on either, so it is protected on both.
+    add_usual_name();
+    parsed.scheme = "file";
+  }
+  if (is_local(parsed)) {
+    for (const std::string& path : links_.spellings(parsed.path))
+      directory.identities.push_back(local_location(path));
+  } else {
+    directory.identities.push_back(parsed.canonical());
+    add_usual_name();
+  }
   return directory;
 }
 
+bool is_in_trash(std::string_view location) {
+  return absl::StrContains(location, kTrashName) &&
+         absl::StrContains(path_of(location) + "/", absl::StrCat("/", kTrashName, "/"));
+}
+
+void refuse_if_in_trash(const Directory& directory) {
+  if (std::ranges::none_of(directory.identities, is_in_trash)) return;
+  fail(ErrorKind::kFailed, "The location ", directory.location,
+       " is in the trash; use `skep undrop`");
+}
+
 Warehouse::Warehouse(const Settings& settings, std::shared_ptr<FileSystem> stand_in)
-    : stand_in_(std::move(stand_in)),
-      default_file_system_(settings.default_file_system),
+    : volumes_(std::make_shared<Volumes>(settings, std::move(stand_in))),
       root_(qualify(absolute_warehouse(settings.warehouse))) {}
 
-FileSystem& Warehouse::files() const { return stand_in_ ? *stand_in_ : arrow_file_system(); }
-
 void Warehouse::create_root() const {
-  attempt("create", root_, [&] { local::make_directories(path_of(root_)); });
+  if (is_remote(root_)) return;
+  attempt(*volumes_, "create", root_, [](Volume&, Path path) { local::make_directories(path); });
   if (!local::is_writable(path_of(root_)))
     fail(ErrorKind::kFailed, "the warehouse ", root_, " is not writable");
 }
@@ -152,143 +120,215 @@ std::string Warehouse::qualify(std::string_view text) const {
          " bytes");
   }
   Location location = Location::parse(text);
-  if (location.scheme.empty()) {
-    location.scheme = Location::parse(default_file_system_).scheme;
-    if (location.scheme != "file") {
-      fail(ErrorKind::kUnsupported, "fs.defaultFS puts ", text, " on '", location.scheme,
-           "', which is not supported; write file:", text, " for a local directory");
-    }
-  }
-  if (location.scheme != "file") {
-    // The rest is not shown: an object store's authority may hold a key.
-    fail(ErrorKind::kUnsupported, "Locations on '", location.scheme,
-         "' are not supported; Skep reaches only file: locations");
-  }
-  if (!is_local(location)) {
+  const bool is_relative = location.scheme.empty() && !location.path.starts_with('/');
+  volumes_->complete(location);
+  if (is_relative || (location.scheme == "file" && !is_local(location))) {
     fail(ErrorKind::kFailed, "The location ", text,
          " is not an absolute path such as file:/data/t");
   }
-  if (absl::StrContains(location.path + "/", absl::StrCat("/", kTrashName, "/"))) {
-    fail(ErrorKind::kFailed, "The location ", text, " is in the trash; use `skep undrop`");
-  }
-  return location.canonical();
+  Volumes::check_form(location);
+  if (location.scheme == "hdfs" && location.authority.empty())
+    fail(ErrorKind::kFailed, "The location ", text, " names no cluster, nor does fs.defaultFS");
+  std::string qualified =
+      is_local(location) ? location.canonical()
+                         : absl::StrCat(location.scheme, "://", location.authority, location.path);
+  if (is_in_trash(qualified)) refuse_if_in_trash({qualified, {qualified}});
+  return qualified;
 }
 
-bool Warehouse::can_reach(std::string_view location) { return is_local(Location::parse(location)); }
+std::string Warehouse::usual_name(std::string_view location) const {
+  const Location parsed = Location::parse(location);
+  if (!parsed.path.starts_with('/')) return std::string(location);
+  return volumes_->root_of(parsed) + parsed.path.substr(1);
+}
+
+bool Warehouse::can_reach(std::string_view location) const {
+  try {
+    return volumes_->open(Location::parse(location)) != nullptr;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+bool Warehouse::is_remote(std::string_view location) {
+  return !location.empty() && !absl::StartsWithIgnoreCase(location, "file:");
+}
+
+bool Warehouse::moves_by_copying(std::string_view location) {
+  return is_remote(location) && is_on_object_store(Location::parse(location));
+}
+
+bool Warehouse::answers(const std::string& location) const {
+  if (!is_remote(location)) return true;
+  // On HDFS anyone may look at the top. A bucket's policy may allow a prefix alone.
+  const ActingUser server("");
+  try {
+    type_of(*volumes_,
+            moves_by_copying(location) ? location : volumes_->root_of(Location::parse(location)));
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
 
 bool Warehouse::exists(const std::string& location) const {
-  return type_of(files(), location) != Type::kMissing || local::is_link(path_of(location));
+  return attempt(*volumes_, "look at", location,
+                 [](Volume& volume, Path path) { return volume.exists(path); });
 }
 
 std::string Warehouse::read_file(const std::string& location, size_t most) const {
-  if (type_of(files(), location) != Type::kFile)
+  refuse_if_in_trash(DirectoryResolver().resolve(location));
+  if (type_of(*volumes_, location) != Type::kFile)
     fail(ErrorKind::kFailed, "There is no file ", location);
-  std::string bytes =
-      attempt("read", location, [&] { return files().read(path_of(location), most + 1); });
+  std::string bytes = attempt(*volumes_, "read", location, [&](Volume& volume, Path path) {
+    return volume.read(path, most + 1);
+  });
   if (bytes.size() > most) fail(ErrorKind::kFailed, location, " is longer than ", most, " bytes");
   return bytes;
 }
 
 bool Warehouse::create_directory(const std::string& location) const {
-  const Type type = type_of(files(), location);
+  const Type type = type_of(*volumes_, location);
   if (type == Type::kDirectory) return false;
   if (type != Type::kMissing) {
     fail(ErrorKind::kFailed, location, " is not a directory or unable to create one");
   }
-  attempt_repeatedly("create", location, [&] { files().create_directory(path_of(location)); });
+  attempt(*volumes_, "create", location,
+          [](Volume& volume, Path path) { volume.create_directory(path); });
   return true;
 }
 
+std::optional<FileCount> Warehouse::count(const std::string& location,
+                                          Volume::EntryTest ignores) const {
+  try {
+    return attempt(*volumes_, "list", location, [&](Volume& volume, Path path) {
+      return volume.count(path, ignores, kMaxListedEntries);
+    });
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 std::optional<FileCount> Warehouse::count_files(const std::string& location) const {
-  return count(files(), location, is_hidden);
+  if (!is_remote(location)) return count(location, is_hidden);
+  if (!can_reach(location)) return std::nullopt;
+  // Or an alter of a thousand partitions on silent storage would take a thousand time-outs.
+  constexpr std::chrono::seconds kRest(5);
+  using Clock = std::chrono::steady_clock;
+  const auto opened = volumes_->open(Location::parse(location));
+  if (Clock::now() < opened->silent_until.load()) return std::nullopt;
+  const auto total = count(location, is_hidden);
+  if (!total && !answers(location)) opened->silent_until = Clock::now() + kRest;
+  return total;
 }
 
 bool Warehouse::may_hold_files(const std::string& location) const {
-  const auto total = count(files(), location, [](const FileSystem::Entry&) { return false; });
+  const auto total = count(location, [](const FileSystem::Entry&) { return false; });
   return !total || total->files > 0;
 }
 
 bool Warehouse::may_hold_data(const std::string& location) const {
-  const auto total = count(files(), location, is_litter);
+  const auto total = count(location, is_litter);
   return !total || total->files > 0;
 }
 
 bool Warehouse::is_relative_link(const std::string& location) {
-  return local::is_relative_link(path_of(location));
+  return !is_remote(location) && local::is_relative_link(path_of(location));
+}
+
+bool Warehouse::is_one_volume(const std::string& location, const std::string& other) const {
+  return volumes_->root_of(Location::parse(location)) == volumes_->root_of(Location::parse(other));
 }
 
 bool Warehouse::is_removable(const std::string& location) const {
-  // Moving a directory also changes its own entry for its parent.
-  const std::string path = path_of(location);
-  return local::is_writable(parent_path(location)) &&
-         (local::is_link(path) || local::is_writable(path) ||
-          type_of(files(), location) == Type::kFile);
+  return attempt(*volumes_, "look at", location,
+                 [](Volume& volume, Path path) { return volume.is_removable(path); });
 }
 
-void Warehouse::move(const std::string& source, const std::string& target) const {
-  if (!exists(source)) return;
-  if (!exists(target)) {
-    attempt_repeatedly("move", source + " to " + target, [&] {
-      files().create_directory(parent_path(target));
-      files().move(path_of(source), path_of(target));
-    });
-    return;
-  }
-  if (local::is_link(path_of(source)) || type_of(files(), source) != Type::kDirectory ||
-      type_of(files(), target) != Type::kDirectory) {
-    fail(ErrorKind::kFailed, "cannot move ", source, " to ", target, ", which exists");
-  }
-  move_contents(source, target);
-  local::remove_if_empty(path_of(source));
+void Warehouse::move(const std::string& source, const std::string& target,
+                     const Checkpoint& checkpoint) const {
+  attempt(
+      *volumes_, "move", source,
+      [&](Volume& volume, Path path) { volume.move(path, path_on(source, target), checkpoint); },
+      target);
 }
 
-void Warehouse::move_contents(const std::string& source, const std::string& target) const {
-  for (const FileSystem::Entry& entry : list(files(), source)) {
-    move(child_location(source, entry.name), child_location(target, entry.name));
-  }
+void Warehouse::try_move(const std::string& source, const std::string& target, bool keeps_source,
+                         const Checkpoint& checkpoint) const {
+  attempt(
+      *volumes_, "move", source,
+      [&](Volume& volume, Path path) {
+        volume.try_move(path, path_on(source, target), keeps_source, checkpoint);
+      },
+      target);
+}
+
+void Warehouse::undo_move(const std::string& source, const std::string& target,
+                          const Checkpoint& checkpoint) const {
+  if (!is_one_volume(source, target)) return;  // It cannot have begun.
+  attempt(
+      *volumes_, "undo the move of", source,
+      [&](Volume& volume, Path path) { volume.undo_move(path, path_of(target), checkpoint); },
+      target);
+}
+
+std::string Warehouse::path_on(const std::string& source, const std::string& target) const {
+  if (!is_one_volume(source, target)) throw std::runtime_error("that is on another file system");
+  return path_of(target);
 }
 
 void Warehouse::remove(const std::string& location) const {
-  if (exists(location)) attempt("remove", location, [&] { files().remove(path_of(location)); });
+  attempt(*volumes_, "remove", location, [](Volume& volume, Path path) { volume.remove(path); });
 }
 
 void Warehouse::remove_if_no_files(const std::string& location) const {
-  if (local::is_link(path_of(location)) || type_of(files(), location) != Type::kDirectory) return;
-  for (const FileSystem::Entry& entry : list(files(), location)) {
-    if (entry.type == Type::kDirectory) remove_if_no_files(child_location(location, entry.name));
-  }
-  local::remove_if_empty(path_of(location));
+  attempt(*volumes_, "remove", location,
+          [](Volume& volume, Path path) { volume.remove_if_no_files(path); });
 }
 
-void Warehouse::remove_empty_parents(const std::string& location, const std::string& top) {
+void Warehouse::remove_empty_parents(const std::string& location, const std::string& top) const {
+  const auto remove_if_empty = [](Volume& volume, Path path) {
+    return volume.remove_if_empty(path);
+  };
   for (auto parent = parent_location(location);
        parent && *parent != top && is_within(top, *parent) &&
-       local::remove_if_empty(path_of(*parent));
+       attempt(*volumes_, "remove", *parent, remove_if_empty);
        parent = parent_location(*parent)) {
   }
 }
 
-void Warehouse::sync(const std::string& location) { local::sync_directory(path_of(location)); }
+void Warehouse::sync(const std::string& location) {
+  if (!is_remote(location)) local::sync_directory(path_of(location));
+}
 
 std::vector<std::string> Warehouse::trash_candidates(const Directory& directory) const {
-  const std::string from = local::LinkResolver().spellings(parent_path(directory.location)).back();
-  const std::string start = location_of(from);
-  std::vector<std::string_view> homes;
+  const bool is_on_disk = !is_remote(directory.location);
+  const std::string own = canonical_location(directory.location);
+  const std::string start =
+      DirectoryResolver(*this).resolve(std::string(parent_location(own).value_or(own))).identities.back();
+  std::vector<std::string> homes;
   for (std::optional<std::string_view> above = start; above; above = parent_location(*above)) {
-    homes.push_back(*above);
+    homes.emplace_back(*above);
   }
-  homes.emplace_back(root_);
+  if (is_one_volume(root_, start))
+    homes.push_back(usual_name(root_));
 
   std::vector<std::string> candidates;
-  for (const std::string_view home : std::views::reverse(homes)) {
-    if (local::is_one_mount(from, path_of(home)))
+  for (const std::string& home : std::views::reverse(homes)) {
+    if (!is_on_disk || local::is_one_mount(path_of(start), path_of(home)))
       candidates.push_back(child_location(home, kTrashName));
   }
   return candidates;
 }
 
-bool Warehouse::prepare_trash(const std::string& trash) {
-  return local::make_private_directory(path_of(trash));
+std::string Warehouse::prepare_trash(const std::string& trash) const {
+  try {
+    const auto path = attempt(*volumes_, "create", trash,
+                              [](Volume& volume, Path own) { return volume.prepare_trash(own); });
+    return path ? Location::parse(trash).canonical_root() + path->substr(1) : "";
+  } catch (const Error&) {
+    return "";
+  }
 }
 
 }  // namespace skep

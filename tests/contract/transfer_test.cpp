@@ -286,7 +286,7 @@ TEST_CASE_METHOD(Sides, "an imported location on another file system is never ta
   plant(at(sample_table("db", "t"), "hdfs://" + from.sandbox.path("t").string()));
   copy("import");
   CHECK_THAT(FAILURE(target.drop(target.table("db", "t"))),
-             ContainsSubstring("only file: locations"));
+             ContainsSubstring("not set up for that HDFS"));
   target.drop_table("db", "t", /*delete_data=*/false);
   CHECK(run_skep(sandbox, {"undrop", "db.t", "--store", sandbox.store()}).status == 0);
   CHECK(target.get(&Api::get_all_tables, "db") == Strings{"t"});
@@ -417,10 +417,10 @@ TEST_CASE_METHOD(Sides, "a default database that is in use is not replaced") {
 TEST_CASE_METHOD(Sides, "one partition that is refused holds back no other") {
   hms::Table table = at(partitioned("t"), from.sandbox.location("t"));
   plant(table, {sample_partition(table, {"1"}, from.sandbox.location("t/day=1")),
-                sample_partition(table, {"2"}, "hdfs://nn/t")});
+                sample_partition(table, {"2"}, "viewfs://nn/t")});
   const Outcome outcome = run("export");
   CHECK(outcome.status == 1);
-  CHECK_THAT(outcome.output, StartsWith("not copied: partition db.t day=2: Locations on 'hdfs'"));
+  CHECK_THAT(outcome.output, StartsWith("not copied: partition db.t day=2: Locations on 'viewfs'"));
   CHECK(target.partition_names(table) == Strings{"day=1"});
 }
 

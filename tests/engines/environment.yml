@@ -13,3 +13,5 @@ dependencies:
   - thrift
   - pyarrow
   - postgresql=17
+  - seaweedfs=4
+  - curl=8

@@ -1,5 +1,7 @@
 #include "support/embedded.h"
 
+#include "warehouse/modules.h"
+
 namespace skep::test {
 namespace {
 

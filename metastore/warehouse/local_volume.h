@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "warehouse/volume.h"
+
+namespace skep {
+
+/// `stand_in` replaces the real file system, unless it is null.
+std::unique_ptr<Volume> open_local_volume(std::shared_ptr<FileSystem> stand_in);
+
+}  // namespace skep

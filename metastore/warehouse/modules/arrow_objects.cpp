@@ -1,0 +1,165 @@
+#include <arrow/util/cancel.h>
+#include <arrow/util/future.h>
+#include <arrow/util/thread_pool.h>
+
+#include <mutex>
+#include <vector>
+
+#include "warehouse/modules.h"
+#include "warehouse/modules/arrow_clients.h"
+#include "warehouse/modules/arrow_results.h"
+
+namespace skep {
+namespace {
+
+namespace fs = arrow::fs;
+
+constexpr int kThreads = 32;
+constexpr std::int64_t kMebibyte = std::int64_t{1} << 20U;
+/// Some stores say nothing until a copy is done.
+constexpr std::int64_t kLargestQuickCopy = 64 * kMebibyte;
+constexpr int kPatienceForLargeCopies = 60;
+/// S3 copies no more in one request, and Arrow does not copy in parts.
+constexpr std::int64_t kLargestS3Copy = 5120 * kMebibyte;
+
+class ArrowObjectStore final : public ObjectStore {
+ public:
+  explicit ArrowObjectStore(const Bucket& bucket)
+      : name_(bucket.name),
+        is_s3_(std::holds_alternative<Bucket::S3>(bucket.vendor)),
+        timeout_(bucket.timeout),
+        make_client_(client_maker(bucket)),
+        threads_(checked(arrow::internal::ThreadPool::Make(kThreads))),
+        files_(make_client_(timeout_, arrow::io::IOContext(threads_.get()))) {}
+
+  FileSystem::Type type_of(const std::string& path) override {
+    const auto look = [files = files_, key = key_of(path)] { return files->GetFileInfo(key); };
+    return type_from(await(checked(threads_->Submit(look))));
+  }
+
+  std::optional<Listing> list(const std::string& directory, size_t most) override {
+    fs::FileSelector selector;
+    selector.base_dir = key_of(directory);
+    selector.recursive = selector.allow_not_found = true;
+    Lister lister = take_lister();
+    const fs::FileInfoGenerator next_page = lister.files->GetFileInfoGenerator(selector);
+    Listing listing;
+    while (listing.size() <= most) {
+      // Only S3's listing comes page by page. The others may rightly take long.
+      const fs::FileInfoVector page = is_s3_ ? await(next_page()) : checked(next_page().result());
+      if (page.empty()) {
+        const std::scoped_lock lock(mutex_);
+        idle_listers_.push_back(std::move(lister));
+        return listing;
+      }
+      for (const fs::FileInfo& info : page) add(info, selector.base_dir + "/", listing);
+    }
+    lister.stop.RequestStop();
+    return std::nullopt;
+  }
+
+  std::string read(const std::string& file, size_t most) override {
+    return read_start(*files_, key_of(file), most);
+  }
+
+  void create_directory(const std::string& path) override {
+    if (!is_s3_) require_bucket();
+    check(files_->CreateDir(key_of(path), /*recursive=*/true));
+  }
+
+  void copy_file(const std::string& source, const std::string& target, std::int64_t size) override {
+    const auto files = size <= kLargestQuickCopy
+                           ? files_
+                           : make_client_(timeout_ * kPatienceForLargeCopies, files_->io_context());
+    if (!is_s3_ || size <= kLargestS3Copy) {
+      check(files->CopyFile(key_of(source), key_of(target)));
+      return;
+    }
+    const auto input = checked(files->OpenInputStream(key_of(source)));
+    const auto output = checked(files->OpenOutputStream(key_of(target)));
+    try {
+      for (std::int64_t left = size; left > 0;) {
+        const auto piece = checked(input->Read(kLargestQuickCopy));
+        if (piece->size() == 0) throw std::runtime_error(source + " changed while it was copied");
+        check(output->Write(piece));
+        left -= piece->size();
+      }
+    } catch (const std::runtime_error&) {
+      std::ignore = output->Abort();
+      throw;
+    }
+    check(output->Close());
+  }
+
+  void remove_file(const std::string& path) override { check(files_->DeleteFile(key_of(path))); }
+
+  void remove_directory(const std::string& path) override {
+    if (path == "/") throw std::runtime_error("it is a whole bucket");
+    check(files_->DeleteDir(key_of(path)));
+  }
+
+ private:
+  /// Arrow lists on to the end unless its whole client is stopped, so each listing borrows one.
+  struct Lister {
+    arrow::StopSource stop;
+    std::shared_ptr<fs::FileSystem> files;
+  };
+
+  Lister take_lister() {
+    if (const std::scoped_lock lock(mutex_); !idle_listers_.empty()) {
+      Lister idle = std::move(idle_listers_.back());
+      idle_listers_.pop_back();
+      return idle;
+    }
+    Lister made;
+    made.files = make_client_(timeout_, arrow::io::IOContext(threads_.get(), made.stop.token()));
+    return made;
+  }
+
+  static void add(const fs::FileInfo& info, const std::string& prefix, Listing& listing) {
+    if (!info.path().starts_with(prefix) || info.path() == prefix) return;
+    std::string name = info.path().substr(prefix.size());
+    if (info.IsDirectory()) {
+      if (name.ends_with('/')) name.pop_back();
+      listing.try_emplace(std::move(name), Object{.is_directory = true});
+    } else {
+      listing[name] = {false, info.size(), info.mtime().time_since_epoch().count()};
+    }
+  }
+
+  /// Google's and Azure's libraries take no time-out, so a read is given up from outside. A change
+  /// never is: it might take effect later.
+  template <class Value>
+  [[nodiscard]] Value await(const arrow::Future<Value>& future) const {
+    if (!future.Wait(std::chrono::duration<double>(timeout_ * 3).count()))
+      throw std::runtime_error("the store does not answer");
+    return checked(future.result());
+  }
+
+  /// Arrow would create it.
+  void require_bucket() {
+    if (type_of("/") == FileSystem::Type::kMissing)
+      throw std::runtime_error("there is no bucket " + name_);
+  }
+
+  [[nodiscard]] std::string key_of(const std::string& path) const {
+    return path == "/" ? name_ : name_ + path;
+  }
+
+  std::string name_;
+  bool is_s3_;
+  std::chrono::milliseconds timeout_;
+  ClientMaker make_client_;
+  /// Its own, so that a silent bucket holds up no other.
+  std::shared_ptr<arrow::internal::ThreadPool> threads_;
+  std::shared_ptr<fs::FileSystem> files_;
+  std::mutex mutex_;
+  std::vector<Lister> idle_listers_;
+};
+
+}  // namespace
+}  // namespace skep
+
+skep::ObjectStore* skep_open_object_store(const skep::Bucket& bucket) {
+  return new skep::ArrowObjectStore(bucket);
+}
