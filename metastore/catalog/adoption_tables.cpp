@@ -92,7 +92,8 @@ void Adoption::add(const hms::Table& table, const WriteHistory& writes) const {
   check_new_name(name.name, "object", /*allow_special_characters=*/true);
   const bool has_directory = table.tableType != table_type::kView;
   retry([&] {
-    const Directory directory = DirectoryResolver(context_.warehouse).resolve(has_directory ? table.sd.location : "");
+    const Directory directory =
+        DirectoryResolver(context_.warehouse).resolve(has_directory ? table.sd.location : "");
     context_.store.write([&](Transaction& transaction) {
       wait_for_moves(transaction, directory);
       const std::int64_t database_id = store::require_database(transaction, name.database).id;

@@ -106,7 +106,8 @@ void report_unsettled(std::int64_t lease, const std::exception& error) {
   static std::set<std::int64_t> reported;
   const std::scoped_lock lock(mutex);
   if (reported.insert(lease).second)
-    log::warning(absl::StrCat("a move is not settled yet, and will be tried again: ", error.what()));
+    log::warning(
+        absl::StrCat("a move is not settled yet, and will be tried again: ", error.what()));
 }
 
 /// The work that is left under a lease. It throws nothing.
@@ -154,8 +155,9 @@ void Moves::wait_for_others(const Snapshot& snapshot, const Directory& directory
 void Moves::reserve(Transaction& transaction, const Directory& directory) {
   wait_for_others(transaction, directory);
   if (!lease_.take()) throw Interference(directory.location);
-  claim_directory(transaction, directory,
-                  {.kind = store::ClaimKind::kMove, .owner_id = lease_.number(), .location = user_});
+  claim_directory(
+      transaction, directory,
+      {.kind = store::ClaimKind::kMove, .owner_id = lease_.number(), .location = user_});
 }
 
 void Moves::add_decided(Transaction& transaction, const Directory& source,

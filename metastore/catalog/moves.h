@@ -21,8 +21,8 @@ namespace skep::catalog {
 /// that has lost its database server for some seconds. `commit` then fails.
 ///
 /// On an object store a tentative move only copies, so the old place is whole until the commit.
-/// That commit records a *clearing*: the opposite move, tentative and never committed, whose undoing
-/// deletes from the old place what the new one has.
+/// That commit records a *clearing*: the opposite move, tentative and never committed, whose
+/// undoing deletes from the old place what the new one has.
 class Moves {
  public:
   explicit Moves(const Context& context) : context_(context), lease_(context) {}
@@ -72,8 +72,9 @@ class Moves {
   std::string user_{ActingUser::current()};  ///< Stored, so that recovery acts as the same.
 };
 
-/// Throws if a rename would leave its file system or break a symbolic link, or if its target exists. That may be because of
-/// another operation, which is waited for; and `recheck` may throw the more telling error.
+/// Throws if a rename would leave its file system or break a symbolic link, or if its target
+/// exists. That may be because of another operation, which is waited for; and `recheck` may throw
+/// the more telling error.
 void check_can_move(const Context& context, const TableName& table, const Directory& source,
                     const Directory& target, const std::function<void(const Snapshot&)>& recheck);
 

@@ -132,8 +132,7 @@ class Alteration {
     const std::string new_default = default_table_location(database, request_.new_name, parameters);
     if (!after_.sd.__isset.location) {
       after_.sd.__set_location(new_default);
-    } else if (!table_.is_view() && follows_its_name(parameters) &&
-               is_at(after_.sd.location)) {
+    } else if (!table_.is_view() && follows_its_name(parameters) && is_at(after_.sd.location)) {
       const auto old_database = store::require_database(snapshot, table_.name.database);
       if (is_at(default_table_location(old_database, table_.name, parameters)))
         after_.sd.location = new_default;
@@ -263,8 +262,8 @@ class Alteration {
     if (request_.condition) request_.condition->record(transaction, table_.id);
   }
 
-  /// Partitions follow the base by themselves. Only after a SET LOCATION, or under another spelling,
-  /// can some be in the moved directory by a path of their own.
+  /// Partitions follow the base by themselves. Only after a SET LOCATION, or under another
+  /// spelling, can some be in the moved directory by a path of their own.
   void repoint_moved_partitions(Transaction& transaction) const {
     if (table_.partition_base == table_.location &&
         !has_absolute_partitions_in(transaction, table_.id, source_))

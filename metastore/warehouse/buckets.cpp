@@ -90,8 +90,8 @@ void describe_s3(const Settings& settings, Bucket& bucket) {
   Bucket::S3 s3;
   describe_s3_address(key, bucket, s3);
   const std::string provider = key("aws.credentials.provider");
-  s3.is_anonymous = provider.ends_with("AnonymousAWSCredentialsProvider") &&
-                    !absl::StrContains(provider, ',');
+  s3.is_anonymous =
+      provider.ends_with("AnonymousAWSCredentialsProvider") && !absl::StrContains(provider, ',');
   if (absl::StrContains(provider, "AssumedRole")) s3.role = key("assumed.role.arn");
   s3.access_key = key("access.key");
   s3.secret_key = key("secret.key");
@@ -143,9 +143,8 @@ void describe_gcs(const Settings& settings, Bucket& bucket) {
 
 /// Container, account and domain.
 const RE2& azure_authority() {
-  static const RE2 kPattern(
-      R"(([a-z0-9][a-z0-9-]{0,62})@([a-z0-9]+)\.dfs\.)"
-      R"((core\.(?:windows\.net|usgovcloudapi\.net|chinacloudapi\.cn)))");
+  static const RE2 kPattern(R"(([a-z0-9][a-z0-9-]{0,62})@([a-z0-9]+)\.dfs\.)"
+                            R"((core\.(?:windows\.net|usgovcloudapi\.net|chinacloudapi\.cn)))");
   return kPattern;
 }
 
@@ -155,9 +154,9 @@ void describe_azure(const Settings& settings, Bucket& bucket) {
   RE2::FullMatch(authority, azure_authority(), &bucket.name, &azure.account, &azure.domain);
   const Keys key = [&](std::string_view name) {
     const std::string general = absl::StrCat("fs.azure.", name);
-    return first_of(
-        {settings.azure_keys.value(absl::StrCat(general, ".", azure.account, ".dfs.", azure.domain)),
-         settings.azure_keys.value(general)});
+    return first_of({settings.azure_keys.value(
+                         absl::StrCat(general, ".", azure.account, ".dfs.", azure.domain)),
+                     settings.azure_keys.value(general)});
   };
   const std::string kind = key("account.auth.type");
   if (kind == "OAuth") {
@@ -210,8 +209,9 @@ Bucket describe_bucket(const Settings& settings, const Location& location) {
   Bucket bucket{.name = absl::AsciiStrToLower(location.authority),
                 .timeout = settings.storage_timeout,
                 .ca_file = settings.storage_ca_file.path};
-  (is_s3(location) ? describe_s3 : is_azure(location) ? describe_azure : describe_gcs)(settings,
-                                                                                       bucket);
+  (is_s3(location)      ? describe_s3
+   : is_azure(location) ? describe_azure
+                        : describe_gcs)(settings, bucket);
   return bucket;
 }
 

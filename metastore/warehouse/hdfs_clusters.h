@@ -19,8 +19,8 @@ struct HdfsCluster {
   std::vector<NameNode> name_nodes;
 };
 
-/// Those that the site files, `fs.defaultFS` or the warehouse name. Skep reaches no other, so that a
-/// client cannot send it, with its Kerberos tickets, to a host of the client's choosing.
+/// Those that the site files, `fs.defaultFS` or the warehouse name. Skep reaches no other, so that
+/// a client cannot send it, with its Kerberos tickets, to a host of the client's choosing.
 std::vector<HdfsCluster> hdfs_clusters(const Settings& settings);
 
 }  // namespace skep

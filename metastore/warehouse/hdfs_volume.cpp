@@ -26,8 +26,10 @@ constexpr unsigned kSticky = 01000;
 
 std::optional<unsigned> octal(std::string_view text) {
   unsigned value = 0;
-  const auto [end, error] = std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), value, 8);
-  return error == std::errc() && end == std::to_address(text.end()) ? std::optional(value) : std::nullopt;
+  const auto [end, error] =
+      std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), value, 8);
+  return error == std::errc() && end == std::to_address(text.end()) ? std::optional(value)
+                                                                    : std::nullopt;
 }
 
 unsigned umask_in(const Settings& settings) {
@@ -60,7 +62,9 @@ unsigned mode_in(const json& status) {
 class HdfsVolume final : public TreeVolume {
  public:
   HdfsVolume(const Settings& settings, const HdfsCluster& cluster)
-      : TreeVolume(kRemoteDirectoriesAtOnce), hdfs_(settings, cluster), umask_(umask_in(settings)) {}
+      : TreeVolume(kRemoteDirectoriesAtOnce),
+        hdfs_(settings, cluster),
+        umask_(umask_in(settings)) {}
 
   Type type_of(const std::string& path) override {
     const auto found = status(path);

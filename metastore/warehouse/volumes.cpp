@@ -18,7 +18,8 @@ constexpr size_t kMostOpen = 64;
 
 void check_hdfs_location(const Location& location) {
   if (absl::StrContains(location.authority, '@') || !location.path.starts_with('/'))
-    fail(ErrorKind::kFailed, "A location on 'hdfs' must have the form hdfs://name/path, with no user");
+    fail(ErrorKind::kFailed,
+         "A location on 'hdfs' must have the form hdfs://name/path, with no user");
   // It holds a second name for every directory, under which sharing would go unseen.
   if (is_within("/.reserved", location.path))
     fail(ErrorKind::kFailed, "A location may not be in HDFS's /.reserved");

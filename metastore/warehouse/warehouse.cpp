@@ -304,14 +304,14 @@ void Warehouse::sync(const std::string& location) {
 std::vector<std::string> Warehouse::trash_candidates(const Directory& directory) const {
   const bool is_on_disk = !is_remote(directory.location);
   const std::string own = canonical_location(directory.location);
-  const std::string start =
-      DirectoryResolver(*this).resolve(std::string(parent_location(own).value_or(own))).identities.back();
+  const std::string start = DirectoryResolver(*this)
+                                .resolve(std::string(parent_location(own).value_or(own)))
+                                .identities.back();
   std::vector<std::string> homes;
   for (std::optional<std::string_view> above = start; above; above = parent_location(*above)) {
     homes.emplace_back(*above);
   }
-  if (is_one_volume(root_, start))
-    homes.push_back(usual_name(root_));
+  if (is_one_volume(root_, start)) homes.push_back(usual_name(root_));
 
   std::vector<std::string> candidates;
   for (const std::string& home : std::views::reverse(homes)) {

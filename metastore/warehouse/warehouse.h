@@ -71,7 +71,8 @@ class Warehouse {
   /// The same for all spellings of a place, but for symbolic links. It touches no storage.
   [[nodiscard]] std::string usual_name(std::string_view location) const;
 
-  /// False for a location on storage that Skep is not set up for. The other methods throw for those.
+  /// False for a location on storage that Skep is not set up for. The other methods throw for
+  /// those.
   [[nodiscard]] bool can_reach(std::string_view location) const;
 
   [[nodiscard]] static bool is_remote(std::string_view location);
@@ -138,7 +139,8 @@ class Warehouse {
   /// The places that could be the trash for `directory`, the best first.
   [[nodiscard]] std::vector<std::string> trash_candidates(const Directory& directory) const;
 
-  /// Creates a trash, and returns where in it the acting user's files go. Empty if it cannot be had.
+  /// Creates a trash, and returns where in it the acting user's files go. Empty if it cannot be
+  /// had.
   [[nodiscard]] std::string prepare_trash(const std::string& trash) const;
 
  private:

@@ -30,7 +30,8 @@ std::string escaped(std::string_view text) {
     if (absl::ascii_isalnum(byte) || absl::StrContains("/-._~", character)) {
       result += character;
     } else {
-      absl::StrAppend(&result, "%", absl::AsciiStrToUpper(absl::StrCat(absl::Hex(byte, absl::kZeroPad2))));
+      absl::StrAppend(&result, "%",
+                      absl::AsciiStrToUpper(absl::StrCat(absl::Hex(byte, absl::kZeroPad2))));
     }
   }
   return result;
@@ -63,7 +64,8 @@ HttpClient::Options http_options(const Settings& settings) {
     return value.empty() ? settings.hdfs_keys.value("hive." + key) : value;
   };
   std::string principal = hive_key("metastore.kerberos.principal");
-  if (absl::StrContains(principal, "_HOST")) absl::StrReplaceAll({{"_HOST", own_host()}}, &principal);
+  if (absl::StrContains(principal, "_HOST"))
+    absl::StrReplaceAll({{"_HOST", own_host()}}, &principal);
   return {settings.storage_timeout, settings.storage_ca_file.path,
           hive_key("metastore.kerberos.keytab.file"), principal};
 }

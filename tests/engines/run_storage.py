@@ -14,17 +14,19 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from checks import Checks
 from hive_metastore import ThriftHiveMetastore, ttypes
-from peers import hdfs, seaweed
-from peers.processes import PRIVATE, enter_private_network, free_port, serving
-from peers.relay import Relay
-from peers.skep import PROGRAM
-from run_trino import trino
 from thrift.protocol.TBinaryProtocol import TBinaryProtocol
 from thrift.Thrift import TException
 from thrift.transport.TSocket import TSocket
 from thrift.transport.TTransport import TBufferedTransport
+
+from checks import Checks
+from peers import hdfs, seaweed
+from peers.java import write_site_file
+from peers.processes import PRIVATE, enter_private_network, free_port, serving
+from peers.relay import Relay
+from peers.skep import PROGRAM
+from run_trino import trino
 
 SERVER_ID, SHARED_GROUP = 1, 2
 # It may read the checkout wherever that is, but writes only where its user may.
@@ -48,8 +50,8 @@ def enter_namespaces():
         return
     fetch()
     users = [] if os.geteuid() == 0 else ["--map-root-user", "--map-auto"]
-    command = ["unshare", *users, "--net", "--uts", "setpriv", f"--groups={SHARED_GROUP}"]
-    command += ["--bounding-set=-dac_override,-fowner", sys.executable, *sys.argv]
+    command = ["unshare", *users, "--net", "--uts", "setpriv", f"--regid={SHARED_GROUP}"]
+    command += ["--clear-groups", "--bounding-set=-dac_override,-fowner", sys.executable, *sys.argv]
     path = os.environ["PATH"] + ":/usr/sbin:/sbin"
     os.execvpe(command[0], command, {**os.environ, PRIVATE: "1", "PATH": path})
 
@@ -141,7 +143,7 @@ def table_life(engine, skep, schema, location, files):
 
     sql(f"CREATE SCHEMA $ WITH (location = '{location}')")
     sql("CREATE TABLE $.t (id int, p varchar) WITH (partitioned_by = ARRAY['p'])")
-    sql("INSERT INTO $.t VALUES (1, 'plain'), (2, 'a b+c%2F;d=é'), (4, 'gone')")
+    sql("INSERT INTO $.t VALUES (1, 'plain'), (2, 'a b+c%2F;d=e'), (4, 'gone')")
     sql("ALTER TABLE $.t RENAME TO $.u")
     checks.equal(f"{schema}: the files moved", (files("t"), len(files("u"))), ([], 3))
     sql(COUNTED + "$.u", [[3, 7]])
@@ -156,7 +158,7 @@ def table_life(engine, skep, schema, location, files):
     skep.undrop(f"{schema}.u")
     sql(COUNTED + "$.u", [[3, 7]])
 
-    skep.client("alice").truncate_table(schema, "second", [])
+    skep.client("alice").truncate_table(schema, "second", None)
     sql("INSERT INTO $.second VALUES 16")
     sql(COUNTED + "$.second", [[1, 16]])
     sql("DROP SCHEMA $ CASCADE")
@@ -192,9 +194,11 @@ def hdfs_rights(skep, cluster):
     alice.create_database(ttypes.Database("own", locationUri="/home/own"))
     checks.equal("a bare path", alice.get_database("own").locationUri, "hdfs://main/home/own")
     checks.equal("the owner of a directory", cluster.owner("/home/own"), "alice")
-    odd = "/home/t?op=DELETE&user.name=hdfs#%2e%2e;a+b"
+    odd = "/home/t?op=DELETE&user.name=hdfs#%2e%2e;a+é"
     table = create_table(alice, "own", "odd", odd)
-    checks.equal("odd text", (table.sd.location, cluster.owner(odd)), ("hdfs://main" + odd, "alice"))
+    checks.equal(
+        "odd text", (table.sd.location, cluster.owner(odd)), ("hdfs://main" + odd, "alice")
+    )
 
     names = [f"f{i}" for i in range(7)]
     for name in names:
@@ -217,22 +221,23 @@ def hdfs_rights(skep, cluster):
     cluster.fail_over()
     skep.undrop("own.t")
     checks.equal("an undrop after a failover", cluster.files("/home/full"), names)
-    alice.truncate_table("own", "t", [])
+    alice.truncate_table("own", "t", None)
     checks.equal("a truncate after it", cluster.files("/home/full"), [])
 
 
 def with_trino(work, store, cluster):
     disk = work / "disk"
     disk.mkdir()
-    os.chown(disk, 0, SHARED_GROUP)
-    disk.chmod(0o2770)
+    disk.chmod(0o770)
     cluster.make_directory("/warehouse", "hive", "1777")
     s3_keys = {"fs.s3a.access.key": seaweed.ACCESS_KEY, "fs.s3a.secret.key": seaweed.SECRET_KEY}
+    # On the local disk, the server moves what the engine makes by the rights of their group.
+    write_site_file(work / "engine", ["fs.permissions.umask-mode=002"])
+    os.environ["HADOOP_USER_NAME"] = "alice"
     engine_settings = [
-        f"hive.config.resources={cluster.site_file}",
+        f"hive.config.resources={cluster.site_file},{work}/engine/hive-site.xml",
         "hive.metastore.username=alice",
         "hive.metastore-timeout=60s",
-        "hive.hdfs.impersonation.enabled=true",
         "hive.temporary-staging-directory-enabled=false",
         f"hive.s3.endpoint=http://127.0.0.1:{store.port}",
         f"hive.s3.aws-access-key={seaweed.ACCESS_KEY}",
@@ -290,7 +295,11 @@ def with_kerberos(work):
             create_table(skep.client(), "default", "t")
             checks.equal("a call that names no user", cluster.owner("/warehouse/t"), "hive")
             client = skep.client("hdfs")
-            check_fails("a user that hive may not act as", lambda: create_table(client, "default", "u"), "impersonate")
+            check_fails(
+                "a user that hive may not act as",
+                lambda: create_table(client, "default", "u"),
+                "impersonate",
+            )
             hdfs_rights(skep, cluster)
             checks.equal("the trash", cluster.owner("/warehouse/.skep-trash/alice"), "alice")
         skep.options.append("--hiveconf=skep.trash.retention=1ms")
@@ -301,7 +310,11 @@ def with_kerberos(work):
             def is_gone():
                 return not any(name.endswith("expiring") for name in cluster.files("/warehouse"))
 
-            checks.equal("housekeeping empties it", (cluster.owner("/home/full"), eventually(is_gone)), (None, True))
+            checks.equal(
+                "housekeeping empties it",
+                (cluster.owner("/home/full"), eventually(is_gone)),
+                (None, True),
+            )
 
 
 def main():
@@ -315,7 +328,10 @@ def main():
         if arguments.keep:
             print(f"the logs are under {work}", flush=True)
         try:
-            with seaweed.s3_server(work / "s3") as store, hdfs.hdfs_cluster(work / "hdfs") as cluster:
+            with (
+                seaweed.s3_server(work / "s3") as store,
+                hdfs.hdfs_cluster(work / "hdfs") as cluster,
+            ):
                 with_trino(work, store, cluster)
             with_kerberos(work)
         finally:

@@ -5,6 +5,7 @@ import json
 import os
 import socket
 import subprocess
+import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, urlencode
@@ -28,7 +29,7 @@ def kdc(directory):
     """MIT's, which this process and its children then use. Yields a keytab of all principals."""
     directory.mkdir(parents=True)
     port, keytab, profile = free_port(), directory / "all.keytab", directory / "krb5.conf"
-    profile.write_text(f"""
+    text = f"""
         [libdefaults]
         default_realm = {REALM}
         dns_lookup_kdc = false
@@ -43,7 +44,8 @@ def kdc(directory):
             database_name = {directory}/principals
             key_stash_file = {directory}/stash
         }}
-    """)
+    """
+    profile.write_text(textwrap.dedent(text))
     os.environ.update(
         KRB5_CONFIG=str(profile), KRB5_KDC_PROFILE=str(profile), KRB5CCNAME=f"{directory}/none"
     )
@@ -93,7 +95,7 @@ class Cluster:
         return self.settings[f"dfs.namenode.{kind}-address.main.{node}"]
 
     def call(self, method, path, contents=None, **parameters):
-        command = ["curl", "-sSL", "--noproxy", "*", "-X", method]
+        command = ["curl", "-sL", "--fail-with-body", "--noproxy", "*", "-X", method]
         environment = {**os.environ, "KRB5CCNAME": "MEMORY:"}
         if self.keytab:
             command += ["--negotiate", "-u", ":"]
@@ -104,11 +106,10 @@ class Cluster:
             command += ["-H", "Content-Type: application/octet-stream", "--data-binary", contents]
         url = f"http://{self.address('http', self.active)}/webhdfs/v1{quote(path)}"
         command.append(f"{url}?{urlencode(parameters)}")
-        text = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
-        reply = json.loads(text or "{}")
-        if reply.get("RemoteException", {}).get("exception") not in (None, "FileNotFoundException"):
-            raise SystemExit(f"HDFS refuses {method} {path}: {reply}")
-        return reply
+        result = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True)
+        if result.returncode != 0 and "FileNotFoundException" not in result.stdout:
+            raise SystemExit(f"HDFS refuses {method} {path}: {result.stdout[:2000]}")
+        return json.loads(result.stdout or "{}")
 
     def make_directory(self, path, owner, mode):
         self.call("PUT", path, op="MKDIRS")
@@ -159,7 +160,9 @@ def hdfs_cluster(directory, keytab=None):
             settings[f"dfs.namenode.{kind}-address.main.{node}"] = f"localhost:{free_port()}"
     cluster = Cluster(directory, settings, free_port(), keytab)
     write_site_file(directory, [f"{key}={value}" for key, value in settings.items()])
-    command = Runtime([JARS]).compile(directory / "classes", Path(__file__).with_name("MiniHdfs.java"))
+    command = Runtime([JARS]).compile(
+        directory / "classes", Path(__file__).with_name("MiniHdfs.java")
+    )
     if keytab:
         command.append(f"-Djava.security.krb5.conf={os.environ['KRB5_CONFIG']}")
     else:

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import signal
 from dataclasses import dataclass
 
 from pyarrow import fs
@@ -40,8 +41,8 @@ def s3_server(directory):
     (directory / "s3.json").write_text(json.dumps({"identities": [identity]}))
     port = free_port()
     command = ["weed", "server", "-ip=127.0.0.1", "-dir=.", "-s3", "-s3.config=s3.json"]
-    command += [f"-s3.port={port}", f"-s3.port.grpc={free_port()}", "-volume.preStopSeconds=0"]
-    command += ["-master.volumeSizeLimitMB=64", "-volume.max=64", "-master.telemetry=false"]
+    command += [f"-s3.port={port}", f"-s3.port.grpc={free_port()}", "-volume.max=64"]
+    command += ["-master.volumeSizeLimitMB=64", "-master.telemetry=false"]
     client = fs.S3FileSystem(
         access_key=ACCESS_KEY,
         secret_key=SECRET_KEY,
@@ -58,5 +59,8 @@ def s3_server(directory):
             return True
         return False
 
-    with serving(command, port, directory, takes_files):
-        yield store
+    with serving(command, port, directory, takes_files) as server:
+        try:
+            yield store
+        finally:
+            os.kill(server.pid, signal.SIGKILL)  # Asked to stop, it would take half a minute.

@@ -30,7 +30,8 @@ MockS3::Rule after(int count, const std::string& action, Verdict verdict) {
 
 }  // namespace
 
-TEST_CASE_METHOD(OnS3, "field fault: a rename on S3 that is cut off leaves one name with every file") {
+TEST_CASE_METHOD(OnS3,
+                 "field fault: a rename on S3 that is cut off leaves one name with every file") {
   const hms::Table table = api->create(sample_table("db", "t"));
   const Strings files = fill("b/db/t", 200);
   const auto rename = [&](Api& own) { own.rename(table, "db", "u"); };
@@ -83,7 +84,8 @@ TEST_CASE_METHOD(OnS3, "a rename on S3 follows what is written and deleted while
   CHECK(s3.files("b/db") == Strings{"u/late", "u/part-1"});
 }
 
-TEST_CASE_METHOD(OnS3, "field fault: 100,000 objects are not listed, and a comment needs no store") {
+TEST_CASE_METHOD(OnS3,
+                 "field fault: 100,000 objects are not listed, and a comment needs no store") {
   fill("b/many", 100'000);
   hms::Table many = api->create(at(external(sample_table("db", "many")), "s3a://b/many"));
   CHECK_FALSE(many.parameters.contains("numFiles"));
@@ -141,7 +143,7 @@ TEST_CASE_METHOD(OnS3, "what the store will not copy is not deleted, and its pat
     return request.action == "copy" && request.object.ends_with("-3") ? Verdict::kRefuse
                                                                       : Verdict::kServe;
   });
-  CHECK_THAT(FAILURE(api->truncate_table("db", "t", {})), ContainsSubstring("ACCESS_DENIED"));
+  CHECK_THAT(FAILURE(truncate("t")), ContainsSubstring("ACCESS_DENIED"));
   api->drop(table);
   CHECK_THAT(server->errors(), ContainsSubstring("the files stay where they are"));
   CHECK(s3.files("b").size() == files.size());
@@ -153,7 +155,7 @@ TEST_CASE_METHOD(OnS3, "a truncate whose files cannot be deleted says so") {
   api->create(sample_table("db", "t"));
   const Strings files = fill("b/db/t", 2);
   answer("delete many", Verdict::kRefuse);
-  CHECK_THAT(FAILURE(api->truncate_table("db", "t", {})), ContainsSubstring("could not be deleted"));
+  CHECK_THAT(FAILURE(truncate("t")), ContainsSubstring("could not be deleted"));
   CHECK(s3.files("b/db/t") == files);
 }
 

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 #include <catch2/generators/catch_generators.hpp>
+#include <set>
 
 #include "support/api.h"
 
@@ -33,8 +33,8 @@ gid_t change_group(const std::filesystem::path& path) {
 }  // namespace
 
 TEST_CASE_METHOD(Fixture, "a new directory has the mode and the group of its parent") {
-  const auto [mode, inherited] = GENERATE(
-      table<mode_t, mode_t>({{0770, 0770}, {02775, 02775}, {0700, 0700}, {01777, 0777}}));
+  const auto [mode, inherited] =
+      GENERATE(table<mode_t, mode_t>({{0770, 0770}, {02775, 02775}, {0700, 0700}, {01777, 0777}}));
   const gid_t group = change_group(sandbox.path("db"));
   REQUIRE(::chmod(sandbox.path("db").c_str(), mode) == 0);
 
@@ -74,7 +74,8 @@ TEST_CASE_METHOD(Fixture, "a symbolic link does not lead a location into the tra
 
 TEST_CASE("a server loads no storage library until it needs one") {
   const Sandbox sandbox;
-  const Server server(sandbox, {"fs.s3a.endpoint=host.invalid", "fs.defaultFS=hdfs://host.invalid"});
+  const Server server(sandbox,
+                      {"fs.s3a.endpoint=host.invalid", "fs.defaultFS=hdfs://host.invalid"});
   CHECK_THAT(read_file("/proc/" + std::to_string(server.id()) + "/maps"),
              ContainsSubstring("libc") && !ContainsSubstring("libarrow") &&
                  !ContainsSubstring("libskep_http"));

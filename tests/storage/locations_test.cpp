@@ -114,7 +114,8 @@ TEST_CASE("a server starts without its HDFS, and says which name node is away") 
     const MockS3 gone;
     address = gone.url().substr(7);
   }
-  const Server server(sandbox, {"fs.defaultFS=hdfs://127.0.0.1", "dfs.namenode.http-address=" + address});
+  const Server server(sandbox,
+                      {"fs.defaultFS=hdfs://127.0.0.1", "dfs.namenode.http-address=" + address});
   Api api(server.port());
   CHECK_THAT(FAILURE(api.create_database(sample_database("db", "/db"))),
              StartsWith("Meta: cannot look at hdfs://127.0.0.1/db: no name node serves: http://" +

@@ -31,8 +31,11 @@ void send_error(httplib::Response& response, int status, const std::string& code
 }
 
 MockS3::Request classify(const httplib::Request& request) {
-  static const std::map<std::string, std::string> kActions = {
-      {"HEAD", "look"}, {"GET", "read"}, {"PUT", "put"}, {"DELETE", "delete"}, {"POST", "delete many"}};
+  static const std::map<std::string, std::string> kActions = {{"HEAD", "look"},
+                                                              {"GET", "read"},
+                                                              {"PUT", "put"},
+                                                              {"DELETE", "delete"},
+                                                              {"POST", "delete many"}};
   MockS3::Request found{kActions.at(request.method), request.path.substr(1),
                         request.get_header_value("Authorization")};
   if (request.has_header("x-amz-copy-source")) found.action = "copy";
@@ -85,8 +88,7 @@ struct MockS3::State {
     } else if (action == "put") {
       objects[object] = "";  // Skep puts only markers.
     } else if (action == "copy") {
-      const auto source =
-          objects.find(httplib::decode_uri_component(http.get_header_value("x-amz-copy-source")));
+      const auto source = objects.find(http.get_header_value("x-amz-copy-source"));
       if (source == objects.end()) return send_error(response, 404, "NoSuchKey");
       objects[object] = source->second;
       response.set_content("<CopyObjectResult><ETag>1</ETag></CopyObjectResult>", kXml);
@@ -100,7 +102,8 @@ struct MockS3::State {
   /// It lists at every depth, whatever the delimiter.
   void list(const std::string& prefix, const httplib::Request& http, httplib::Response& response) {
     const size_t key_start = prefix.find('/') + 1;
-    const int room = http.has_param("max-keys") ? std::stoi(http.get_param_value("max-keys")) : 1000;
+    const int room =
+        http.has_param("max-keys") ? std::stoi(http.get_param_value("max-keys")) : 1000;
     std::string contents;
     int count = 0;
     auto next = objects.lower_bound(std::max(prefix, http.get_param_value("continuation-token")));
@@ -132,11 +135,18 @@ struct MockS3::State {
 MockS3::MockS3() : state_(std::make_unique<State>()) {
   httplib::Server& server = state_->server;
   server.new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
-  server.set_tcp_nodelay(true).set_keep_alive_timeout(1);
-  const auto handle = [this](const httplib::Request& request, httplib::Response& response) {
+  // On a kept connection it would take the request after a DELETE for that one's body.
+  server.set_tcp_nodelay(true).set_keep_alive_max_count(1);
+  server.Post(".*", [this](const httplib::Request& request, httplib::Response& response) {
     state_->handle(request, response);
-  };
-  server.Get(".*", handle).Put(".*", handle).Post(".*", handle).Delete(".*", handle);
+  });
+  // The others have no body, which a route would wait for.
+  server.set_pre_routing_handler(
+      [this](const httplib::Request& request, httplib::Response& response) {
+        if (request.method == "POST") return httplib::Server::HandlerResponse::Unhandled;
+        state_->handle(request, response);
+        return httplib::Server::HandlerResponse::Handled;
+      });
   state_->port = server.bind_to_any_port("127.0.0.1");
   state_->listener = std::jthread([&server] { server.listen_after_bind(); });
   server.wait_until_ready();

@@ -87,8 +87,9 @@ TEST_CASE_METHOD(OnS3, "s3:// and s3a:// are one place when sharing is judged") 
   const Strings files = fill("b/db/t/in", 2);
   const std::string spelling = GENERATE("s3://b/db/t", "s3n://b/db/t/in", "s3://B/db/x/../t");
   const hms::Table other = api->create(at(sample_table("db", "other"), spelling));
-  CHECK_THAT(FAILURE(api->rename(table, "db", "u")), ContainsSubstring("shared with table db.other"));
-  CHECK_THAT(FAILURE(api->truncate_table("db", "t", {})), ContainsSubstring("shared with"));
+  CHECK_THAT(FAILURE(api->rename(table, "db", "u")),
+             ContainsSubstring("shared with table db.other"));
+  CHECK_THAT(FAILURE(truncate("t")), ContainsSubstring("shared with"));
   api->drop(table);
   CHECK(s3.files("b/db/t/in") == files);
   api->drop(other);

@@ -50,6 +50,13 @@ struct OnS3 {
     return run_skep(sandbox, arguments);
   }
 
+  void truncate(const std::string& name) {
+    hms::TruncateTableRequest request;
+    request.dbName = "db";
+    request.tblName = name;
+    api->get(&Api::truncate_table_req, request);
+  }
+
   Strings tables() { return api->get(&Api::get_all_tables, "db"); }
 
   MockS3 s3;

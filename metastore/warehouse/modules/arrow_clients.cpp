@@ -31,17 +31,24 @@ class Retries final : public fs::S3RetryStrategy {
   }
 };
 
-void start_s3() {
-  static std::once_flag once;
-  std::call_once(once, [] {
+/// Arrow's S3 can be started only once, and must be ended at exit, before the static objects that
+/// it makes as it goes are destroyed. The last handler to be registered runs first.
+class S3Use {
+ public:
+  S3Use() {
+    static std::once_flag once;
     // Its log would go to standard output, with the headers of requests.
-    check(fs::InitializeS3({.log_level = fs::S3LogLevel::Off}));
+    std::call_once(once, [] { check(fs::InitializeS3({.log_level = fs::S3LogLevel::Off})); });
+  }
+  S3Use(const S3Use&) = delete;
+  S3Use& operator=(const S3Use&) = delete;
+  ~S3Use() {
     std::ignore = std::atexit([] { std::ignore = fs::FinalizeS3(); });
-  });
-}
+  }
+};
 
 ClientMaker maker_for(const Bucket& bucket, const Bucket::S3& s3) {
-  start_s3();
+  const auto use = std::make_shared<S3Use>();
   fs::S3Options options;
   if (s3.is_anonymous) {
     options.ConfigureAnonymousCredentials();
@@ -59,13 +66,12 @@ ClientMaker maker_for(const Bucket& bucket, const Bucket::S3& s3) {
   options.tls_ca_file_path = bucket.ca_file;
   options.sse_customer_key = s3.customer_key;
   if (!s3.proxy_host.empty())
-    options.proxy_options = {"http", s3.proxy_host, s3.proxy_port, s3.proxy_user, s3.proxy_password};
-  // Or it would write to every directory above, where a policy may not allow it.
-  options.check_directory_existence_before_creation = true;
+    options.proxy_options = {"http", s3.proxy_host, s3.proxy_port, s3.proxy_user,
+                             s3.proxy_password};
   options.background_writes = false;
   options.retry_strategy = std::make_shared<Retries>();
   options.connect_timeout = seconds(bucket.timeout);
-  return [options](milliseconds timeout, const arrow::io::IOContext& context) {
+  return [use, options](milliseconds timeout, const arrow::io::IOContext& context) {
     fs::S3Options own = options;
     own.request_timeout = seconds(timeout);
     return checked(fs::S3FileSystem::Make(own, context));

@@ -11,14 +11,17 @@ namespace {
 
 class ArrowFileSystem final : public FileSystem {
  public:
-  Type type_of(const std::string& path) override { return type_from(checked(files_.GetFileInfo(path))); }
+  Type type_of(const std::string& path) override {
+    return type_from(checked(files_.GetFileInfo(path)));
+  }
 
   std::vector<Entry> list(const std::string& directory) override {
     arrow::fs::FileSelector selector;
     selector.base_dir = directory;
     std::vector<Entry> entries;
     for (const arrow::fs::FileInfo& info : checked(files_.GetFileInfo(selector))) {
-      entries.push_back({info.base_name(), type_from(info), std::max<std::int64_t>(info.size(), 0)});
+      entries.push_back(
+          {info.base_name(), type_from(info), std::max<std::int64_t>(info.size(), 0)});
     }
     return entries;
   }

@@ -2,6 +2,8 @@
 #include <arrow/util/future.h>
 #include <arrow/util/thread_pool.h>
 
+#include <algorithm>
+#include <cerrno>
 #include <mutex>
 #include <vector>
 
@@ -63,8 +65,12 @@ class ArrowObjectStore final : public ObjectStore {
   }
 
   void create_directory(const std::string& path) override {
-    if (!is_s3_) require_bucket();
-    check(files_->CreateDir(key_of(path), /*recursive=*/true));
+    // Asked to make the parents too, Arrow would make the bucket, and write to every directory
+    // above, where a policy may not allow it.
+    if (path == "/") throw std::runtime_error("there is no bucket " + name_);
+    const std::string parent = path.substr(0, std::max<size_t>(path.rfind('/'), 1));
+    if (type_of(parent) == FileSystem::Type::kMissing) create_directory(parent);
+    check(files_->CreateDir(key_of(path), /*recursive=*/false));
   }
 
   void copy_file(const std::string& source, const std::string& target, std::int64_t size) override {
@@ -95,7 +101,10 @@ class ArrowObjectStore final : public ObjectStore {
 
   void remove_directory(const std::string& path) override {
     if (path == "/") throw std::runtime_error("it is a whole bucket");
-    check(files_->DeleteDir(key_of(path)));
+    const arrow::Status status = files_->DeleteDir(key_of(path));
+    if (arrow::internal::ErrnoFromStatus(status) != ENOENT) check(status);
+    if (is_s3_ && type_of(path) == FileSystem::Type::kDirectory && list(path, 0))
+      remove_remains(key_of(path));
   }
 
  private:
@@ -136,10 +145,19 @@ class ArrowObjectStore final : public ObjectStore {
     return checked(future.result());
   }
 
-  /// Arrow would create it.
-  void require_bucket() {
-    if (type_of("/") == FileSystem::Type::kMissing)
-      throw std::runtime_error("there is no bucket " + name_);
+  /// A store with real directories, such as SeaweedFS, keeps one whose marker was deleted before
+  /// its files. It shows in no deep listing, but engines find it and will not create a table there.
+  void remove_remains(const std::string& key) {
+    fs::FileSelector selector;
+    selector.base_dir = key;
+    selector.allow_not_found = true;
+    for (const fs::FileInfo& inside : checked(files_->GetFileInfo(selector))) {
+      if (inside.IsDirectory()) remove_remains(inside.path());
+    }
+    selector.recursive = true;
+    if (!checked(files_->GetFileInfo(selector)).empty()) return;
+    check(files_->CreateDir(key, /*recursive=*/false));
+    check(files_->DeleteDir(key));
   }
 
   [[nodiscard]] std::string key_of(const std::string& path) const {
