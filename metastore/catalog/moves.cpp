@@ -188,7 +188,10 @@ void Moves::finish() {
   const bool may_take_long = std::ranges::any_of(moves_, is_a_copy) &&
                              std::ranges::none_of(moves_, &std::string::empty, &Move::target);
   Settlement settlement{context_, std::move(lease_), std::move(moves_), user_};
-  if (!may_take_long) return settlement({});
+  if (!may_take_long) {
+    settlement({});
+    return;
+  }
   context_.background->start(Background::Task(std::move(settlement)))
       .wait_for(context_.settings.move_wait);
 }

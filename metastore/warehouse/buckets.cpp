@@ -56,7 +56,7 @@ bool holds_the_warehouse(const Settings& settings, bool (*is_such)(const Locatio
 
 using Keys = std::function<std::string(std::string_view)>;
 
-void describe_s3_address(const Keys& key, Bucket& bucket, Bucket::S3& s3) {
+void describe_s3_address(const Keys& key, Bucket& bucket, S3Access& s3) {
   const std::string endpoint =
       first_of({key("endpoint"), variable("AWS_ENDPOINT_URL_S3"), variable("AWS_ENDPOINT_URL")});
   bucket.endpoint = endpoint_of(
@@ -87,7 +87,7 @@ void describe_s3(const Settings& settings, Bucket& bucket) {
     return first_of({settings.s3_keys.value(absl::StrCat("fs.s3a.bucket.", bucket.name, ".", name)),
                      settings.s3_keys.value(absl::StrCat("fs.s3a.", name))});
   };
-  Bucket::S3 s3;
+  S3Access s3;
   describe_s3_address(key, bucket, s3);
   const std::string provider = key("aws.credentials.provider");
   s3.is_anonymous =
@@ -127,7 +127,7 @@ void describe_gcs(const Settings& settings, Bucket& bucket) {
       !holds_the_warehouse(settings, [](const Location& at) { return at.scheme == "gs"; })) {
     not_set_up("Google Cloud Storage", "fs.gs.auth.type, or GOOGLE_APPLICATION_CREDENTIALS");
   }
-  Bucket::Gcs gcs{.is_anonymous = keys.value("fs.gs.auth.type") == "UNAUTHENTICATED"};
+  GcsAccess gcs{.is_anonymous = keys.value("fs.gs.auth.type") == "UNAUTHENTICATED"};
   const std::string file = first_of({keys.value("fs.gs.auth.service.account.json.keyfile"),
                                      keys.value("google.cloud.auth.service.account.json.keyfile")});
   if (!file.empty()) {
@@ -149,7 +149,7 @@ const RE2& azure_authority() {
 }
 
 void describe_azure(const Settings& settings, Bucket& bucket) {
-  Bucket::Azure azure;
+  AzureAccess azure;
   const std::string authority = bucket.name;
   RE2::FullMatch(authority, azure_authority(), &bucket.name, &azure.account, &azure.domain);
   const Keys key = [&](std::string_view name) {

@@ -2,9 +2,9 @@
 
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
 
 #include <charconv>
+#include <format>
 
 #include "model/location.h"
 #include "warehouse/acting_user.h"
@@ -106,7 +106,7 @@ class HdfsVolume final : public TreeVolume {
   std::optional<std::string> prepare_trash(const std::string& path) override {
     const std::string_view user = ActingUser::current();
     if (user.starts_with('.') || absl::StrContains(user, '/')) return std::nullopt;
-    const std::string own = child_location(path, user.empty() ? kOwnPart : user);
+    std::string own = child_location(path, user.empty() ? kOwnPart : user);
     auto found = status(own);
     if (!found) {
       if (!exists(path)) make_shared(path);
@@ -176,8 +176,8 @@ class HdfsVolume final : public TreeVolume {
   void make(const std::string& path, unsigned mode, unsigned unmasked) {
     hdfs_.call("PUT", path,
                {{"op", "MKDIRS"},
-                {"permission", absl::StrFormat("%o", mode)},
-                {"unmaskedpermission", absl::StrFormat("%o", unmasked)}});
+                {"permission", std::format("{:o}", mode)},
+                {"unmaskedpermission", std::format("{:o}", unmasked)}});
   }
 
   /// As /tmp is. It is the server's, unless only the user may write there.

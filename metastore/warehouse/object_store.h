@@ -12,6 +12,37 @@
 
 namespace skep {
 
+struct S3Access {
+  std::string region;
+  bool names_bucket_in_host = false;
+  bool is_anonymous = false;
+  std::string access_key;
+  std::string secret_key;
+  std::string session_token;
+  std::string role;
+  std::string customer_key;
+  std::string proxy_host;
+  int proxy_port = 0;
+  std::string proxy_user;
+  std::string proxy_password;
+};
+
+struct GcsAccess {
+  bool is_anonymous = false;
+  std::string service_account_json;
+};
+
+struct AzureAccess {
+  std::string account;
+  std::string domain;  ///< Such as `core.windows.net`.
+  std::string account_key;
+  std::string sas_token;
+  bool uses_managed_identity = false;
+  std::string tenant;
+  std::string client_id;
+  std::string client_secret;
+};
+
 /// How to reach one bucket. What is empty is left to the vendor's library and its variables.
 struct Bucket {
   struct Endpoint {
@@ -19,39 +50,8 @@ struct Bucket {
     std::string authority;
   };
 
-  struct S3 {
-    std::string region;
-    bool names_bucket_in_host = false;
-    bool is_anonymous = false;
-    std::string access_key;
-    std::string secret_key;
-    std::string session_token;
-    std::string role;
-    std::string customer_key;
-    std::string proxy_host;
-    int proxy_port = 0;
-    std::string proxy_user;
-    std::string proxy_password;
-  };
-
-  struct Gcs {
-    bool is_anonymous = false;
-    std::string service_account_json;
-  };
-
-  struct Azure {
-    std::string account;
-    std::string domain;  ///< Such as `core.windows.net`.
-    std::string account_key;
-    std::string sas_token;
-    bool uses_managed_identity = false;
-    std::string tenant;
-    std::string client_id;
-    std::string client_secret;
-  };
-
   std::string name;
-  std::variant<S3, Gcs, Azure> vendor;
+  std::variant<S3Access, GcsAccess, AzureAccess> vendor;
   Endpoint endpoint;
   std::chrono::milliseconds timeout{};
   std::string ca_file;

@@ -56,6 +56,7 @@ TEST_CASE_METHOD(OnS3,
     auto lost = meanwhile(*this, rename);
     REQUIRE(eventually([&] { return s3.stalled() > 0; }));
     server->kill();
+    CHECK(lost.get() != "none");
     answer("", Verdict::kCut);
     REQUIRE(eventually([&] { return s3.stalled() == 0; }));
     s3.on_request({});
@@ -160,12 +161,12 @@ TEST_CASE_METHOD(OnS3, "a truncate whose files cannot be deleted says so") {
 }
 
 TEST_CASE("a silent bucket holds up only the calls that need it") {
+  std::vector<std::future<std::string>> waiting;  // First, so that a failure ends their wait.
   OnS3 on({"skep.storage.timeout=1m"});
   const hms::Table there = on.api->create(sample_table("db", "there"));
   on.s3.on_request([](const MockS3::Request& request) {
     return request.object.starts_with("b/") ? Verdict::kStall : Verdict::kServe;
   });
-  std::vector<std::future<std::string>> waiting;
   waiting.reserve(40);
   for (int i = 0; i < 40; ++i) {
     waiting.push_back(

@@ -82,11 +82,11 @@ TEST_CASE("Hadoop's keys describe a bucket") {
   const auto described = [&](std::string_view location) {
     return describe_bucket(settings, Location::parse(location));
   };
-  CHECK(std::get<Bucket::S3>(described("s3a://b/p").vendor).region == "eu-west-2");
-  CHECK(std::get<Bucket::Gcs>(described("gs://b/p").vendor).is_anonymous);
+  CHECK(std::get<S3Access>(described("s3a://b/p").vendor).region == "eu-west-2");
+  CHECK(std::get<GcsAccess>(described("gs://b/p").vendor).is_anonymous);
   const Bucket azure = described("abfss://c@a.dfs.core.windows.net/p");
   CHECK(azure.name == "c");
-  CHECK(std::get<Bucket::Azure>(azure.vendor).tenant == "tenant");
+  CHECK(std::get<AzureAccess>(azure.vendor).tenant == "tenant");
   CHECK(without_secrets("hush at 'https://a.invalid/c?sig=x'", azure.secrets) ==
         "*** at 'https://a.invalid/c'");
 }

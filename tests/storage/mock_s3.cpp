@@ -89,7 +89,10 @@ struct MockS3::State {
       objects[object] = "";  // Skep puts only markers.
     } else if (action == "copy") {
       const auto source = objects.find(http.get_header_value("x-amz-copy-source"));
-      if (source == objects.end()) return send_error(response, 404, "NoSuchKey");
+      if (source == objects.end()) {
+        send_error(response, 404, "NoSuchKey");
+        return;
+      }
       objects[object] = source->second;
       response.set_content("<CopyObjectResult><ETag>1</ETag></CopyObjectResult>", kXml);
     } else if (objects.contains(object)) {

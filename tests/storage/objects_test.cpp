@@ -95,6 +95,7 @@ TEST_CASE_METHOD(OnS3, "s3:// and s3a:// are one place when sharing is judged") 
   api->drop(other);
   CHECK_FALSE(s3.has("b/db/t"));
   CHECK(skep({"undrop", "db.t"}).status == 0);
+  CHECK(skep({"undrop", "db.other"}).status == 0);
   CHECK(s3.files("b/db/t/in") == files);
 }
 

@@ -5,6 +5,7 @@
 #include <arrow/filesystem/s3fs.h>
 
 #include <cstdlib>
+#include <map>
 #include <mutex>
 #include <tuple>
 
@@ -31,10 +32,21 @@ class Retries final : public fs::S3RetryStrategy {
   }
 };
 
+using Clients = std::shared_ptr<ArrowClients>;
+
+/// `make(timeout, context)` returns one of them.
+Clients make_clients(const Bucket& bucket, const auto& make) {
+  constexpr int kPatience = 60;
+  auto clients = std::make_shared<ArrowClients>();
+  const arrow::io::IOContext context(&clients->threads);
+  clients->usual = checked(make(bucket.timeout, context));
+  clients->patient = checked(make(bucket.timeout * kPatience, context));
+  return clients;
+}
+
 /// Arrow's S3 can be started only once, and must be ended at exit, before the static objects that
 /// it makes as it goes are destroyed. The last handler to be registered runs first.
-class S3Use {
- public:
+struct S3Use {
   S3Use() {
     static std::once_flag once;
     // Its log would go to standard output, with the headers of requests.
@@ -45,10 +57,11 @@ class S3Use {
   ~S3Use() {
     std::ignore = std::atexit([] { std::ignore = fs::FinalizeS3(); });
   }
+
+  Clients clients;
 };
 
-ClientMaker maker_for(const Bucket& bucket, const Bucket::S3& s3) {
-  const auto use = std::make_shared<S3Use>();
+Clients make_s3_clients(const Bucket& bucket, const S3Access& s3, const std::string& region) {
   fs::S3Options options;
   if (s3.is_anonymous) {
     options.ConfigureAnonymousCredentials();
@@ -59,7 +72,7 @@ ClientMaker maker_for(const Bucket& bucket, const Bucket::S3& s3) {
   } else {
     options.ConfigureDefaultCredentials();
   }
-  options.region = s3.region.empty() ? checked(fs::ResolveS3BucketRegion(bucket.name)) : s3.region;
+  options.region = region;
   options.scheme = bucket.endpoint.scheme;
   options.endpoint_override = bucket.endpoint.authority;
   options.force_virtual_addressing = s3.names_bucket_in_host;
@@ -71,14 +84,40 @@ ClientMaker maker_for(const Bucket& bucket, const Bucket::S3& s3) {
   options.background_writes = false;
   options.retry_strategy = std::make_shared<Retries>();
   options.connect_timeout = seconds(bucket.timeout);
-  return [use, options](milliseconds timeout, const arrow::io::IOContext& context) {
-    fs::S3Options own = options;
-    own.request_timeout = seconds(timeout);
-    return checked(fs::S3FileSystem::Make(own, context));
-  };
+  return make_clients(bucket, [&](milliseconds timeout, const arrow::io::IOContext& context) {
+    options.request_timeout = seconds(timeout);
+    return fs::S3FileSystem::Make(options, context);
+  });
 }
 
-ClientMaker maker_for(const Bucket& bucket, const Bucket::Gcs& gcs) {
+Clients clients_of(const Bucket& bucket, const S3Access& s3) {
+  static std::mutex mutex;
+  static std::map<std::string, std::weak_ptr<ArrowClients>> made;
+
+  const auto use = std::make_shared<S3Use>();
+  const std::string region =
+      s3.region.empty() ? checked(fs::ResolveS3BucketRegion(bucket.name)) : s3.region;
+  std::string key;
+  for (const std::string& part :
+       {bucket.endpoint.scheme, bucket.endpoint.authority, bucket.ca_file, region, s3.access_key,
+        s3.secret_key, s3.session_token, s3.role, s3.customer_key, s3.proxy_host, s3.proxy_user,
+        s3.proxy_password, std::to_string(s3.proxy_port), std::to_string(bucket.timeout.count()),
+        std::string(s3.is_anonymous ? "anonymous" : ""),
+        std::string(s3.names_bucket_in_host ? "in host" : "")}) {
+    key.append(part).push_back('\0');
+  }
+  std::unique_lock lock(mutex);
+  use->clients = made[key].lock();
+  if (!use->clients) {
+    lock.unlock();
+    use->clients = make_s3_clients(bucket, s3, region);
+    lock.lock();
+    made[key] = use->clients;
+  }
+  return {use, use->clients.get()};
+}
+
+Clients clients_of(const Bucket& bucket, const GcsAccess& gcs) {
   fs::GcsOptions options =
       gcs.is_anonymous ? fs::GcsOptions::Anonymous()
       : gcs.service_account_json.empty()
@@ -86,14 +125,13 @@ ClientMaker maker_for(const Bucket& bucket, const Bucket::Gcs& gcs) {
           : fs::GcsOptions::FromServiceAccountCredentials(gcs.service_account_json);
   options.scheme = bucket.endpoint.scheme;
   options.endpoint_override = bucket.endpoint.authority;
-  return [options](milliseconds timeout, const arrow::io::IOContext& context) {
-    fs::GcsOptions own = options;
-    own.retry_limit_seconds = seconds(timeout);
-    return checked(fs::GcsFileSystem::Make(own, context));
-  };
+  return make_clients(bucket, [&](milliseconds timeout, const arrow::io::IOContext& context) {
+    options.retry_limit_seconds = seconds(timeout);
+    return fs::GcsFileSystem::Make(options, context);
+  });
 }
 
-ClientMaker maker_for(const Bucket& bucket, const Bucket::Azure& azure) {
+Clients clients_of(const Bucket& bucket, const AzureAccess& azure) {
   fs::AzureOptions options;
   options.account_name = azure.account;
   const std::string& own_host = bucket.endpoint.authority;
@@ -112,15 +150,31 @@ ClientMaker maker_for(const Bucket& bucket, const Bucket::Azure& azure) {
   } else {
     check(options.ConfigureDefaultCredential());
   }
-  return [options](milliseconds /*timeout*/, const arrow::io::IOContext& context) {
-    return checked(fs::AzureFileSystem::Make(options, context));
-  };
+  return make_clients(bucket, [&](milliseconds /*timeout*/, const arrow::io::IOContext& context) {
+    return fs::AzureFileSystem::Make(options, context);
+  });
 }
 
 }  // namespace
 
-ClientMaker client_maker(const Bucket& bucket) {
-  return std::visit([&](const auto& vendor) { return maker_for(bucket, vendor); }, bucket.vendor);
+// Threads start as they are needed. The number is also the limit on a client's connections, so it
+// leaves room beside a bucket that is silent.
+ArrowThreads::ArrowThreads() : pool_(checked(arrow::internal::ThreadPool::Make(512))) {}
+
+ArrowThreads::~ArrowThreads() { std::ignore = pool_->Shutdown(); }
+
+arrow::Status ArrowThreads::SpawnReal(arrow::internal::TaskHints hints,
+                                      arrow::internal::FnOnce<void()> task,
+                                      arrow::StopToken /*own*/, StopCallback&& if_stopped) {
+  auto run = [task = std::move(task), handed_on = stop_token()]() mutable {
+    stop_token() = handed_on;
+    std::move(task)();
+  };
+  return pool_->Spawn(hints, std::move(run), stop_token(), std::move(if_stopped));
+}
+
+std::shared_ptr<ArrowClients> clients_for(const Bucket& bucket) {
+  return std::visit([&](const auto& vendor) { return clients_of(bucket, vendor); }, bucket.vendor);
 }
 
 }  // namespace skep

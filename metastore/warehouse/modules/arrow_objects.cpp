@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <mutex>
-#include <vector>
 
 #include "warehouse/modules.h"
 #include "warehouse/modules/arrow_clients.h"
@@ -18,9 +16,7 @@ namespace fs = arrow::fs;
 
 constexpr int kThreads = 32;
 constexpr std::int64_t kMebibyte = std::int64_t{1} << 20U;
-/// Some stores say nothing until a copy is done.
 constexpr std::int64_t kLargestQuickCopy = 64 * kMebibyte;
-constexpr int kPatienceForLargeCopies = 60;
 /// S3 copies no more in one request, and Arrow does not copy in parts.
 constexpr std::int64_t kLargestS3Copy = 5120 * kMebibyte;
 
@@ -28,11 +24,11 @@ class ArrowObjectStore final : public ObjectStore {
  public:
   explicit ArrowObjectStore(const Bucket& bucket)
       : name_(bucket.name),
-        is_s3_(std::holds_alternative<Bucket::S3>(bucket.vendor)),
+        is_s3_(std::holds_alternative<S3Access>(bucket.vendor)),
         timeout_(bucket.timeout),
-        make_client_(client_maker(bucket)),
-        threads_(checked(arrow::internal::ThreadPool::Make(kThreads))),
-        files_(make_client_(timeout_, arrow::io::IOContext(threads_.get()))) {}
+        clients_(clients_for(bucket)),
+        files_(clients_->usual.get()),
+        threads_(checked(arrow::internal::ThreadPool::Make(kThreads))) {}
 
   FileSystem::Type type_of(const std::string& path) override {
     const auto look = [files = files_, key = key_of(path)] { return files->GetFileInfo(key); };
@@ -43,20 +39,18 @@ class ArrowObjectStore final : public ObjectStore {
     fs::FileSelector selector;
     selector.base_dir = key_of(directory);
     selector.recursive = selector.allow_not_found = true;
-    Lister lister = take_lister();
-    const fs::FileInfoGenerator next_page = lister.files->GetFileInfoGenerator(selector);
+    arrow::StopSource stop;
+    ArrowThreads::stop_token() = stop.token();
+    const fs::FileInfoGenerator next_page = files_->GetFileInfoGenerator(selector);
+    ArrowThreads::stop_token() = arrow::StopToken::Unstoppable();
     Listing listing;
     while (listing.size() <= most) {
       // Only S3's listing comes page by page. The others may rightly take long.
       const fs::FileInfoVector page = is_s3_ ? await(next_page()) : checked(next_page().result());
-      if (page.empty()) {
-        const std::scoped_lock lock(mutex_);
-        idle_listers_.push_back(std::move(lister));
-        return listing;
-      }
+      if (page.empty()) return listing;
       for (const fs::FileInfo& info : page) add(info, selector.base_dir + "/", listing);
     }
-    lister.stop.RequestStop();
+    stop.RequestStop();
     return std::nullopt;
   }
 
@@ -74,9 +68,7 @@ class ArrowObjectStore final : public ObjectStore {
   }
 
   void copy_file(const std::string& source, const std::string& target, std::int64_t size) override {
-    const auto files = size <= kLargestQuickCopy
-                           ? files_
-                           : make_client_(timeout_ * kPatienceForLargeCopies, files_->io_context());
+    const auto& files = size <= kLargestQuickCopy ? clients_->usual : clients_->patient;
     if (!is_s3_ || size <= kLargestS3Copy) {
       check(files->CopyFile(key_of(source), key_of(target)));
       return;
@@ -108,23 +100,6 @@ class ArrowObjectStore final : public ObjectStore {
   }
 
  private:
-  /// Arrow lists on to the end unless its whole client is stopped, so each listing borrows one.
-  struct Lister {
-    arrow::StopSource stop;
-    std::shared_ptr<fs::FileSystem> files;
-  };
-
-  Lister take_lister() {
-    if (const std::scoped_lock lock(mutex_); !idle_listers_.empty()) {
-      Lister idle = std::move(idle_listers_.back());
-      idle_listers_.pop_back();
-      return idle;
-    }
-    Lister made;
-    made.files = make_client_(timeout_, arrow::io::IOContext(threads_.get(), made.stop.token()));
-    return made;
-  }
-
   static void add(const fs::FileInfo& info, const std::string& prefix, Listing& listing) {
     if (!info.path().starts_with(prefix) || info.path() == prefix) return;
     std::string name = info.path().substr(prefix.size());
@@ -167,12 +142,10 @@ class ArrowObjectStore final : public ObjectStore {
   std::string name_;
   bool is_s3_;
   std::chrono::milliseconds timeout_;
-  ClientMaker make_client_;
+  std::shared_ptr<ArrowClients> clients_;
+  fs::FileSystem* files_;
   /// Its own, so that a silent bucket holds up no other.
   std::shared_ptr<arrow::internal::ThreadPool> threads_;
-  std::shared_ptr<fs::FileSystem> files_;
-  std::mutex mutex_;
-  std::vector<Lister> idle_listers_;
 };
 
 }  // namespace
