@@ -33,7 +33,7 @@ void Change::authorize() {
     return judge(context_, rights, demands_);
   });
   if (places.empty()) return;
-  DirectoryResolver resolver;
+  DirectoryResolver resolver(context_.warehouse);
   for (const Place& place : places) places_.emplace(place, resolver.resolve(place.location));
   std::vector<std::string> must_be_empty;
   context_.store.read([&](const Snapshot& snapshot) {
@@ -45,8 +45,8 @@ void Change::authorize() {
   for (const std::string& location : must_be_empty) {
     if (!context_.warehouse.may_hold_files(location)) continue;
     deny(caller_, absl::StrCat("have Skep manage ", location,
-                               ", which holds files and is outside every database; that takes an "
-                               "admin, or an external table"));
+                               ", which is outside every database and not known to be empty; that "
+                               "takes an admin, or an external table"));
   }
 }
 

@@ -179,7 +179,8 @@ void place_by_default(const Context& context, const hms::Catalog& catalog,
 
 std::string spark_path(const Warehouse& warehouse, const hms::Table& table) {
   const std::string_view path = parameter(table.sd.serdeInfo.parameters, "path");
-  return path.starts_with("file:") ? warehouse.qualify(path) : "";
+  const bool is_location = path.starts_with("file:") || absl::StrContains(path, "://");
+  return is_location ? warehouse.qualify(path) : "";
 }
 
 std::string anchored_location(const store::TableOutline& table, const std::string& location) {

@@ -8,7 +8,6 @@
 #include "catalog/left_behind.h"
 #include "catalog/partition_rows.h"
 #include "catalog/sharing.h"
-#include "model/location.h"
 #include "model/partition_order.h"
 #include "store/selection.h"
 
@@ -43,13 +42,6 @@ class Altered {
   const store::TableOutline& table_;
   std::map<std::string, store::PartitionRecord> records_;
 };
-
-/// Hive refuses one for a new partition, but stores it in an alter.
-void anchor_relative_location(const store::TableOutline& table, std::string& location) {
-  if (location.empty() || location.starts_with('/') || !Location::parse(location).scheme.empty())
-    return;
-  location = child_location(table.location, location);
-}
 
 /// What an alter learns about one partition before it writes.
 struct Planned {
@@ -161,7 +153,7 @@ void Partitions::alter(const Caller& /*caller*/, const TableName& table,
       Altered stored(snapshot, found, partitions);
       for (hms::Partition& partition : partitions) {
         check_belongs_to(found, partition);
-        anchor_relative_location(found, partition.sd.location);
+        partition.sd.location = anchored_location(found, partition.sd.location);
         normalize_partition(context_.warehouse, found, partition);
         const store::PartitionRecord& record = stored[partition];
         plans.push_back({record.location(found), record.parameters});

@@ -1,5 +1,3 @@
-#include <absl/strings/match.h>
-
 #include "catalog/announce.h"
 #include "catalog/constraints.h"
 #include "catalog/definitions.h"
@@ -138,8 +136,9 @@ class Alteration {
         after_.sd.location = new_default;
       // Spark reads a data source table from its `path`, and on a rename sets that to where it
       // expects the files to go, wherever they were.
-      const std::string path = spark_path(after_);
-      if (!path.empty() && is_at(spark_path(before_)) && !is_at(path)) after_.sd.location = path;
+      const std::string path = spark_path(context_.warehouse, after_);
+      if (!path.empty() && is_at(spark_path(context_.warehouse, before_)) && !is_at(path))
+        after_.sd.location = path;
       moves_directory_ = !is_at(after_.sd.location);
     }
   }
@@ -148,12 +147,6 @@ class Alteration {
   [[nodiscard]] bool is_at(const std::string& location) const {
     return context_.warehouse.usual_name(location) ==
            context_.warehouse.usual_name(table_.location);
-  }
-
-  [[nodiscard]] std::string spark_path(const hms::Table& table) const {
-    const std::string_view path = parameter(table.sd.serdeInfo.parameters, "path");
-    const bool is_location = path.starts_with("file:") || absl::StrContains(path, "://");
-    return is_location ? context_.warehouse.qualify(path) : "";
   }
 
   [[nodiscard]] std::string next_partition_base(const Snapshot& snapshot) const {

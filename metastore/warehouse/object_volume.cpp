@@ -19,6 +19,7 @@ using Listing = ObjectStore::Listing;
 using Item = Listing::value_type;
 
 constexpr size_t kRequestsAtOnce = 24;
+constexpr size_t kEntriesInOnePage = 1000;
 
 bool is_file(const Item& item) { return !item.second.is_directory; }
 
@@ -225,6 +226,11 @@ class ObjectVolume final : public Volume {
       log::warning(absl::StrCat("files such as ", child_location(directory, other->first),
                                 " were not part of a move, and stay where they are"));
       return;
+    }
+    // Removing a directory lists it anew, page by page, and would take what is written meanwhile.
+    if (present.size() > kEntriesInOnePage) {
+      remove_files(directory, present, wanted, checkpoint);
+      if (std::ranges::any_of(list(directory), is_file)) return;
     }
     checkpoint();
     store_->remove_directory(directory);

@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "base/error.h"
+#include "base/metrics.h"
 #include "base/text.h"
 #include "model/location.h"
 #include "warehouse/acting_user.h"
@@ -34,6 +35,7 @@ auto attempt(Volumes& volumes, std::string_view action, std::string_view locatio
   // Only its owner can enter a part of the trash on HDFS. No client can name such a location.
   const auto owner = parsed.scheme == "hdfs" ? trash_owner(parsed.path) : std::nullopt;
   const ActingUser acting(owner ? *owner : ActingUser::current());
+  const auto timer = metrics::time_storage(parsed.scheme, action.substr(0, action.find(' ')));
   try {
     return access(*opened->volume, parsed.path);
   } catch (const Error&) {

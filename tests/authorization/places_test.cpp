@@ -83,7 +83,7 @@ TEST_CASE("files outside every database are managed only at an admin's word") {
   const std::string full = site.sandbox.location("elsewhere/full");
   Api& api = site.other;
   CHECK_THAT(FAILURE(api.create(at(sample_table("own", "a"), full))),
-             ContainsSubstring("holds files and is outside every database"));
+             ContainsSubstring("outside every database and not known to be empty"));
   CHECK_THAT(FAILURE(api.create_database(sample_database("more", full))), kDenied);
   const hms::Table around =
       api.create(external(at(sample_table("own", "around"), site.sandbox.location("elsewhere"))));

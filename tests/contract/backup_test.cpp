@@ -115,7 +115,8 @@ TEST_CASE_METHOD(Fixture, "a damaged backup is refused before the store is touch
   for (int i = 0; i < 10; ++i) {
     const size_t at = 10 + (random() % (whole.size() - 10));
     damaged.push_back(whole.substr(0, at));
-    damaged.emplace_back(whole)[at] ^= '\x55';
+    // Many bytes, since a change to one may only point at another copy of the same text.
+    damaged.emplace_back(whole).replace(at, 16, 16, '\x55').resize(whole.size());
   }
   const Sandbox target;
   for (const std::string& bytes : damaged) {

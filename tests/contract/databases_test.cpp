@@ -62,7 +62,7 @@ TEST_CASE_METHOD(Fixture, "a location that Skep cannot reach is refused by name"
   };
   sandbox.write("file");
   CHECK(create_at("s3a://key:secret@bucket/p") ==
-        "Meta: Locations on 's3a' are not supported; Skep reaches only file: locations");
+        "Meta: A location on 's3a' must have the form s3a://bucket/path, with no user, key or port");
   CHECK_THAT(create_at("relative/path"), ContainsSubstring("is not an absolute path"));
   CHECK_THAT(create_at("file://tmp/x"), ContainsSubstring("is not an absolute path"));
   CHECK_THAT(create_at(sandbox.location("file")),

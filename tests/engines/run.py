@@ -8,8 +8,9 @@ from pathlib import Path
 
 import run_hive_clients
 import run_hive_tests
+import run_security
 from peers import hive
-from peers.processes import enter_private_network
+from peers.processes import PRIVATE, enter_private_network
 from peers.skep import postgresql_store, skep_server
 from tally import finish, run
 
@@ -71,17 +72,24 @@ def client_library(work):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--all", action="store_true", help="add Hive's servers, clients and tests")
+    parser.add_argument("--so-far", type=int, nargs=2, default=(0, 0), help=argparse.SUPPRESS)
     arguments = parser.parse_args()
+    if arguments.all and PRIVATE not in os.environ:
+        # It needs a namespace with several users, which cannot be made inside ours.
+        storage = run("S3 and HDFS", [sys.executable, HERE / "run_storage.py"])
+        sys.argv += ["--so-far", *map(str, storage)]
     if arguments.all:
         run_hive_tests.fetch()
         run_hive_clients.fetch(run_hive_clients.PARTS)
+        run_security.fetch()
         enter_private_network()
         os.environ.update(LOGNAME="root", USER="root")  # As Java finds it there.
     with tempfile.TemporaryDirectory(prefix="engines") as work:
-        tallies = list(engines(Path(work)))
+        tallies = [arguments.so_far, *engines(Path(work))]
         if arguments.all:
             tallies += [*from_maven(), *real_metastores(Path(work)), *client_library(Path(work))]
             tallies += migration()
+            tallies.append(run("TLS and logins", [sys.executable, HERE / "run_security.py"]))
             tallies.append(run("The web page", [sys.executable, HERE / "run_page.py"]))
         else:
             tallies.append(run("Hive's 2.3.10 client", hive_clients(*SPARKS_ROUND)))

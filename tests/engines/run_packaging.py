@@ -20,6 +20,8 @@ PACKAGES = [
     "git",
     "libboost-dev",
     "libpugixml-dev",
+    "libsasl2-dev",
+    "libssl-dev",
     "libthrift-dev",
     "make",
     "pkg-config",

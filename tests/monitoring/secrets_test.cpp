@@ -74,7 +74,7 @@ TEST_CASE("no secret is in any log, reply or page of a server that has them all"
   seen.push_back(login_failure(server, client + over_http() + with_jwt(sandbox, expired)));
   seen.push_back(login_failure(server, client + with_password(kMark)));
   for (const char* path : {"/", "/metrics", "/api/activity", "/api/databases", "/api/events",
-                           "/api/table?database=default&table=t"}) {
+                           "/api/table?db=default&table=t"}) {
     const HttpReply reply =
         fetch(http_url(server) + path, {.headers = {"Authorization: Bearer " + jwt},
                                         .trusted_certificate = authority.path("ca.crt")});
