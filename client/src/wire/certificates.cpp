@@ -60,7 +60,8 @@ Bundle parse_pkcs12(const std::string& file, const std::string& contents,
                      "); if Java 8 wrote it, convert it with `openssl pkcs12 -legacy -in " + file +
                      " -out NEW.pem`");
   }
-  Bundle bundle{.key{key}};
+  Bundle bundle;
+  bundle.key.reset(key);
   if (own != nullptr) bundle.certificates.emplace_back(own);
   while (sk_X509_num(others) > 0) bundle.certificates.emplace_back(sk_X509_shift(others));
   sk_X509_free(others);
