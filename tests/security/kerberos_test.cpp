@@ -20,10 +20,15 @@ struct WithKdc {
 };
 
 /// `LOGIN as USER`, which a token tells.
-std::string who(SecureApi&& api) {
+std::string who(SecureApi& api) {
   const auto token = wire::Token::decode(api.get(&Api::get_delegation_token, "", ""));
   const auto about = wire::TokenIdentifier::decode(token.identifier);
   return about.real_user + " as " + about.owner;
+}
+
+std::string who(const Server& server, const Strings& settings) {
+  SecureApi api(server, settings);
+  return who(api);
 }
 
 }  // namespace
@@ -34,7 +39,7 @@ TEST_CASE_METHOD(WithKdc, "Kerberos says who is calling, and set_ugi changes not
   kdc.log_in("alice/laptop");
   SecureApi api(server, kdc.settings());
   CHECK(api.get(&Api::set_ugi, "hive", {"root"}) == Strings{"root"});
-  CHECK(who(std::move(api)) == "alice as alice");
+  CHECK(who(api) == "alice as alice");
   CHECK(login_failure(server,
                       kdc.settings() + Strings{"metastore.kerberos.principal=hive/_HOST@SKEP.TEST",
                                                absl::StrCat("metastore.uris=thrift://LocalHost:",
@@ -75,7 +80,7 @@ TEST_CASE_METHOD(WithKdc, "a principal of a trusted realm is a user only by a ru
              EndsWith("no rule of hadoop.security.auth_to_local applies to alice@OTHER.TEST"));
   const Server server = serve(
       {R"(hadoop.security.auth_to_local=RULE:[1:$1@$0](.*@OTHER\.TEST)s/@.*/_guest/ DEFAULT)"});
-  CHECK(who({server, kdc.settings()}) == "alice_guest as alice_guest");
+  CHECK(who(server, kdc.settings()) == "alice_guest as alice_guest");
 }
 
 TEST_CASE_METHOD(WithKdc, "an engine acts for a user by SASL's authorization id", "[sqlite]") {
@@ -86,8 +91,8 @@ TEST_CASE_METHOD(WithKdc, "an engine acts for a user by SASL's authorization id"
     return Strings{"skep.client.proxy.user=" + user};
   };
   kdc.log_in("trino/worker");
-  CHECK(who({server, kdc.settings() + acting("alice")}) == "trino as alice");
-  CHECK(who({server, kdc.settings() + acting("trino/worker@SKEP.TEST")}) == "trino as trino");
+  CHECK(who(server, kdc.settings() + acting("alice")) == "trino as alice");
+  CHECK(who(server, kdc.settings() + acting("trino/worker@SKEP.TEST")) == "trino as trino");
   CHECK(login_failure(server, with_password("trino") + acting("alice")) == "none");
   for (const Strings& login : {kdc.settings(), with_password("trino")})
     CHECK_THAT(login_failure(server, login + acting("hive")),

@@ -28,8 +28,10 @@ struct WithTokens {
   Kdc kdc;
 };
 
-const auto kIsDead = ContainsSubstring("has expired, was cancelled, or is not from this metastore");
-const auto kNeedsKerberos = ContainsSubstring("only after a login with Kerberos");
+auto is_dead() {
+  return ContainsSubstring("has expired, was cancelled, or is not from this metastore");
+}
+auto needs_kerberos() { return ContainsSubstring("only after a login with Kerberos"); }
 
 }  // namespace
 
@@ -56,7 +58,7 @@ TEST_CASE_METHOD(WithTokens,
 
   CHECK(login_failure(serve({"skep.delegation.tokens=false"}), holding(token)) != "none");
   as(one, "alice").cancel_delegation_token(token);
-  CHECK_THAT(login_failure(two, holding(token)), kIsDead);
+  CHECK_THAT(login_failure(two, holding(token)), is_dead());
   CHECK_THAT(two.errors(), !ContainsSubstring(token));
 }
 
@@ -77,12 +79,12 @@ TEST_CASE_METHOD(WithTokens, "only the renewer renews a token, and only it or th
 
   for (const Strings& login : {holding(token), with_password("alice")}) {
     SecureApi api(server, login);
-    CHECK_THAT(FAILURE(api.get(&Api::get_delegation_token, "alice", "alice")), kNeedsKerberos);
-    CHECK_THAT(FAILURE(api.renew_delegation_token(token)), kNeedsKerberos);
-    CHECK_THAT(FAILURE(api.cancel_delegation_token(token)), kNeedsKerberos);
+    CHECK_THAT(FAILURE(api.get(&Api::get_delegation_token, "alice", "alice")), needs_kerberos());
+    CHECK_THAT(FAILURE(api.renew_delegation_token(token)), needs_kerberos());
+    CHECK_THAT(FAILURE(api.cancel_delegation_token(token)), needs_kerberos());
   }
   yarn.cancel_delegation_token(token);
-  CHECK_THAT(FAILURE(yarn.renew_delegation_token(token)), kIsDead);
+  CHECK_THAT(FAILURE(yarn.renew_delegation_token(token)), is_dead());
 }
 
 TEST_CASE_METHOD(WithTokens, "a token's privacy is never a weak cipher", "[sqlite]") {
@@ -92,7 +94,7 @@ TEST_CASE_METHOD(WithTokens, "a token's privacy is never a weak cipher", "[sqlit
   CHECK(login_failure(server, token) == "none");
   CHECK(login_failure(serve(), token + any) == "none");
   CHECK_THAT(SecureApi(server, token + any).tap().traffic, ContainsSubstring("cipher=rc4,"));
-  for (const char* choice : {"cipher=3des", "CIPHER = \"d\\es\"", "cipher=rc4,cipher=rc4-40"}) {
+  for (const char* choice : {"cipher=3des", R"(CIPHER = "d\es")", "cipher=rc4,cipher=rc4-40"}) {
     CHECK_THAT(RawPeer(server).exchange(sasl_start("DIGEST-MD5", "") +
                                         wire::encode_sasl_message(wire::SaslStatus::kOk, choice)),
                ContainsSubstring("cipher=\"rc4\"") && ContainsSubstring("was not offered"));
@@ -112,7 +114,7 @@ TEST_CASE_METHOD(WithTokens, "an altered token is refused", "[sqlite]") {
   auto about = wire::TokenIdentifier::decode(token.identifier);
   about.owner = "hive";
   CHECK_THAT(login_failure(server, holding(wire::Token{about.encode(), token.password}.encode())),
-             kIsDead);
+             is_dead());
   CHECK(FAILURE(alice.cancel_delegation_token("no token")) ==
         "Meta: the delegation token is malformed");
 }
@@ -120,11 +122,11 @@ TEST_CASE_METHOD(WithTokens, "an altered token is refused", "[sqlite]") {
 TEST_CASE_METHOD(WithTokens, "a token expires, and no renewal takes it past its lifetime") {
   const Server brief = serve({"hive.cluster.delegation.token.renew-interval=1ms"});
   const std::string expired = as(brief, "alice").get(&Api::get_delegation_token, "alice", "alice");
-  CHECK(eventually([&] { return kIsDead.match(login_failure(brief, holding(expired))); }));
+  CHECK(eventually([&] { return is_dead().match(login_failure(brief, holding(expired))); }));
 
   const Server server = serve({"metastore.cluster.delegation.token.max-lifetime=1h"});
   SecureApi alice = as(server, "alice");
-  CHECK_THAT(FAILURE(alice.renew_delegation_token(expired)), kIsDead);
+  CHECK_THAT(FAILURE(alice.renew_delegation_token(expired)), is_dead());
   const std::string token = alice.get(&Api::get_delegation_token, "alice", "alice");
   const auto about = wire::TokenIdentifier::decode(wire::Token::decode(token).identifier);
   CHECK(alice.renew_delegation_token(token) == about.issued_at + 3'600'000);
@@ -153,7 +155,7 @@ TEST_CASE_METHOD(WithTokens, "an engine gets tokens for the users that it may ac
 
 TEST_CASE_METHOD(Fixture,
                  "HiveServer2 can keep its tokens and master keys, and gets none of Skep's") {
-  CHECK_THAT(FAILURE(api.get(&Api::get_delegation_token, "alice", "")), kNeedsKerberos);
+  CHECK_THAT(FAILURE(api.get(&Api::get_delegation_token, "alice", "")), needs_kerberos());
   const std::string identifier(3000, 'i');
   CHECK(api.add_token(identifier, "first"));
   CHECK_FALSE(api.add_token(identifier, "second"));
