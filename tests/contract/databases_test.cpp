@@ -61,8 +61,9 @@ TEST_CASE_METHOD(Fixture, "a location that Skep cannot reach is refused by name"
     return FAILURE(api.create_database(sample_database("x", location)));
   };
   sandbox.write("file");
-  CHECK(create_at("s3a://key:secret@bucket/p") ==
-        "Meta: A location on 's3a' must have the form s3a://bucket/path, with no user, key or port");
+  CHECK(
+      create_at("s3a://key:secret@bucket/p") ==
+      "Meta: A location on 's3a' must have the form s3a://bucket/path, with no user, key or port");
   CHECK_THAT(create_at("relative/path"), ContainsSubstring("is not an absolute path"));
   CHECK_THAT(create_at("file://tmp/x"), ContainsSubstring("is not an absolute path"));
   CHECK_THAT(create_at(sandbox.location("file")),
