@@ -40,13 +40,14 @@ ObjectName::ObjectName(const Arguments& arguments) {
 }
 
 Connection::Connection(const Arguments& arguments) {
-  const Settings loaded = Settings::load(arguments.flags);
+  Settings loaded = Settings::load(arguments.flags);
   ClientOptions options = client_options(arguments);
   if (!loaded.uris.empty() && !arguments.names_store) {
     client_ = std::make_unique<Client>(loaded.uris, options);
     return;
   }
   options.framed_transport = options.compact_protocol = false;
+  loaded.audits = false;  // The log of a command is its user's terminal.
   metastore_ = std::make_unique<server::Metastore>(loaded, sql::IfMissing::kFail);
   client_ = std::make_unique<Client>(server::connect_locally(*metastore_), options);
 }

@@ -24,10 +24,12 @@ TEST_CASE("serve needs no set-up, logs one line and stops cleanly with clients c
     Process server(sandbox, {"serve"}, {"METASTORE_PORT=0"});
     const int port = server.wait_for_port();
     Api api(port);
+    const std::string at_start = server.errors();
     api.create(sample_table("default", "t" + std::to_string(signal)));
     CHECK(server.stop(signal) == 0);
+    CHECK(std::ranges::count(server.errors(), '\n') == 2);  // The second is the change's.
     const std::string data = sandbox.path(".local/share/skep");
-    CHECK(server.errors().substr(server.errors().find(' ')) ==
+    CHECK(at_start.substr(at_start.find(' ')) ==
           absl::StrCat(" info serving thrift://127.0.0.1:", port, ", store sqlite:", data,
                        "/catalog.db, warehouse file:", data, "/warehouse\n"));
   }

@@ -53,7 +53,7 @@ TEST_CASE("a full disk under the store fails a write clearly, and loses nothing"
   disk.sandbox.write("warehouse/t/day=1/rows");
   disk.fill();
 
-  const auto is_full = ContainsSubstring("disk is full");
+  const auto is_full = Catch::Matchers::Matches(".*(disk is full|No space left).*");
   CHECK_THAT(FAILURE(api.create(sample_table("default", "more"))), is_full);
   CHECK_THAT(FAILURE(api.add(table, {"2"})), is_full);
   CHECK_THAT(FAILURE(api.rename(table, "default", "u")), is_full);

@@ -247,6 +247,7 @@ TEST_CASE("after a switchover, nothing more is read from the old primary", "[mys
 
 TEST_CASE("replicas that all keep house empty the trash once, without an error") {
   const Strings settings = {"skep.trash.retention=1s", "hive.txn.timeout=1s",
+                            "skep.audit.enabled=false",
                             "hive.metastore.event.db.listener.timetolive=1s"};
   Fixture fixture(settings);
   const Server second(fixture.sandbox, settings);

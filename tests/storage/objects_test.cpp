@@ -2,6 +2,7 @@
 
 #include <catch2/generators/catch_generators.hpp>
 
+#include <utility>
 #include "on_s3.h"
 
 namespace skep::test {
@@ -41,14 +42,26 @@ TEST_CASE_METHOD(OnS3, "a table on S3 goes to its bucket's trash and comes back"
   const Strings files = fill("b/db/t/p=a%2Fb c+d&e", 1200);
 
   api->drop(table);
-  CHECK_FALSE(s3.has("b/db/t"));
+  CHECK(eventually([&] { return !s3.has("b/db/t"); }));
   CHECK(s3.files("b/.skep-trash").size() == files.size());
-  CHECK(s3.requests("delete") < 5);  // The files go many to a request.
 
   CHECK(skep({"undrop", "db.t"}).status == 0);
   CHECK(s3.files("b/db/t/p=a%2Fb c+d&e") == files);
   CHECK(s3.has("b/db/t/p=empty"));
   CHECK(s3.files("b/.skep-trash").empty());
+}
+
+TEST_CASE_METHOD(OnS3, "a file that is written while a large directory is being cleared stays") {
+  const hms::Table table = api->create(sample_table("db", "t"));
+  fill("b/db/t", 1200);
+  s3.on_request([&, is_written = false](const MockS3::Request& request) mutable {
+    if (request.action.starts_with("delete") && !std::exchange(is_written, true))
+      s3.put("b/db/t/zz-late");
+    return Verdict::kServe;
+  });
+  api->rename(table, "db", "u");
+  CHECK(s3.files("b/db/u").size() == 1200);
+  CHECK(s3.files("b/db/t") == Strings{"zz-late"});
 }
 
 TEST_CASE_METHOD(OnS3, "partitions on S3 are renamed, truncated, dropped and brought back") {

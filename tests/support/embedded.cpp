@@ -35,6 +35,7 @@ class HookedFileSystem final : public FileSystem {
 
 Settings settings_in(const Sandbox& sandbox) {
   return Settings::from({{"skep.store", sandbox.store()},
+                         {"skep.audit.enabled", "false"},
                          {"hive.metastore.warehouse.dir", sandbox.location("warehouse")}});
 }
 
