@@ -2,7 +2,7 @@
 
 #include <catch2/generators/catch_generators.hpp>
 
-#include <utility>
+#include <future>
 #include "on_s3.h"
 
 namespace skep::test {
@@ -54,12 +54,15 @@ TEST_CASE_METHOD(OnS3, "a table on S3 goes to its bucket's trash and comes back"
 TEST_CASE_METHOD(OnS3, "a file that is written while a large directory is being cleared stays") {
   const hms::Table table = api->create(sample_table("db", "t"));
   fill("b/db/t", 1200);
-  s3.on_request([&, is_written = false](const MockS3::Request& request) mutable {
-    if (request.action.starts_with("delete") && !std::exchange(is_written, true))
-      s3.put("b/db/t/zz-late");
-    return Verdict::kServe;
+  s3.on_request([](const MockS3::Request& request) {
+    return request.action.starts_with("delete") ? Verdict::kStall : Verdict::kServe;
   });
-  api->rename(table, "db", "u");
+  auto renamed = std::async(std::launch::async, [&] { api->rename(table, "db", "u"); });
+  CHECK(eventually([&] { return s3.stalled() > 0; }));
+  s3.put("b/db/t/zz-late");
+  s3.on_request(nullptr);
+  renamed.get();
+  CHECK(eventually([&] { return s3.files("b/db/t").size() <= 1; }));
   CHECK(s3.files("b/db/u").size() == 1200);
   CHECK(s3.files("b/db/t") == Strings{"zz-late"});
 }
