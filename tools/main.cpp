@@ -176,6 +176,10 @@ class CommandLine {
         throw CLI::ValidationError("--hiveconf", "expected KEY=VALUE");
       const Property& added = arguments_.flags.emplace_back(pair.substr(0, equals),
                                                             pair.substr(equals + 1), "--hiveconf");
+      // Most often a shell variable that is not set, which here could turn a protection off.
+      if (const Setting* setting = find_setting(added.key);
+          setting != nullptr && setting->type_name() == "file" && added.value.empty())
+        throw CLI::ValidationError("--hiveconf", added.key + " names no file");
       // A site file is shared with other programs, but a flag was meant for this one.
       if (is_ignored(added.key))
         log::warning(added.key + " is not a setting of Skep, and has no effect");

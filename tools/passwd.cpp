@@ -1,3 +1,4 @@
+#include <skep/wire/secret.h>
 #include <unistd.h>
 
 #include <iostream>
@@ -23,7 +24,7 @@ std::string read_password() {
     if (ask("Again: ") != password) fail(ErrorKind::kInvalidInput, "the passwords differ");
   } else {
     std::getline(std::cin, password);
-    if (password.ends_with('\r')) password.pop_back();
+    password = wire::secret_in(password);
   }
   return password;
 }

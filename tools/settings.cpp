@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "print.h"
+#include "security/download.h"
 #include "sql/driver.h"
 
 namespace skep::tools {
@@ -31,6 +32,7 @@ int settings(const Arguments& arguments) {
   }
   Settings loaded = Settings::load(arguments.flags);
   loaded.store = sql::without_secrets(loaded.store);
+  for (std::string& url : loaded.jwks_urls) url = security::url_for_messages(url);
   for (const Setting& setting : setting_table()) {
     print_rows({{absl::StrCat(setting.keys.front(), "=", setting.text(loaded))}});
   }

@@ -3,6 +3,7 @@
 #include <openssl/ssl.h>
 #include <pwd.h>
 #include <skep/error.h>
+#include <skep/wire/secret.h>
 #include <skep/wire/tls.h>
 #include <unistd.h>
 
@@ -64,7 +65,7 @@ std::string current_secret(const ClientOptions& options) {
   std::string secret = options.secret;
   if (secret.empty() && !options.secret_file.empty()) {
     secret = wire::read_whole_file(options.secret_file);
-    if (options.login != Login::kDelegationToken) secret.erase(secret.find_last_not_of("\r\n") + 1);
+    if (options.login != Login::kDelegationToken) secret = wire::secret_in(secret);
   }
   if (secret.empty() && options.login == Login::kJwt) secret = variable("HMS_JWT");
   if (!secret.empty()) return secret;

@@ -10,6 +10,7 @@
 #include "catalog/definitions.h"
 #include "catalog/partition_rows.h"
 #include "catalog/sharing.h"
+#include "catalog/spark_path.h"
 #include "catalog/txns.h"
 #include "catalog/views.h"
 #include "model/valid_lists.h"
@@ -94,6 +95,7 @@ void Adoption::add(const hms::Table& table, const WriteHistory& writes) const {
   retry([&] {
     const Directory directory =
         DirectoryResolver(context_.warehouse).resolve(has_directory ? table.sd.location : "");
+    const Directory read_by_spark = spark_directory(context_.warehouse, table);
     context_.store.write([&](Transaction& transaction) {
       wait_for_moves(transaction, directory);
       const std::int64_t database_id = store::require_database(transaction, name.database).id;
@@ -102,6 +104,7 @@ void Adoption::add(const hms::Table& table, const WriteHistory& writes) const {
       const std::int64_t id = store::insert_table(transaction, database_id, name, table);
       const store::TableOutline added{.name = name, .id = id};
       claim_directory(transaction, directory, {.owner_id = id, .table_id = id});
+      claim_directory(transaction, read_by_spark, {.owner_id = id, .table_id = id});
       if (is_transactional(table.parameters)) adopt_writes(transaction, name, writes);
       adopt_sources(transaction, added, table.creationMetadata);
       Announcer(context_, transaction).about_table(event::kCreateTable, added);

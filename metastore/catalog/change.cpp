@@ -35,19 +35,32 @@ void Change::authorize() {
   if (places.empty()) return;
   DirectoryResolver resolver(context_.warehouse);
   for (const Place& place : places) places_.emplace(place, resolver.resolve(place.location));
-  std::vector<std::string> must_be_empty;
+  std::set<std::string> must_be_empty;
   context_.store.read([&](const Snapshot& snapshot) {
     Rights rights(caller_, snapshot);
     for (const auto& [place, directory] : places_) {
-      if (!check_place(rights, place, directory)) must_be_empty.push_back(place.location);
+      if (!check_place(rights, place, directory)) must_be_empty.insert(place.location);
     }
   });
-  for (const std::string& location : must_be_empty) {
-    if (!context_.warehouse.may_hold_files(location)) continue;
-    deny(caller_, absl::StrCat("have Skep manage ", location,
-                               ", which is outside every database and not known to be empty; that "
-                               "takes an admin, or an external table"));
+  const Warehouse& warehouse = context_.warehouse;
+  std::vector<const Directory*> with_files;
+  for (const auto& [place, directory] : places_) {
+    // `exists` throws if storage fails, which is no matter of rights.
+    if (!place.is_managed || !warehouse.exists(place.location) ||
+        !warehouse.may_hold_files(place.location))
+      continue;
+    if (must_be_empty.contains(place.location)) {
+      deny(caller_, absl::StrCat("have Skep manage ", place.location,
+                                 ", which is outside every database and not known to be empty; "
+                                 "that takes an admin, or an external table"));
+    }
+    with_files.push_back(&directory);
   }
+  if (with_files.empty()) return;
+  context_.store.read([&](const Snapshot& snapshot) {
+    Rights rights(caller_, snapshot);
+    refuse_files_left_by_others(rights, warehouse, with_files);
+  });
 }
 
 void Change::recheck(const Snapshot& snapshot) const {

@@ -104,7 +104,6 @@ void normalize_table(const Warehouse& warehouse, hms::Table& table) {
     if (!columns.contains(lower_case(skewed)))
       fail(ErrorKind::kInvalidObject, "Invalid skew column ", skewed);
   }
-  if (!table.__isset.ownerType) table.__set_ownerType(hms::PrincipalType::USER);
   stamp_ddl_time(table.parameters);
 }
 
@@ -177,16 +176,16 @@ void place_by_default(const Context& context, const hms::Catalog& catalog,
   }
 }
 
-std::string spark_path(const Warehouse& warehouse, const hms::Table& table) {
-  const std::string_view path = parameter(table.sd.serdeInfo.parameters, "path");
-  const bool is_location = path.starts_with("file:") || absl::StrContains(path, "://");
-  return is_location ? warehouse.qualify(path) : "";
-}
-
 std::string anchored_location(const store::TableOutline& table, const std::string& location) {
   if (location.empty() || location.starts_with('/') || !Location::parse(location).scheme.empty())
     return location;
   return child_location(table.location, location);
+}
+
+void inherit_owner_type(hms::Table& after, const hms::Table& before) {
+  if (after.__isset.ownerType) return;
+  const bool is_same = after.owner == before.owner && before.__isset.ownerType;
+  after.__set_ownerType(is_same ? before.ownerType : hms::PrincipalType::USER);
 }
 
 }  // namespace skep::catalog

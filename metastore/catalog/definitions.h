@@ -44,11 +44,11 @@ store::PartitionRecord require_same_partition(const Snapshot& snapshot, std::int
 /// For a database that names no location.
 void place_by_default(const Context& context, const hms::Catalog& catalog, hms::Database& database);
 
-/// Where Spark reads a data source table from, qualified. Empty if the table does not say.
-std::string spark_path(const Warehouse& warehouse, const hms::Table& table);
-
 /// A partition's location, taken as under its table's if it is relative. Hive refuses such a one
 /// for a new partition, but stores it in an alter.
 std::string anchored_location(const store::TableOutline& table, const std::string& location);
+
+/// For an alter. Clients before Hive 3, such as Spark, know of no type and send the name alone.
+void inherit_owner_type(hms::Table& after, const hms::Table& before);
 
 }  // namespace skep::catalog

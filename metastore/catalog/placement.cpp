@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "catalog/disposal.h"
+#include "model/location.h"
 #include "store/claims.h"
 
 namespace skep::catalog {
@@ -16,10 +18,11 @@ class PlaceCheck {
       : rights_(rights), snapshot_(rights.snapshot()), place_(place) {}
 
   bool run(const std::string& path) {
-    bool is_in_table = false;
+    const auto around = database_around(path);
+    bool is_in_usable_table = false;
     store::find_overlapping_claim(snapshot_, ClaimKind::kData, path, [&](const Claim& claim) {
-      is_in_table = is_in_table || path.starts_with(claim.path);
-      check_table(claim.table_id);
+      if (check_table(claim.table_id, around) && path.starts_with(claim.path))
+        is_in_usable_table = true;
       return false;
     });
     store::find_claim_within(snapshot_, ClaimKind::kDatabase, path, [&](const Claim& claim) {
@@ -29,8 +32,12 @@ class PlaceCheck {
       return false;
     });
     // A table around it vouches for no deletion: that table may be external, and anywhere.
-    if (is_in_table && !place_.is_managed) return true;
-    return check_database_around(path) || !place_.is_managed;
+    if (is_in_usable_table && !place_.is_managed) return true;
+    if (!around) return !place_.is_managed;
+    if (rights_.allow(Right::kCreate, *around) ||
+        (!place_.is_managed && rights_.allow(Right::kUse, *around)))
+      return true;
+    refuse("is in that of database " + around->definition.name);
   }
 
  private:
@@ -40,35 +47,35 @@ class PlaceCheck {
     deny(rights_.caller(), absl::StrCat("use the location ", place_.location, ", which ", reason));
   }
 
-  void check_table(std::int64_t id) {
-    if (id == place_.object_id || !checked_tables_.insert(id).second) return;
-    const auto table = store::find_table(snapshot_, id);
-    if (table && !rights_.allow(right(), *table))
+  /// Returns whether the caller has the right to it. Someone else's external table keeps out only
+  /// strangers who could have its files deleted.
+  bool check_table(std::int64_t id, const std::optional<store::DatabaseRecord>& around) {
+    const auto [known, is_new] = usable_tables_.try_emplace(id, true);
+    const auto table =
+        is_new && id != place_.object_id ? store::find_table(snapshot_, id) : std::nullopt;
+    if (!table || rights_.allow(right(), *table)) return known->second;
+    const bool is_stranger = !around || !rights_.allow(Right::kOwn, *around);
+    if (is_managed(table->parameters) || (place_.is_managed && is_stranger))
       refuse("overlaps that of table " + table->name.text());
+    return known->second = false;
   }
 
-  /// The innermost decides, since `default` is around most others. False if there is none.
-  bool check_database_around(const std::string& path) {
+  /// The innermost, since `default` is around most others.
+  std::optional<store::DatabaseRecord> database_around(const std::string& path) {
     std::vector<Claim> around;
     store::find_overlapping_claim(snapshot_, ClaimKind::kDatabase, path, [&](const Claim& claim) {
       if (path.starts_with(claim.path)) around.push_back(claim);
       return false;
     });
-    if (around.empty()) return false;
+    if (around.empty()) return std::nullopt;
     const auto depth = [](const Claim& claim) { return claim.path.size(); };
-    const auto database =
-        store::find_database(snapshot_, std::ranges::max(around, {}, depth).owner_id);
-    if (!database) return false;
-    if (rights_.allow(Right::kCreate, *database) ||
-        (!place_.is_managed && rights_.allow(Right::kUse, *database)))
-      return true;
-    refuse("is in that of database " + database->definition.name);
+    return store::find_database(snapshot_, std::ranges::max(around, {}, depth).owner_id);
   }
 
   Rights& rights_;
   const Snapshot& snapshot_;
   const Place& place_;
-  std::set<std::int64_t> checked_tables_;
+  std::map<std::int64_t, bool> usable_tables_;
 };
 
 }  // namespace
@@ -79,6 +86,24 @@ bool check_place(Rights& rights, const Place& place, const Directory& directory)
   for (const std::string& identity : directory.identities)
     is_in_database = check.run(store::claim_path(identity)) && is_in_database;
   return is_in_database;
+}
+
+void refuse_files_left_by_others(Rights& rights, const Warehouse& warehouse,
+                                 const std::vector<const Directory*>& directories) {
+  for (const store::TrashDirectory& left : store::staying_directories(rights.snapshot())) {
+    const std::string origin = warehouse.usual_name(left.origin);
+    const auto overlaps = [&](const std::string& identity) {
+      return is_within(identity, origin) || is_within(origin, identity);
+    };
+    for (const Directory* directory : directories) {
+      if (origin.empty() || std::ranges::none_of(directory->identities, overlaps)) continue;
+      const auto entry = store::find_trash_entry(rights.snapshot(), left.trash_id);
+      if (is_restorable(rights.snapshot(), left.trash_id) &&
+          entry->dropped_by != rights.caller().user)
+        deny(rights.caller(), absl::StrCat("use the location ", directory->location,
+                                           ", which has files of the dropped ", entry->label()));
+    }
+  }
 }
 
 }  // namespace skep::catalog

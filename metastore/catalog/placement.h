@@ -9,6 +9,11 @@
 // storage, so a location that it takes on trust would lend that right to anyone.
 namespace skep::catalog {
 
+/// Whether a drop or a rename of such a table may take its files along.
+inline bool is_managed(const Parameters& table) {
+  return owns_files(table) || follows_its_name(table);
+}
+
 struct Place {
   auto operator<=>(const Place&) const = default;
 
@@ -21,5 +26,10 @@ struct Place {
 /// Throws if the place overlaps a table or lies in a database that the caller has no right to.
 /// Returns false for a managed place outside every database: only its being empty can clear that.
 bool check_place(Rights& rights, const Place& place, const Directory& directory);
+
+/// For managed places that hold files. Throws if they are those that someone else's drop has left,
+/// and that an undrop would need.
+void refuse_files_left_by_others(Rights& rights, const Warehouse& warehouse,
+                                 const std::vector<const Directory*>& directories);
 
 }  // namespace skep::catalog

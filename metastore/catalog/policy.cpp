@@ -9,6 +9,7 @@
 #include "catalog/definitions.h"
 #include "catalog/grants.h"
 #include "catalog/sharing.h"
+#include "catalog/spark_path.h"
 #include "model/location.h"
 #include "store/catalogs.h"
 #include "store/functions.h"
@@ -20,8 +21,6 @@ namespace {
 
 using namespace demand;
 using store::TableOutline;
-
-bool is_managed(const Parameters& table) { return owns_files(table) || follows_its_name(table); }
 
 /// Engines alter a table whenever they write to it, for its statistics or Iceberg's current file.
 bool only_reports_data(const hms::Table& before, const hms::Table& after) {
@@ -94,7 +93,9 @@ class Judge {
       location = default_table_location(*database, name, after.parameters);
     if (!demand.name) {
       require(Right::kCreate, database);
-      if (database && !find(name)) add_place({location, is_managed(after.parameters)});
+      if (!database || find(name)) return;
+      add_place({location, is_managed(after.parameters)});
+      add_place({spark_path(context_.warehouse, after), /*is_managed=*/false}, location);
     } else if (const auto table = find(*demand.name)) {
       if (needs_location && !table->is_view()) location = table->location;
       if (name.database != table->name.database) require(Right::kCreate, database);
@@ -230,9 +231,10 @@ class Judge {
     return true;
   }
 
-  void judge_alter(const TableOutline& table, const TableName& name, const hms::Table& after,
+  void judge_alter(const TableOutline& table, const TableName& name, hms::Table after,
                    const std::string& location) {
     const hms::Table before = store::read_definition(snapshot_, table);
+    inherit_owner_type(after, before);
     const bool will_be_managed = is_managed(after.parameters);
     const bool is_relocated =
         add_place({location, will_be_managed, table.id}, data_location(table));
@@ -243,13 +245,16 @@ class Judge {
       const bool is_write = name == table.name && !is_relocated && only_reports_data(before, after);
       rights_.require(is_write ? Right::kWrite : Right::kAlter, table);
     }
-    if (!will_be_managed) return;
-    if (name != table.name) {
-      const std::string path = spark_path(context_.warehouse, after);
-      if (path != spark_path(context_.warehouse, before))
-        add_place({path, true, table.id}, table.location);
+    if (const std::string path = spark_path(context_.warehouse, after);
+        path != spark_path(context_.warehouse, before)) {
+      // A rename may take the files there. To the default place it may take them anyway.
+      const bool may_move = name != table.name && follows_its_name(table.parameters);
+      const auto database = store::find_database(snapshot_, name.database);
+      add_place({path, may_move, table.id},
+                may_move && database ? default_table_location(*database, name, table.parameters)
+                                     : location);
     }
-    if (is_managed(table.parameters)) return;
+    if (!will_be_managed || is_managed(table.parameters)) return;
     add_place({location, true, table.id});
     add_place({base_location(table), true, table.id});
     for (const auto& partition : store::partitions_with_own_path(snapshot_, table.id)) {

@@ -10,6 +10,7 @@
 #include "catalog/grants.h"
 #include "catalog/new_directories.h"
 #include "catalog/sharing.h"
+#include "catalog/spark_path.h"
 #include "catalog/statistics.h"
 #include "catalog/table_changes.h"
 #include "catalog/translation.h"
@@ -66,6 +67,7 @@ std::vector<hms::Table> Tables::get_several(const DatabaseName& database,
 hms::Table Tables::prepare(hms::Table definition, const ProcessorCapabilities& client) const {
   check_new_name(name_of(definition).name, "object", context_.settings.special_characters_in_names);
   normalize_table(context_.warehouse, definition);
+  if (!definition.__isset.ownerType) definition.__set_ownerType(hms::PrincipalType::USER);
   translate(context_, client, definition);
   return definition;
 }
@@ -98,6 +100,7 @@ void Tables::create(const Caller& /*caller*/, hms::Table definition,
         count_files(context_.warehouse, definition.sd.location, call_context,
                     definition.parameters);
     });
+    const Directory read_by_spark = spark_directory(context_.warehouse, definition);
     directories.commit([&](Transaction& transaction) {
       if (!directories.is_as_planned(transaction) &&
           check_can_create(transaction, name).id != database.id) {
@@ -106,6 +109,7 @@ void Tables::create(const Caller& /*caller*/, hms::Table definition,
       const std::int64_t id = store::insert_table(transaction, database.id, name, definition);
       claim_directory(transaction, directories.directories().front(),
                       {.owner_id = id, .table_id = id});
+      claim_directory(transaction, read_by_spark, {.owner_id = id, .table_id = id});
       add_belongings(context_, transaction, {.name = name, .id = id}, definition,
                      creation.constraints);
     });

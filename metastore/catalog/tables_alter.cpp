@@ -5,6 +5,7 @@
 #include "catalog/left_behind.h"
 #include "catalog/moves.h"
 #include "catalog/sharing.h"
+#include "catalog/spark_path.h"
 #include "catalog/statistics.h"
 #include "catalog/table_changes.h"
 #include "catalog/tables.h"
@@ -86,7 +87,8 @@ class Alteration {
 
   [[nodiscard]] bool changes_directories() const {
     return data_location(altered_) != data_location(table_) ||
-           base_location(altered_) != base_location(table_);
+           base_location(altered_) != base_location(table_) ||
+           spark_path(context_.warehouse, after_) != spark_path(context_.warehouse, before_);
   }
 
   /// Returns the database that the table will be in.
@@ -107,6 +109,7 @@ class Alteration {
     std::tie(table_, before_) = store::require_whole_table(snapshot, request_.name);
     if (request_.condition && !request_.condition->check(snapshot, table_)) return false;
     after_.createTime = before_.createTime;
+    inherit_owner_type(after_, before_);
     altered_.id = table_.id;
     altered_.type = after_.tableType;
     altered_.keys = after_.partitionKeys;
@@ -183,6 +186,7 @@ class Alteration {
     DirectoryResolver resolver(context_.warehouse);
     location_ = resolver.resolve(data_location(altered_));
     base_ = resolver.resolve(base_location(altered_));
+    read_by_spark_ = spark_directory(context_.warehouse, after_);
   }
 
   /// Repeats the checks of `plan` that a write since then could have changed.
@@ -194,7 +198,9 @@ class Alteration {
           follows_its_name(current.parameters) != follows_its_name(table_.parameters))
         interfere();
       table_ = current;
-      before_ = store::read_definition(snapshot, table_);
+      const hms::Table planned = std::exchange(before_, store::read_definition(snapshot, table_));
+      if (spark_path(context_.warehouse, planned) != spark_path(context_.warehouse, before_))
+        interfere();
     }
     if (is_rename() && check_destination(snapshot).id != altered_.database_id) interfere();
     check_schema_change(request_.caller, snapshot, before_, after_, request_.call_context);
@@ -245,6 +251,7 @@ class Alteration {
       leave_files(transaction, table_);
       store::delete_claims_of(transaction, table_.id, table_.id);
       claim_directory(transaction, location_, {.owner_id = table_.id, .table_id = table_.id});
+      claim_directory(transaction, read_by_spark_, {.owner_id = table_.id, .table_id = table_.id});
       claim_directory(transaction, base_,
                       {.owner_id = table_.id, .table_id = table_.id, .location = base_.location});
     }
@@ -283,8 +290,9 @@ class Alteration {
   TableOutline altered_;
   bool moves_directory_ = false;
   Directory source_;
-  Directory location_;  ///< This and `base_` are resolved only if `changes_directories`.
+  Directory location_;  ///< This and the next two are resolved only if `changes_directories`.
   Directory base_;
+  Directory read_by_spark_;
 };
 
 }  // namespace

@@ -14,6 +14,7 @@ namespace protocol = apache::thrift::protocol;
 }  // namespace
 
 void ArgumentReader::start(const Message& message, bool is_trial) {
+  setContainerSizeLimit(MessageReader::kMaxContainerSize);  // Thrift multiplies a size in an `int`.
   trans_->reset(message.body);
   message_ = &message;
   is_trial_ = is_trial;

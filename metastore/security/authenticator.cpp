@@ -55,6 +55,13 @@ Authenticator::Authenticator(const Settings& settings, store::Store& store)
   if (!key_sources_.empty() && settings.jwt_audiences.empty())
     log::warning("skep.jwt.audience is not set, so JWTs made for other services are accepted");
 
+  // Hive's site files often keep these keys with the switch off, and HDFS may need the keytab.
+  if (!settings.uses_tls && !settings.keystore.path.empty())
+    log::warning("there is a keystore but no TLS, because hive.metastore.use.SSL is off");
+  if (!is_on() && !settings.keytab.path.empty())
+    log::warning(
+        "there is a keytab but nobody has to log in, because hive.metastore.sasl.enabled is off");
+
   if (settings.uses_tls || (!passwords_ && key_sources_.empty())) return;
   if (protection_.least > 0) {
     fail(ErrorKind::kInvalidInput,

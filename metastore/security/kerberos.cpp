@@ -98,6 +98,14 @@ Kerberos::Kerberos(const Settings& settings)
       http_credentials_(acquire(
           (settings.http_keytab.path.empty() ? settings.keytab : settings.http_keytab).path, "")) {}
 
+bool presents_ticket(std::string token) {
+  constexpr std::string_view kRequestId("\x01\x00", 2);
+  const gss_buffer_desc input{token.size(), token.data()};
+  gss_buffer_desc inner{};
+  return gss_decapsulate_token(&input, gss_mech_krb5, &inner) == GSS_S_COMPLETE &&
+         take(inner).starts_with(kRequestId);
+}
+
 Kerberos::Accepted Kerberos::negotiate(std::string token) const {
   gss_buffer_desc input{token.size(), token.data()};
   gss_buffer_desc output{};

@@ -15,6 +15,9 @@ namespace skep::security {
 /// That of krb5.conf, as for Hadoop. If it names none, that of the server's principal.
 std::string default_realm(const Settings& settings);
 
+/// Whether a GSSAPI token has the form of Kerberos's first message, which presents a ticket.
+bool presents_ticket(std::string token);
+
 /// The server's side of Kerberos. It needs the keytab, and never asks the KDC. Thread-safe.
 class Kerberos {
  public:

@@ -68,6 +68,9 @@ class Negotiation {
   }
 
   std::pair<Identity, wire::Cyrus> kerberos(const std::string& first) {
+    // To any other message Kerberos says "go on" and has no context, on which Cyrus crashes.
+    if (!presents_ticket(first))
+      refuse("GSSAPI failed: the first message holds no Kerberos ticket");
     CyrusServer server(*authenticator_.kerberos(), authenticator_.protection());
     const std::string last = exchange(server, first);
     Identity identity = authenticator_.log_in_as(server.name(), peer_, server.actor());

@@ -24,7 +24,8 @@ template <class Transport>
 struct Compact : protocol::TCompactProtocolT<Transport> {
   // The one string that it reads itself is the method's name.
   explicit Compact(const std::shared_ptr<Transport>& transport)
-      : protocol::TCompactProtocolT<Transport>(transport, rpc::MessageReader::kMaxNameBytes, 0) {}
+      : protocol::TCompactProtocolT<Transport>(transport, rpc::MessageReader::kMaxNameBytes,
+                                               rpc::MessageReader::kMaxContainerSize) {}
   void read_length(std::int32_t& length) { this->readVarint32(length); }
   void write_length(std::int32_t length) {
     this->writeVarint32(static_cast<std::uint32_t>(length));

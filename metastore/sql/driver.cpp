@@ -1,6 +1,7 @@
 #include "sql/driver.h"
 
 #include <absl/strings/strip.h>
+#include <skep/wire/secret.h>
 
 #include <filesystem>
 #include <fstream>
@@ -43,7 +44,7 @@ std::string read_password(const std::string& file) {
     fail(ErrorKind::kInvalidInput, "cannot read a password from ", file, ": ",
          input.eof() ? "it is empty" : std::generic_category().message(errno));
   }
-  return std::string(absl::StripSuffix(absl::StripPrefix(line, "\xEF\xBB\xBF"), "\r"));
+  return wire::secret_in(line);
 }
 
 Credentials credentials_in(const Settings& settings) {

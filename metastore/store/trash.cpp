@@ -89,6 +89,11 @@ std::vector<TrashDirectory> directories_trashed_after(const Snapshot& snapshot, 
               id));
 }
 
+std::vector<TrashDirectory> staying_directories(const Snapshot& snapshot) {
+  return read_directories(
+      snapshot.sql.query<kSelectDirectories + sql::Text(" WHERE location = ''")>());
+}
+
 void insert_trash_directory(Transaction& transaction, const TrashDirectory& directory) {
   transaction.sql.execute<"INSERT INTO skep_trash_directories VALUES (?, ?, ?, ?)">(
       directory.trash_id, directory.id, directory.origin, directory.location);

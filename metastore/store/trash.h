@@ -58,6 +58,8 @@ void delete_trash_entry(Transaction& transaction, std::int64_t id);
 std::vector<TrashDirectory> trash_directories(const Snapshot& snapshot, std::int64_t trash_id);
 /// The directories that went to the trash after this id was given out, oldest first.
 std::vector<TrashDirectory> directories_trashed_after(const Snapshot& snapshot, std::int64_t id);
+/// Those of dropped objects that are still at their origin.
+std::vector<TrashDirectory> staying_directories(const Snapshot& snapshot);
 void insert_trash_directory(Transaction& transaction, const TrashDirectory& directory);
 void delete_trash_directory(Transaction& transaction, const TrashDirectory& directory);
 

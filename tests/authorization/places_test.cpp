@@ -112,4 +112,66 @@ TEST_CASE("in a database of their own, users place tables as engines do") {
   CHECK(api.table("spark", "loose").tableType == "MANAGED_TABLE");
 }
 
+TEST_CASE("the path of a Spark table counts as its location") {
+  Site site;
+  const auto reading = [&](hms::Table table, const std::string& directory) {
+    table.sd.serdeInfo.parameters["path"] = site.sandbox.location("warehouse/" + directory);
+    return table;
+  };
+  site.sandbox.write("warehouse/events/rows");
+  const hms::Table events =
+      site.owner.create(reading(external(sample_table("db", "events")), "events"));
+  CHECK_THAT(FAILURE(site.other.create(sample_table("default", "events"))), kDenied);
+  site.admin.drop(site.admin.create(sample_table("default", "events")), {{"ifPurge", "true"}});
+  CHECK(site.sandbox.has("warehouse/events/rows"));
+
+  site.sandbox.write("warehouse/later/rows");
+  site.owner.alter(reading(events, "later"));
+  site.admin.drop(site.admin.create(sample_table("default", "later")), {{"ifPurge", "true"}});
+  CHECK(site.sandbox.has("warehouse/later/rows"));
+
+  CHECK_THAT(FAILURE(site.other.create(reading(sample_table("own", "a"), "db.db/t"))), kDenied);
+  hms::Table renamed = site.other.create(reading(sample_table("own", "a"), "own.db/a"));
+  renamed.tableName = "b";
+  CHECK_THAT(FAILURE(site.other.alter_table(
+                 "own", "a", reading(with(renamed, {{"EXTERNAL", "TRUE"}}), "events/in"))),
+             kDenied);
+
+  // Its owner renames it as Spark does, with no right to its database.
+  renamed = reading(sample_table("db", "given"), "db.db/given");
+  renamed.__set_owner("other");
+  renamed = site.admin.create(renamed);
+  renamed.tableName = "kept";
+  site.other.alter_table("db", "given", reading(renamed, "db.db/kept"));
+  CHECK(site.sandbox.has("warehouse/db.db/kept"));
+}
+
+TEST_CASE("files that someone's undrop would need cannot be taken over") {
+  Site site;
+  site.sandbox.write("warehouse/x/rows");
+  site.owner.drop(site.owner.create(external(sample_table("default", "x"))));
+  CHECK_THAT(FAILURE(site.other.create(sample_table("default", "x"))),
+             ContainsSubstring("has files of the dropped default.x"));
+  site.owner.create(sample_table("default", "x"));
+}
+
+TEST_CASE("someone's external table keeps out neither other readers nor the database's owner") {
+  Site site;
+  site.owner.grant_privileges(privilege("SELECT", "t", "other"));
+  site.other.create(external(at(sample_table("own", "peek"), site.table.sd.location)));
+  site.owner.drop(site.table);
+  site.owner.create(sample_table("db", "t"));
+  site.other.create(external(at(sample_table("own", "raw"), site.sandbox.location("raw"))));
+  site.owner.create(external(at(sample_table("db", "part"), site.sandbox.location("raw/part"))));
+  CHECK_THAT(
+      FAILURE(site.owner.create(at(sample_table("db", "mine"), site.sandbox.location("raw/mine")))),
+      kDenied);
+}
+
+TEST_CASE("storage that Skep cannot reach is no matter of rights") {
+  Site site;
+  CHECK_THAT(FAILURE(site.other.create_database(sample_database("far", "hdfs://far/db"))),
+             ContainsSubstring("not set up"));
+}
+
 }  // namespace skep::test

@@ -248,4 +248,13 @@ TEST_CASE("authorization can be left to the engines") {
   CHECK(site.other.get(&Api::get_all_tables, "db").empty());
 }
 
+TEST_CASE("an alter by a client that knows no type of owner leaves a group the owner") {
+  Site site;
+  hms::Table table =
+      site.other.create(owned_by(sample_table("default", "shared"), "others", GROUP));
+  table.__isset.ownerType = false;
+  site.other.alter(table);
+  CHECK(site.other.table("default", "shared").ownerType == GROUP);
+}
+
 }  // namespace skep::test

@@ -116,4 +116,18 @@ TEST_CASE("no configured secret is printed or given out", "[sqlite]") {
   CHECK_THAT(start_failure(sandbox, {keys[0] + "=a${hunter2}"}), !ContainsSubstring("hunter2"));
 }
 
+TEST_CASE("a byte-order mark is no part of a password, and an empty file name turns nothing off") {
+  const Sandbox sandbox;
+  const std::string saved = "\xEF\xBB\xBF" + password_of("etl") + "\r\n";
+  REQUIRE(run_passwd(sandbox, "etl", saved).status == 0);
+  sandbox.write("mine", saved);
+  const Server server(sandbox, {"skep.password.file=" + sandbox.path("passwords").string()});
+  CHECK(login_failure(server, with_password("etl")) == "none");
+  CHECK(login_failure(server,
+                      {"metastore.client.auth.mode=PLAIN", "metastore.client.plain.username=etl",
+                       "skep.client.password.file=" + sandbox.path("mine").string()}) == "none");
+  CHECK_THAT(run_with(sandbox, {"settings"}, {"skep.password.file="}).errors,
+             ContainsSubstring("names no file"));
+}
+
 }  // namespace skep::test
