@@ -134,7 +134,7 @@ TEST_CASE("the path of a Spark table counts as its location") {
   hms::Table renamed = site.other.create(reading(sample_table("own", "a"), "own.db/a"));
   renamed.tableName = "b";
   CHECK_THAT(FAILURE(site.other.alter_table(
-                 "own", "a", reading(with(renamed, {{"EXTERNAL", "TRUE"}}), "events/in"))),
+                 "own", "a", reading(with(renamed, {{"EXTERNAL", "TRUE"}}), "later/in"))),
              kDenied);
 
   // Its owner renames it as Spark does, with no right to its database.
