@@ -26,6 +26,7 @@ using store::TableOutline;
 bool only_reports_data(const hms::Table& before, const hms::Table& after) {
   const auto names_and_types = [](const std::vector<hms::FieldSchema>& columns) {
     std::vector<std::string> words;
+    words.reserve(columns.size());
     for (const hms::FieldSchema& column : columns)
       words.push_back(lower_case(column.name + " " + column.type));
     return words;

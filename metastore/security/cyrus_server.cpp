@@ -8,6 +8,7 @@
 #include <cstring>
 #include <exception>
 
+#include <set>
 #include "security/identity.h"
 
 namespace skep::security {
@@ -105,10 +106,18 @@ std::string without_weak_ciphers(std::string challenge) {
   return challenge;
 }
 
-bool chooses_weak_cipher(std::string response) {
-  static const RE2 kChoice("(?i)cipher=(3?des|rc4-)", RE2::Latin1);
-  std::erase_if(response, [](char one) { return one <= ' ' || one == '"' || one == '\\'; });
-  return RE2::PartialMatch(response, kChoice);
+/// Cyrus SASL reads more forms than any client sends, and leaks a value that comes twice.
+void check_digest_response(std::string_view response) {
+  static const RE2 kDirective(R"re(([a-z-]+)=(?:"([ !#-\[\]-~]*)"|([\w.-]+))(?:,|$))re",
+                              RE2::Latin1);
+  std::set<std::string> names;
+  for (std::string name, quoted, bare;
+       RE2::Consume(&response, kDirective, &name, &quoted, &bare);) {
+    if (!names.insert(name).second) refuse("the DIGEST-MD5 message repeats a directive");
+    if (name == "cipher" && quoted + bare != "rc4")
+      refuse("the client chose a cipher that was not offered");
+  }
+  if (!response.empty()) refuse("the DIGEST-MD5 message is malformed");
 }
 
 void initialise() {
@@ -154,8 +163,7 @@ CyrusServer::CyrusServer(PasswordOf password_of, wire::Protection protection)
 
 std::string CyrusServer::step(const std::string& response) {
   const bool is_digest = state_->password_of != nullptr;
-  if (is_digest && chooses_weak_cipher(response))
-    refuse("the client chose a cipher that was not offered");
+  if (is_digest) check_digest_response(response);
   sasl_conn_t* connection = state_->cyrus.get();
   const auto size = static_cast<unsigned>(response.size());
   const char* challenge = nullptr;

@@ -10,6 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import protection
+
 from peers import hive
 from peers.mysql import mysql_server
 from peers.processes import ROOT, enter_private_network
@@ -145,6 +147,16 @@ def print_hive_4_forms(rates):
     print_table(["In Hive 4's form", "Calls/s", "Of the old form"], rows)
 
 
+def print_protection(rounds):
+    with tempfile.TemporaryDirectory(prefix="bench", dir=ROOT / "build") as work:
+        rates = protection.measure(Path(work), rounds)
+    rows = [
+        [call, *(f"{number(rate)} ({rate / by_name['Plain']:.0%})" for rate in by_name.values())]
+        for call, by_name in rates.items()
+    ]
+    print_table(["Through the C++ client, calls/s", *rates["get_table"]], rows)
+
+
 def footprint(label, figures, target=None):
     """`figures` end with Skep's."""
     ratio = min(figures[:-1]) / figures[-1]
@@ -155,7 +167,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7, help="of which the median counts")
     parser.add_argument("--hive", action="append", choices=hive.VERSIONS, help="default: each")
+    parser.add_argument("--protection", action="store_true", help="only TLS and logins")
     arguments = parser.parse_args()
+    if arguments.protection:
+        print_protection(arguments.rounds)
+        return
     versions = arguments.hive or hive.VERSIONS
     hive.JARS.fetch()
     enter_private_network()
@@ -207,6 +223,7 @@ def main():
                 ),
             ],
         )
+    print_protection(arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -35,7 +35,9 @@ void fuzz(std::string_view input) {
   static int inputs = 0;
   if (inputs++ % kInputsForEachCatalog == 0) served.emplace();
   const std::string answer = answer_to(served->gate, input);
-  ensure(!absl::StrContains(answer, "Internal error processing"), "every refusal names its cause");
+  constexpr std::string_view kInternal = "Internal error processing";
+  ensure(!absl::StrContains(answer, kInternal) || absl::StrContains(input, kInternal),
+         "every refusal names its cause");
 }
 
 Strings seeds() {

@@ -6,6 +6,10 @@ from peers.processes import ROOT, free_port, serving
 PROGRAM = Path(os.environ.get("SKEP_PROGRAM", ROOT / "build/bin/skep")).resolve()
 
 
+def has_started(directory):
+    return " serving thrift://" in (directory / "server.log").read_text()
+
+
 def skep_server(directory, *settings, store=None):
     """`settings` are KEY=VALUE; the others have their defaults."""
     port = free_port()
@@ -18,7 +22,10 @@ def skep_server(directory, *settings, store=None):
         store or f"sqlite:{directory}/catalog.db",
     ]
     command += ["--warehouse", directory / "warehouse"]
-    return serving(command + [f"--hiveconf={setting}" for setting in settings], port, directory)
+    command += [f"--hiveconf={setting}" for setting in settings]
+    if "metastore.use.SSL=true" in settings:
+        return serving(command, port, directory, lambda _: has_started(directory))
+    return serving(command, port, directory)
 
 
 def postgresql_store(postgres, name="skep"):
