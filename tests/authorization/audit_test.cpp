@@ -20,7 +20,7 @@ TEST_CASE("each change is logged with who, from where and what, and no read is")
   Site site;
   const auto before = std::ssize(audit_lines(site.server));
   site.other.table("db", "t");
-  CHECK_THAT(FAILURE(site.other.drop(site.table)), kDenied);
+  CHECK_THAT(FAILURE(site.other.drop(site.table)), denied());
   CHECK_THAT(FAILURE(site.owner.add(site.table, {"1"})), StartsWith("AlreadyExists"));
   site.owner.rename(site.table, "db", "u");
   site.owner.grant_privileges(privilege("DROP", "u", "other"));

@@ -6,7 +6,7 @@
 namespace skep::test {
 namespace {
 
-const Columns kKeys = {column("day", "string")};
+Columns by_day() { return {column("day", "string")}; }
 
 hms::Table with(hms::Table table, const Parameters& parameters) {
   for (const auto& [key, value] : parameters) table.parameters[key] = value;
@@ -25,25 +25,25 @@ TEST_CASE("nobody registers the directory of someone else's table, by any call")
                "warehouse/own.db/link/day=1"));
   CAPTURE(location);
   Api& api = site.other;
-  const hms::Table mine = api.create(sample_table("own", "mine", kKeys));
+  const hms::Table mine = api.create(sample_table("own", "mine", by_day()));
   hms::Partition partition = api.add(mine, {"0"});
   partition.sd.location = location;
   hms::Database database = api.get(&Api::get_database, "own");
   database.locationUri = location;
 
-  CHECK_THAT(FAILURE(api.create(at(sample_table("own", "a"), location))), kDenied);
-  CHECK_THAT(FAILURE(api.create(external(at(sample_table("own", "a"), location)))), kDenied);
-  CHECK_THAT(FAILURE(api.alter(at(mine, location))), kDenied);
-  CHECK_THAT(FAILURE(api.add(mine, {"1"}, location)), kDenied);
-  CHECK_THAT(FAILURE(api.alter_partition("own", "mine", partition)), kDenied);
-  CHECK_THAT(FAILURE(api.create_database(sample_database("more", location))), kDenied);
-  CHECK_THAT(FAILURE(api.alter_database("own", database)), kDenied);
+  CHECK_THAT(FAILURE(api.create(at(sample_table("own", "a"), location))), denied());
+  CHECK_THAT(FAILURE(api.create(external(at(sample_table("own", "a"), location)))), denied());
+  CHECK_THAT(FAILURE(api.alter(at(mine, location))), denied());
+  CHECK_THAT(FAILURE(api.add(mine, {"1"}, location)), denied());
+  CHECK_THAT(FAILURE(api.alter_partition("own", "mine", partition)), denied());
+  CHECK_THAT(FAILURE(api.create_database(sample_database("more", location))), denied());
+  CHECK_THAT(FAILURE(api.alter_database("own", database)), denied());
   hms::Table renamed = mine;
   renamed.tableName = "renamed";
   renamed.sd.serdeInfo.parameters["path"] = location;
-  CHECK_THAT(FAILURE(api.alter_table("own", "mine", renamed)), kDenied);
+  CHECK_THAT(FAILURE(api.alter_table("own", "mine", renamed)), denied());
   partition.sd.location = "../../db.db/t";
-  CHECK_THAT(FAILURE(api.alter_partition("own", "mine", partition)), kDenied);
+  CHECK_THAT(FAILURE(api.alter_partition("own", "mine", partition)), denied());
 
   api.drop_database("own", true, true);
   CHECK(site.sandbox.has(kFile));
@@ -54,8 +54,8 @@ TEST_CASE("a reader's external table never comes to own the files") {
   site.owner.grant_privileges(privilege("SELECT", "t", "other"));
   Api& api = site.other;
   const std::string& location = site.table.sd.location;
-  const hms::Table over = api.create(external(at(sample_table("own", "over", kKeys), location)));
-  const hms::Table beside = api.create(external(sample_table("own", "beside", kKeys)));
+  const hms::Table over = api.create(external(at(sample_table("own", "over", by_day()), location)));
+  const hms::Table beside = api.create(external(sample_table("own", "beside", by_day())));
   api.add(over, {"1"});
   api.add(beside, {"9"}, location + "/day=1");
 
@@ -63,16 +63,16 @@ TEST_CASE("a reader's external table never comes to own the files") {
     for (const Parameters& flip : {Parameters{{"EXTERNAL", "FALSE"}},
                                    {{"external.table.purge", "true"}},
                                    {{"TRANSLATED_TO_EXTERNAL", "true"}}})
-      CHECK_THAT(FAILURE(api.alter(with(table, flip))), kDenied);
+      CHECK_THAT(FAILURE(api.alter(with(table, flip))), denied());
     hms::TableParamsUpdate update;
     update.dbName = "own";
     update.tblName = table.tableName;
     update.parameters = {{"external.table.purge", "true"}};
-    CHECK_THAT(FAILURE(api.update_table_params({update})), kDenied);
+    CHECK_THAT(FAILURE(api.update_table_params({update})), denied());
   }
   CHECK_THAT(FAILURE(api.get(&Api::exchange_partitions, Parameters{{"day", "1"}}, "own", "over",
                              "own", "beside")),
-             kDenied);
+             denied());
   api.drop(over, {{"ifPurge", "true"}});
   CHECK(site.sandbox.has(kFile));
 }
@@ -84,15 +84,15 @@ TEST_CASE("files outside every database are managed only at an admin's word") {
   Api& api = site.other;
   CHECK_THAT(FAILURE(api.create(at(sample_table("own", "a"), full))),
              ContainsSubstring("outside every database and not known to be empty"));
-  CHECK_THAT(FAILURE(api.create_database(sample_database("more", full))), kDenied);
+  CHECK_THAT(FAILURE(api.create_database(sample_database("more", full))), denied());
   const hms::Table around =
       api.create(external(at(sample_table("own", "around"), site.sandbox.location("elsewhere"))));
-  CHECK_THAT(FAILURE(api.create(at(sample_table("own", "a"), full))), kDenied);
+  CHECK_THAT(FAILURE(api.create(at(sample_table("own", "a"), full))), denied());
   api.drop(around);
   api.create(at(sample_table("own", "empty"), site.sandbox.location("elsewhere/empty")));
 
   // What an admin has registered, its owner goes on using.
-  const hms::Table mine = api.create(sample_table("own", "mine", kKeys));
+  const hms::Table mine = api.create(sample_table("own", "mine", by_day()));
   hms::Partition partition = site.admin.add(mine, {"1"}, full);
   partition.parameters["numRows"] = "1";
   api.alter_partition("own", "mine", partition);
@@ -121,7 +121,7 @@ TEST_CASE("the path of a Spark table counts as its location") {
   site.sandbox.write("warehouse/events/rows");
   const hms::Table events =
       site.owner.create(reading(external(sample_table("db", "events")), "events"));
-  CHECK_THAT(FAILURE(site.other.create(sample_table("default", "events"))), kDenied);
+  CHECK_THAT(FAILURE(site.other.create(sample_table("default", "events"))), denied());
   site.admin.drop(site.admin.create(sample_table("default", "events")), {{"ifPurge", "true"}});
   CHECK(site.sandbox.has("warehouse/events/rows"));
 
@@ -130,12 +130,12 @@ TEST_CASE("the path of a Spark table counts as its location") {
   site.admin.drop(site.admin.create(sample_table("default", "later")), {{"ifPurge", "true"}});
   CHECK(site.sandbox.has("warehouse/later/rows"));
 
-  CHECK_THAT(FAILURE(site.other.create(reading(sample_table("own", "a"), "db.db/t"))), kDenied);
+  CHECK_THAT(FAILURE(site.other.create(reading(sample_table("own", "a"), "db.db/t"))), denied());
   hms::Table renamed = site.other.create(reading(sample_table("own", "a"), "own.db/a"));
   renamed.tableName = "b";
   CHECK_THAT(FAILURE(site.other.alter_table(
                  "own", "a", reading(with(renamed, {{"EXTERNAL", "TRUE"}}), "later/in"))),
-             kDenied);
+             denied());
 
   // Its owner renames it as Spark does, with no right to its database.
   renamed = reading(sample_table("db", "given"), "db.db/given");
@@ -165,7 +165,7 @@ TEST_CASE("someone's external table keeps out neither other readers nor the data
   site.owner.create(external(at(sample_table("db", "part"), site.sandbox.location("raw/part"))));
   CHECK_THAT(
       FAILURE(site.owner.create(at(sample_table("db", "mine"), site.sandbox.location("raw/mine")))),
-      kDenied);
+      denied());
 }
 
 TEST_CASE("storage that Skep cannot reach is no matter of rights") {

@@ -69,7 +69,7 @@ TEST_CASE("each privilege gives its own changes and no others") {
     if (failure == "none") {
       done.push_back(what);
     } else {
-      CHECK_THAT(failure, kDenied);
+      CHECK_THAT(failure, denied());
     }
   };
   attempt("add", [&](const hms::Table& now) { api.add(now, {"2"}); });
@@ -91,16 +91,16 @@ TEST_CASE("each privilege gives its own changes and no others") {
 
 TEST_CASE("a grant counts through groups and roles, until it is revoked") {
   Site site;
-  CHECK_THAT(FAILURE(create_role(site.owner, "writer")), kDenied);
+  CHECK_THAT(FAILURE(create_role(site.owner, "writer")), denied());
   create_role(site.admin, "writer");
   site.owner.grant_privileges(privilege("INSERT", "t", "writer", ROLE));
-  CHECK_THAT(FAILURE(site.other.add(site.table, {"2"})), kDenied);
+  CHECK_THAT(FAILURE(site.other.add(site.table, {"2"})), denied());
   CHECK_THAT(FAILURE(site.other.grant_role("writer", "other", USER, "operator", USER, false)),
-             kDenied);
+             denied());
   site.admin.grant_role("writer", "others", GROUP, "operator", USER, false);
   site.other.add(site.table, {"2"});
   site.owner.revoke_privileges(privilege("INSERT", "t", "writer", ROLE));
-  CHECK_THAT(FAILURE(site.other.add(site.table, {"3"})), kDenied);
+  CHECK_THAT(FAILURE(site.other.add(site.table, {"3"})), denied());
   site.admin.grant_role("admin", "other", USER, "operator", USER, false);
   site.other.add(site.table, {"3"});
 }
@@ -111,7 +111,8 @@ TEST_CASE("the grant option passes a privilege on, and takes back only what it g
   with_option.privileges[0].grantInfo.grantOption = true;
   site.owner.grant_privileges(with_option);
   site.owner.grant_privileges(privilege("INSERT", "t", "fourth"));
-  CHECK_THAT(FAILURE(site.other.grant_privileges(privilege("INSERT,DROP", "t", "third"))), kDenied);
+  CHECK_THAT(FAILURE(site.other.grant_privileges(privilege("INSERT,DROP", "t", "third"))),
+             denied());
   site.other.grant_privileges(privilege("INSERT", "t", "third"));
   CHECK_THAT(FAILURE(site.other.revoke_privileges(privilege("INSERT", "t", "fourth"))),
              ContainsSubstring("someone else granted"));
@@ -119,20 +120,20 @@ TEST_CASE("the grant option passes a privilege on, and takes back only what it g
 
   hms::PrivilegeBag global = privilege("ALL", "", "owner");
   global.privileges[0].hiveObject.objectType = hms::HiveObjectType::GLOBAL;
-  CHECK_THAT(FAILURE(site.owner.grant_privileges(global)), kDenied);
+  CHECK_THAT(FAILURE(site.owner.grant_privileges(global)), denied());
 }
 
 TEST_CASE("anyone creates in default, and owns nothing else there") {
   Site site;
   const hms::Table theirs = site.owner.create(sample_table("default", "theirs"));
-  CHECK_THAT(FAILURE(site.other.drop(theirs)), kDenied);
+  CHECK_THAT(FAILURE(site.other.drop(theirs)), denied());
   CHECK_THAT(
       FAILURE(site.other.alter_database("default", site.other.get(&Api::get_database, "default"))),
-      kDenied);
-  CHECK_THAT(FAILURE(site.other.create(sample_table("db", "mine"))), kDenied);
+      denied());
+  CHECK_THAT(FAILURE(site.other.create(sample_table("db", "mine"))), denied());
   site.owner.grant_privileges(privilege("CREATE", "", "other"));
   const hms::Table mine = site.other.create(sample_table("db", "mine"));
-  CHECK_THAT(FAILURE(site.other.drop_database("db", true, true)), kDenied);
+  CHECK_THAT(FAILURE(site.other.drop_database("db", true, true)), denied());
   site.owner.drop(mine);
 }
 
@@ -150,7 +151,7 @@ TEST_CASE("whoever creates is the owner, unless they may name another") {
   site.other.drop(site.other.table("default", "b"));
 
   site.other.create_function(sample_function("default", "f"));
-  CHECK_THAT(FAILURE(site.owner.drop_function("default", "f")), kDenied);
+  CHECK_THAT(FAILURE(site.owner.drop_function("default", "f")), denied());
   site.other.drop_function("default", "f");
 }
 
@@ -162,18 +163,18 @@ TEST_CASE("a request for one table cannot reach into another") {
   key.column = "id";
   CHECK_THAT(FAILURE(site.other.create_table_with_constraints(sample_table("own", "a"), {key}, {},
                                                               {}, {}, {}, {})),
-             kDenied);
+             denied());
   hms::Table view = sample_table("own", "view");
   view.tableType = "MATERIALIZED_VIEW";
   view.__isset.creationMetadata = true;
   view.creationMetadata.tablesUsed = {"db.t"};
-  CHECK_THAT(FAILURE(site.other.create(view)), kDenied);
+  CHECK_THAT(FAILURE(site.other.create(view)), denied());
 
   const hms::Table mine = site.other.create(sample_table("own", "t", site.table.partitionKeys));
   CHECK_THAT(FAILURE(site.other.get(&Api::exchange_partitions, Parameters{{"day", "1"}}, "db", "t",
                                     "own", "t")),
-             kDenied);
-  CHECK_THAT(FAILURE(site.other.rename(mine, "db", "u")), kDenied);
+             denied());
+  CHECK_THAT(FAILURE(site.other.rename(mine, "db", "u")), denied());
   CHECK_THAT(FAILURE(site.other.add_partitions(
                  {sample_partition(mine, {"2"}), sample_partition(site.table, {"2"})})),
              ContainsSubstring("does not belong"));
@@ -186,18 +187,18 @@ TEST_CASE("locks and transactions belong to whoever took them, whatever they cla
        {std::pair("db", "t"), {"db", "new"}, {"db", ""}, {"default", ""}})
     CHECK_THAT(
         FAILURE(site.other.get(&Api::lock, lock_request(LockType::EXCLUSIVE, database, name))),
-        kDenied);
+        denied());
   const std::int64_t reading =
       site.other.get(&Api::lock, lock_request(LockType::SHARED_READ, "db", "t")).lockid;
   CHECK(site.other.get(&Api::show_locks, hms::ShowLocksRequest()).locks.at(0).user == "other");
-  CHECK_THAT(FAILURE(unlock(site.owner, reading)), kDenied);
+  CHECK_THAT(FAILURE(unlock(site.owner, reading)), denied());
   unlock(site.admin, reading);
   unlock(site.other,
          site.other.get(&Api::lock, lock_request(LockType::EXCLUSIVE, "default", "new")).lockid);
 
   hms::AbortTxnRequest abort;
   abort.txnid = open_txn(site.other);
-  CHECK_THAT(FAILURE(site.owner.abort_txn(abort)), kDenied);
+  CHECK_THAT(FAILURE(site.owner.abort_txn(abort)), denied());
   site.other.abort_txn(abort);
 }
 
@@ -205,9 +206,9 @@ TEST_CASE("only admins read token keys") {
   Site site;
   site.admin.add_master_key("key");
   CHECK(site.admin.get(&Api::get_master_keys) == Strings{"key"});
-  CHECK_THAT(FAILURE(site.other.get(&Api::get_master_keys)), kDenied);
-  CHECK_THAT(FAILURE(site.other.get(&Api::get_token, "x")), kDenied);
-  CHECK_THAT(FAILURE(site.other.get(&Api::get_all_token_identifiers)), kDenied);
+  CHECK_THAT(FAILURE(site.other.get(&Api::get_master_keys)), denied());
+  CHECK_THAT(FAILURE(site.other.get(&Api::get_token, "x")), denied());
+  CHECK_THAT(FAILURE(site.other.get(&Api::get_all_token_identifiers)), denied());
 }
 
 TEST_CASE("set_ugi gains nothing, an engine has its user's rights, and the client knows a denial") {
@@ -238,7 +239,7 @@ TEST_CASE("a right that is lost while a call waits for the store no longer count
   CHECK(eventually([&] { return site.sandbox.has("warehouse/db.db/late"); }));
   prompt->execute<"DELETE FROM skep_grants">();
   prompt->commit();
-  CHECK_THAT(failure.get(), kDenied);
+  CHECK_THAT(failure.get(), denied());
   CHECK_FALSE(site.sandbox.has("warehouse/db.db/late"));
 }
 

@@ -4,7 +4,7 @@
 
 namespace skep::test {
 
-inline const auto kDenied = ContainsSubstring("Permission denied");
+inline auto denied() { return ContainsSubstring("Permission denied"); }
 
 /// A server that asks for passwords. `owner` has the database `db` at its default place, with the
 /// table `t`, which has a file in its partition `day=1`. `other` has the database `own`, and is in

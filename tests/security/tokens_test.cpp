@@ -94,10 +94,12 @@ TEST_CASE_METHOD(WithTokens, "a token's privacy is never a weak cipher", "[sqlit
   CHECK(login_failure(server, token) == "none");
   CHECK(login_failure(serve(), token + any) == "none");
   CHECK_THAT(SecureApi(server, token + any).tap().traffic, ContainsSubstring("cipher=rc4,"));
-  for (const char* choice : {"cipher=3des", R"(CIPHER = "d\es")", "cipher=rc4,cipher=rc4-40"}) {
+  for (const auto& [choice, refusal] : {std::pair("cipher=3des", "was not offered"),
+                                        {R"(CIPHER = "d\es")", "is malformed"},
+                                        {"cipher=rc4,cipher=rc4-40", "repeats a directive"}}) {
     CHECK_THAT(RawPeer(server).exchange(sasl_start("DIGEST-MD5", "") +
                                         wire::encode_sasl_message(wire::SaslStatus::kOk, choice)),
-               ContainsSubstring("cipher=\"rc4\"") && ContainsSubstring("was not offered"));
+               ContainsSubstring("cipher=\"rc4\"") && ContainsSubstring(refusal));
   }
 }
 
