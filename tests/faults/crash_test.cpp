@@ -149,7 +149,8 @@ class Writer {
 TEST_CASE("kills under write load lose no acknowledged write, tear no batch and misplace no file") {
   const Sandbox sandbox;
   // On a server, each recovery first waits for the lease's holder to come back.
-  const int most_kills = sandbox.backend() == Backend::kSqlite ? 100 : 12;
+  const int least_kills = sandbox.backend() == Backend::kSqlite ? 100 : 12;
+  constexpr int kMostKills = 300;  // It is luck whether one falls within a move.
   std::mt19937 random(5);
   std::list<Writer> writers;
   for (unsigned seed = 1; seed <= 4; ++seed) writers.emplace_back(sandbox, seed);
@@ -160,7 +161,7 @@ TEST_CASE("kills under write load lose no acknowledged write, tear no batch and 
     Api api(server.port());
     for (Writer& writer : writers) kills == 0 ? writer.set_up(api) : writer.verify(api);
     recoveries += server.errors().find("an interrupted move of") != std::string::npos ? 1 : 0;
-    if (kills == most_kills) break;
+    if (kills >= least_kills && (recoveries > 0 || kills == kMostKills)) break;
 
     std::vector<std::future<std::string>> running;
     for (Writer& writer : writers)
