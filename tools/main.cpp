@@ -178,7 +178,8 @@ class CommandLine {
                                                             pair.substr(equals + 1), "--hiveconf");
       // Most often a shell variable that is not set, which here could turn a protection off.
       if (const Setting* setting = find_setting(added.key);
-          setting != nullptr && setting->type_name() == "file" && added.value.empty())
+          setting != nullptr && added.key.starts_with("skep.") && setting->type_name() == "file" &&
+          added.value.empty())
         throw CLI::ValidationError("--hiveconf", added.key + " names no file");
       // A site file is shared with other programs, but a flag was meant for this one.
       if (is_ignored(added.key))
