@@ -87,11 +87,9 @@ void prepare_cyrus() {
 void prepare_digest(Protection protection) {
   if (protection.most <= 1) return;
   // OpenSSL 3 gives RC4 only on request, and Cyrus SASL 2.1.28 crashes without it.
-  static const bool kHasCipher = [] {
-    OSSL_PROVIDER_try_load(nullptr, "legacy", /*retain_fallbacks=*/1);
-    return Owned<EVP_CIPHER, EVP_CIPHER_free>(EVP_CIPHER_fetch(nullptr, "RC4", nullptr)) != nullptr;
-  }();
-  if (kHasCipher) return;
+  static const Owned<OSSL_PROVIDER, OSSL_PROVIDER_unload> kProvider(
+      OSSL_PROVIDER_try_load(nullptr, "legacy", /*retain_fallbacks=*/1));
+  if (Owned<EVP_CIPHER, EVP_CIPHER_free>(EVP_CIPHER_fetch(nullptr, "RC4", nullptr))) return;
   throw Error(ErrorKind::kUnsupported,
               "hadoop.rpc.protection=privacy needs OpenSSL's legacy provider for delegation "
               "tokens; use TLS instead");
