@@ -29,7 +29,7 @@ dependencies:
   - krb5=1
   - libcurl=8
   - libxcrypt=4
-  - cpp-httplib
+  - cpp-httplib=0.43
   - jwt-cpp=0.7
   - prometheus-cpp=1.3
   - pkg-config
