@@ -15,6 +15,13 @@ dependencies:
   - libpq=18
   - mariadb-connector-c=3.4
   - libarrow=25
+  - libparquet=25
+  - orc=2
+  - libduckdb=1.5.1
+  - pip  # Fetches the header of libduckdb; see ./dev.
+  - icu
+  - pcre2=10
+  - libedit=3.1
   - nlohmann_json=3.12
   - simdjson=4
   - cli11=2

@@ -13,3 +13,5 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/compat)
 foreach(name hive schematool)
   file(CREATE_LINK ../bin/skep ${PROJECT_BINARY_DIR}/compat/${name} SYMBOLIC)
 endforeach()
+
+add_subdirectory(sql)

@@ -11,13 +11,14 @@
 #include <vector>
 
 #include "base/settings_monitoring.h"
+#include "base/settings_query.h"
 #include "base/settings_security.h"
 #include "base/settings_storage.h"
 
 namespace skep {
 
 /// Every setting's value. `setting_table` gives the keys, defaults and meanings.
-struct Settings : StorageSettings, SecuritySettings, MonitoringSettings {
+struct Settings : StorageSettings, SecuritySettings, MonitoringSettings, QuerySettings {
   std::string host;
   Port port;
   std::string uris;
@@ -95,6 +96,7 @@ std::vector<Setting> catalog_settings();
 std::vector<Setting> storage_settings();
 std::vector<Setting> security_settings();
 std::vector<Setting> monitoring_settings();
+std::vector<Setting> query_settings();
 
 /// Null for a key that is not ours.
 const Setting* find_setting(std::string_view key);

@@ -1,0 +1,10 @@
+find_library(DuckDB_LIBRARY duckdb REQUIRED)
+find_path(DuckDB_INCLUDE_DIR duckdb.h REQUIRED)
+add_library(DuckDB UNKNOWN IMPORTED GLOBAL)
+set_target_properties(DuckDB PROPERTIES IMPORTED_LOCATION ${DuckDB_LIBRARY}
+                                        INTERFACE_INCLUDE_DIRECTORIES ${DuckDB_INCLUDE_DIR})
+
+# Each layer links only to those before it in this list.
+foreach(layer value syntax engine functions files formats context scan plan write ddl session)
+  add_subdirectory(${layer})
+endforeach()

@@ -1,0 +1,3 @@
+skep_library(query_context
+  SOURCES catalog.cpp
+  PUBLIC skep_query_formats skep_query_functions skep_query_syntax)

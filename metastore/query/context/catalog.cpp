@@ -1,0 +1,1 @@
+#include "query/context/catalog.h"

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <skep/hms/objects_types.h>
+
+#include <vector>
+
+#include "base/settings_query.h"
+#include "query/syntax/write.h"
+#include "query/value/type.h"
+
+namespace skep::query {
+
+/// What Hive stores for those clauses and columns, with no location.
+hms::StorageDescriptor new_storage(const ast::Storage& clauses, const std::vector<Field>& columns,
+                                   const QuerySettings& settings);
+
+}  // namespace skep::query

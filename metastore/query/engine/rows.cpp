@@ -1,0 +1,1 @@
+#include "query/engine/rows.h"

@@ -1,0 +1,3 @@
+skep_library(query_files
+  SOURCES files.cpp
+  PUBLIC skep_warehouse)

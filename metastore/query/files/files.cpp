@@ -1,0 +1,1 @@
+#include "query/files/files.h"

@@ -1,0 +1,1 @@
+#include "query/formats/format.h"

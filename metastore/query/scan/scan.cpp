@@ -1,0 +1,1 @@
+#include "query/scan/scan.h"

@@ -1,0 +1,1 @@
+target_sources(skep_query_syntax PRIVATE)

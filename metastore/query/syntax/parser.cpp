@@ -1,0 +1,1 @@
+#include "query/syntax/parser.h"

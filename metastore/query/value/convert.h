@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "query/value/type.h"
+#include "query/value/value.h"
+
+namespace skep::query {
+
+/// Hive's CAST: null if the value does not fit. It also converts nested types member by member, by
+/// position. Throws if no value of `from` can become one of `to`.
+Value convert(const Value& value, const Type& from, const Type& to);
+
+/// Cuts text to the length of a char or varchar, and drops a char's trailing spaces.
+std::string_view fit_text(std::string_view text, const Type& type);
+
+/// Hive's order, in which null is first. Negative, zero or positive.
+int compare(const Value& left, const Value& right, const Type& type);
+
+}  // namespace skep::query
