@@ -1,1 +1,156 @@
 #include "query/engine/engine.h"
+
+#include <algorithm>
+#include <list>
+
+#include "query/engine/callbacks.h"
+#include "query/engine/database.h"
+#include "query/engine/sql_text.h"
+
+namespace skep::query {
+namespace {
+
+using SharedConnection = std::shared_ptr<std::remove_pointer_t<duckdb_connection>>;
+
+/// On a connection of its own, since a connection streams one result at a time.
+class StreamedRows : public Rows {
+ public:
+  StreamedRows(std::vector<Field> fields, SharedConnection connection,
+               std::shared_ptr<Signals> signals)
+      : Rows(std::move(fields)), connection_(std::move(connection)), signals_(std::move(signals)) {}
+  StreamedRows(const StreamedRows&) = delete;
+  StreamedRows& operator=(const StreamedRows&) = delete;
+  ~StreamedRows() override { duckdb_destroy_result(&result_); }
+
+  void start(const std::string& sql) {
+    duckdb_prepared_statement prepared = nullptr;
+    const duckdb_state parsed = duckdb_prepare(connection_.get(), sql.c_str(), &prepared);
+    statement_.reset(prepared);
+    if (parsed != DuckDBSuccess) signals_->raise(duckdb_prepare_error(prepared));
+
+    duckdb_pending_result begun = nullptr;
+    const duckdb_state planned = duckdb_pending_prepared_streaming(prepared, &begun);
+    const Owned<duckdb_pending_result, duckdb_destroy_pending> pending(begun);
+    if (planned != DuckDBSuccess) signals_->raise(duckdb_pending_error(begun));
+    signals_->check_cancelled();  // DuckDB forgets an interrupt from before this point.
+    if (duckdb_execute_pending(begun, &result_) != DuckDBSuccess)
+      signals_->raise(duckdb_result_error(&result_));
+  }
+
+  Batch next() override {
+    signals_->check_cancelled();
+    if (has_ended_) return {};
+    if (duckdb_data_chunk chunk = duckdb_fetch_chunk(result_)) return {chunk, fields()};
+    if (const char* error = duckdb_result_error(&result_)) signals_->raise(error);
+    has_ended_ = true;
+    return {};
+  }
+
+  /// A column of another type would be read as garbage.
+  void check_types() {
+    for (size_t i = 0; i < fields().size(); ++i) {
+      const LogicalType found(duckdb_column_logical_type(&result_, i));
+      const LogicalType expected = logical_type(fields()[i].type);
+      if (!found || duckdb_get_type_id(found.get()) != duckdb_get_type_id(expected.get()) ||
+          duckdb_decimal_width(found.get()) != duckdb_decimal_width(expected.get())) {
+        fail(ErrorKind::kFailed, "internal error: column ", i + 1, " is not ",
+             fields()[i].type.name());
+      }
+    }
+  }
+
+ private:
+  SharedConnection connection_;
+  std::shared_ptr<Signals> signals_;
+  Owned<duckdb_prepared_statement, duckdb_destroy_prepare> statement_;
+  duckdb_result result_{};
+  bool has_ended_ = false;
+};
+
+}  // namespace
+
+class Execution::State {
+ public:
+  std::shared_ptr<Signals> signals = std::make_shared<Signals>();
+  std::list<Registration> registrations;
+  std::map<std::string, std::string> calls;  ///< The SQL of each, by what makes it the same.
+  std::map<std::string, Value> constants;
+  std::mutex mutex;
+  std::vector<SharedConnection::weak_type> connections;
+};
+
+Term literal(Value value, Type type) {
+  std::string sql = sql_literal(value, type);
+  return {std::move(type), std::move(sql), std::move(value), true};
+}
+
+Execution::Execution(Engine& engine) : engine_(engine), state_(std::make_shared<State>()) {}
+Execution::~Execution() = default;
+
+Term Execution::call(std::string_view name, Type result, std::span<const Term> arguments,
+                     Kernel kernel, bool is_volatile) {
+  Callback callback{.signals = state_->signals, .kernel = std::move(kernel), .result = result};
+  std::string key = absl::StrCat(name, " ", result.name());
+  std::string operands;
+  for (const Term& argument : arguments) {
+    callback.parameters.push_back(argument.type);
+    absl::StrAppend(&key, " ", argument.type.name());
+    absl::StrAppend(&operands, ", ", sql_cast(argument.sql, argument.type));
+  }
+  // Equal expressions get equal text, by which the planner knows a grouping key. Volatile ones may
+  // each have a state of their own.
+  std::string& sql = state_->calls[key + operands];
+  if (sql.empty() || is_volatile) {
+    const std::string function = engine_.database().kernel_function(name, result, is_volatile);
+    sql = absl::StrCat(function, "(", state_->registrations.emplace_back(std::move(callback)).sql(),
+                       operands, ")");
+  }
+  return {.type = std::move(result),
+          .sql = sql,
+          .is_constant = !is_volatile && std::ranges::all_of(arguments, &Term::is_constant)};
+}
+
+std::string Execution::scan(Source source) {
+  const Registration& added = state_->registrations.emplace_back(
+      Callback{.signals = state_->signals, .source = std::move(source)});
+  return absl::StrCat(kScanFunction, "(", added.sql(), ")");
+}
+
+std::unique_ptr<Rows> Execution::run(const std::string& sql, std::vector<Field> fields) {
+  SharedConnection connection = engine_.database().connect();
+  {
+    const std::scoped_lock lock(state_->mutex);
+    std::erase_if(state_->connections, [](const auto& other) { return other.expired(); });
+    state_->connections.push_back(connection);
+  }
+  auto rows = std::make_unique<StreamedRows>(std::move(fields), connection, state_->signals);
+  rows->start(sql);
+  rows->check_types();
+  return rows;
+}
+
+std::optional<Value> Execution::constant(const Term& term) {
+  if (term.value || !term.is_constant) return term.value;
+  const std::string sql = "SELECT " + sql_cast(term.sql, term.type);
+  if (const auto found = state_->constants.find(sql); found != state_->constants.end())
+    return found->second;
+  return state_->constants[sql] = run(sql, {{"", term.type}})->values().at(0).at(0);
+}
+
+void Execution::cancel() {
+  state_->signals->cancel();
+  const std::scoped_lock lock(state_->mutex);
+  for (const auto& weak : state_->connections) {
+    if (const SharedConnection connection = weak.lock()) duckdb_interrupt(connection.get());
+  }
+}
+
+void Execution::check_cancelled() const { state_->signals->check_cancelled(); }
+
+std::optional<double> Execution::progress() const {
+  const Signals& signals = *state_->signals;
+  if (signals.splits == 0) return std::nullopt;
+  return static_cast<double>(signals.splits_read) / static_cast<double>(signals.splits);
+}
+
+}  // namespace skep::query
