@@ -1,4 +1,8 @@
+find_package(ICU REQUIRED COMPONENTS uc)
+
 skep_library(query_syntax
-  SOURCES parser.cpp
-  PUBLIC skep_query_value)
+  SOURCES calls.cpp expressions.cpp from.cpp lexer.cpp literals.cpp parser.cpp queries.cpp
+          types.cpp writes.cpp
+  PUBLIC skep_query_value
+  PRIVATE ICU::uc)
 add_subdirectory(ddl)

@@ -18,6 +18,7 @@ struct Token {
   Sort sort = Sort::kEnd;
   std::string text;  ///< A word in lower case; a quoted name or a string with its escapes undone.
   Place place;
+  size_t span = 0;  ///< Of a `(`: how far ahead its `)` is, or else the end.
 };
 
 /// A cursor over the tokens of one statement, with the pieces of grammar that all statements share.
@@ -31,10 +32,14 @@ class Parser {
   const Token& take();
 
   /// Whether these keywords or symbols come next. They are separated by spaces: `if not exists`.
-  [[nodiscard]] bool at(std::string_view words) const;
+  [[nodiscard]] bool at(std::string_view words) const { return at(words, 0); }
+  [[nodiscard]] bool at(std::string_view words, size_t ahead) const;
+  /// Whether the token is one of these, which are separated by spaces.
+  [[nodiscard]] bool at_any(std::string_view words, size_t ahead = 0) const;
   /// The same, and takes them if they do.
   bool accept(std::string_view words);
   void expect(std::string_view words);
+  void expect_end() const;
   [[noreturn]] void expected(std::string_view what) const;
   /// For Hive's syntax that Skep does not run.
   [[noreturn]] void unsupported(std::string_view what) const;
@@ -60,10 +65,14 @@ class Parser {
     explicit Deeper(Parser& parser);
     Deeper(const Deeper&) = delete;
     Deeper& operator=(const Deeper&) = delete;
-    ~Deeper() { --parser_.depth_; }
+    ~Deeper();
+
+    /// Counts one more level above all that was read while it lived, as in `a + b + c`.
+    void wrap();
 
    private:
     Parser& parser_;
+    int outer_reach_;
   };
 
  private:
@@ -71,6 +80,7 @@ class Parser {
   std::vector<Token> tokens_;
   size_t next_ = 0;
   int depth_ = 0;
+  int reach_ = 0;  ///< The greatest depth under the innermost `Deeper`.
 };
 
 Type parse_type(Parser& parser);
