@@ -1,3 +1,3 @@
 skep_library(query_scan
-  SOURCES scan.cpp
+  SOURCES direct.cpp parts.cpp scan.cpp source.cpp
   PUBLIC skep_query_context)

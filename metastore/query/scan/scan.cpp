@@ -1,1 +1,43 @@
 #include "query/scan/scan.h"
+
+#include <absl/strings/str_cat.h>
+
+#include "query/engine/sql_text.h"
+#include "query/scan/direct.h"
+#include "query/scan/source.h"
+
+namespace skep::query {
+namespace {
+
+Relation own_reader(Context& context, TableScan scan) {
+  Relation relation;
+  for (size_t i = 0; i < scan.outputs.size(); ++i) {
+    relation.outputs.push_back("files." + sql_field(i));
+  }
+  // DuckDB has no tables without columns.
+  if (scan.outputs.empty()) {
+    scan.outputs.push_back({"", Kind::kBoolean});
+    scan.indexes.push_back(TableScan::kNoColumn);
+  }
+  relation.from =
+      absl::StrCat(context.environment.execution.scan(table_source(std::move(scan), context.files)),
+                   " AS files");
+  return relation;
+}
+
+}  // namespace
+
+std::string scan_table(Context& context, const ScanRequest& request) {
+  TableScan scan = prepare_scan(context, request);
+  std::optional<Relation> relation = direct_parquet(scan, context.files);
+  if (!relation) relation = own_reader(context, std::move(scan));
+
+  std::string sql = request.outputs.empty() ? "SELECT true" : "SELECT ";
+  for (size_t i = 0; i < request.outputs.size(); ++i) {
+    absl::StrAppend(&sql, i == 0 ? "" : ", ", relation->outputs[i], " AS ",
+                    request.outputs[i].alias);
+  }
+  return absl::StrCat(sql, " FROM ", relation->from);
+}
+
+}  // namespace skep::query
