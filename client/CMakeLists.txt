@@ -3,8 +3,9 @@ find_package(pugixml REQUIRED)
 pkg_check_modules(SkepSasl REQUIRED IMPORTED_TARGET GLOBAL libsasl2)
 
 skep_library(client
-  SOURCES src/client.cpp src/connection.cpp src/databases.cpp src/errors.cpp src/events.cpp
-          src/http_transport.cpp src/link.cpp src/lock.cpp src/options.cpp src/partition_name.cpp
+  SOURCES src/client.cpp src/connection.cpp src/constraints.cpp src/databases.cpp src/errors.cpp
+          src/events.cpp src/http_transport.cpp src/link.cpp src/lock.cpp src/options.cpp
+          src/partition_name.cpp
           src/partition_reads.cpp src/partition_writes.cpp src/sasl_login.cpp src/site_files.cpp
           src/socket.cpp src/statistics.cpp src/tables.cpp src/transports.cpp src/wire/bytes.cpp
           src/wire/certificates.cpp src/wire/http.cpp src/wire/principal.cpp src/wire/sasl.cpp

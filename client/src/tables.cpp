@@ -6,6 +6,7 @@
 namespace skep {
 namespace {
 
+namespace protocol = apache::thrift::protocol;
 using detail::Link;
 using detail::Service;
 using detail::succeeds_unless;
@@ -78,6 +79,26 @@ void require_conditions(Link& link, const std::string& database, const std::stri
   link.note_honours_conditions();
 }
 
+/// Hive takes a missing list of partitions for all of them, and an empty one for none. The generated
+/// code always sends one.
+void send_truncate_all(protocol::TProtocol& output, const std::string& database,
+                       const std::string& table) {
+  const auto send_field = [&](std::int16_t id, const std::string& value) {
+    output.writeFieldBegin("", protocol::T_STRING, id);
+    output.writeString(value);
+    output.writeFieldEnd();
+  };
+  output.writeMessageBegin("truncate_table", protocol::T_CALL, 0);
+  output.writeStructBegin("");
+  send_field(1, database);
+  send_field(2, table);
+  output.writeFieldStop();
+  output.writeStructEnd();
+  output.writeMessageEnd();
+  output.getTransport()->writeEnd();
+  output.getTransport()->flush();
+}
+
 }  // namespace
 
 hms::Table detail::stored_table(Link& link, const std::string& database, const std::string& table) {
@@ -90,10 +111,25 @@ hms::EnvironmentContext detail::context_for(const DropOptions& options) {
   return context;
 }
 
+hms::EnvironmentContext detail::context_for(const AlterOptions& options) {
+  hms::EnvironmentContext context;
+  if (options.cascade) context.properties["CASCADE"] = "true";
+  if (options.keep_statistics) context.properties["DO_NOT_UPDATE_STATS"] = "true";
+  return context;
+}
+
 std::vector<std::string> Client::table_names(const std::string& database,
                                              const std::string& pattern) {
   return connection_->run([&](Link& link) {
     return link.call(&Service::get_tables, link.qualified(database), pattern);
+  });
+}
+
+std::vector<std::string> Client::view_names(const std::string& database,
+                                            const std::string& pattern) {
+  return connection_->run([&](Link& link) {
+    return link.call(&Service::get_tables_by_type, link.qualified(database), pattern,
+                     std::string("VIRTUAL_VIEW"));
   });
 }
 
@@ -127,10 +163,16 @@ void Client::create_table(hms::Table definition) {
 }
 
 void Client::alter_table(const std::string& database, const std::string& table,
-                         hms::Table definition) {
+                         hms::Table definition, const AlterOptions& options) {
+  const hms::EnvironmentContext context = detail::context_for(options);
   connection_->run([&](Link& link) {
     link.set_catalog(definition);
-    link.call_once(&Service::alter_table, link.qualified(database), table, definition);
+    if (context.properties.empty()) {
+      link.call_once(&Service::alter_table, link.qualified(database), table, definition);
+    } else {
+      link.call_once(&Service::alter_table_with_environment_context, link.qualified(database),
+                     table, definition, context);
+    }
   });
 }
 
@@ -158,6 +200,22 @@ void Client::drop_table(const std::string& database, const std::string& table,
   connection_->run([&](Link& link) {
     link.call_once(&Service::drop_table_with_environment_context, link.qualified(database), table,
                    options.delete_data, detail::context_for(options));
+  });
+}
+
+void Client::truncate_table(const std::string& database, const std::string& table,
+                            const std::vector<std::string>& partition_names) {
+  connection_->run([&](Link& link) {
+    if (link.kind() == ServerKind::kHive2)
+      throw Error(ErrorKind::kUnsupported, "a metastore older than Hive 3 cannot truncate");
+    if (!partition_names.empty()) {
+      link.call_once(&Service::truncate_table, link.qualified(database), table, partition_names);
+      return;
+    }
+    link.call_once([&](Service& service) {
+      send_truncate_all(*service.getOutputProtocol(), link.qualified(database), table);
+      service.recv_truncate_table();
+    });
   });
 }
 

@@ -9,5 +9,6 @@ namespace skep::detail {
 hms::Table stored_table(Link& link, const std::string& database, const std::string& table);
 
 hms::EnvironmentContext context_for(const DropOptions& options);
+hms::EnvironmentContext context_for(const AlterOptions& options);
 
 }  // namespace skep::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <skep/error.h>
+#include <skep/hms/constraints_types.h>
 #include <skep/hms/events_types.h>
 #include <skep/hms/objects_types.h>
 #include <skep/hms/statistics_types.h>
@@ -34,6 +35,13 @@ struct DropOptions {
 
 struct AddOptions {
   bool if_not_exists = false;  ///< Whether those that exist are passed over, and not an error.
+};
+
+struct AlterOptions {
+  bool cascade = false;  ///< Whether a table's partitions get its new columns too.
+  /// Whether the statistics in the parameters are stored as they are. If not, the server counts the
+  /// files again and marks the rest as doubtful.
+  bool keep_statistics = false;
 };
 
 /// The value that a table's parameter must have for a change to be made.
@@ -102,11 +110,16 @@ class Client {
   /// None if there is no such database.
   std::vector<std::string> table_names(const std::string& database,
                                        const std::string& pattern = "*");
+  std::vector<std::string> view_names(const std::string& database,
+                                      const std::string& pattern = "*");
   hms::Table get_table(const std::string& database, const std::string& table);
   bool table_exists(const std::string& database, const std::string& table);
   void create_table(hms::Table definition);
+  /// Hive 2 keeps only primary and foreign keys, so there any other constraint is `kUnsupported`.
+  void create_table(hms::Table definition, hms::SQLAllTableConstraints constraints);
   /// Another name in `definition` renames it.
-  void alter_table(const std::string& database, const std::string& table, hms::Table definition);
+  void alter_table(const std::string& database, const std::string& table, hms::Table definition,
+                   const AlterOptions& options = {});
   /// Compares and alters in one step. `definition` must give the parameter its next value.
   /// Throws `kUnsupported`, with nothing changed, if the server would ignore the condition.
   [[nodiscard]] AlterResult alter_table_if(const std::string& database, const std::string& table,
@@ -114,6 +127,19 @@ class Client {
                                            const ExpectedParameter& expected);
   void drop_table(const std::string& database, const std::string& table,
                   const DropOptions& options = {});
+  /// Deletes the files of the named partitions, or with none named, all of the table's. Hive 2
+  /// cannot: it is `kUnsupported`.
+  void truncate_table(const std::string& database, const std::string& table,
+                      const std::vector<std::string>& partition_names = {});
+
+  // Constraints
+
+  hms::SQLAllTableConstraints get_constraints(const std::string& database,
+                                              const std::string& table);
+  /// Each kind is added by a call of its own.
+  void add_constraints(hms::SQLAllTableConstraints constraints);
+  void drop_constraint(const std::string& database, const std::string& table,
+                       const std::string& name);
 
   // Partitions. A filter is such as `day >= "2024-01-01"`, and an empty one selects all. One that
   // the server refuses is `kInvalidInput`.
@@ -135,9 +161,18 @@ class Client {
                                                       std::vector<std::string> names);
   /// Both change all of them or none. They must belong to one table.
   void add_partitions(std::vector<hms::Partition> partitions, const AddOptions& options = {});
-  void alter_partitions(std::vector<hms::Partition> partitions);
+  void alter_partitions(std::vector<hms::Partition> partitions, const AlterOptions& options = {});
   void drop_partition(const std::string& database, const std::string& table,
                       const std::string& name, const DropOptions& options = {});
+  /// All of them or none. Each must exist.
+  void drop_partitions(const std::string& database, const std::string& table,
+                       std::vector<std::string> names, const DropOptions& options = {});
+  /// Gives the partition that has `values` those of `renamed`. A managed table's files move.
+  void rename_partition(const std::vector<std::string>& values, hms::Partition renamed);
+  /// Moves the partitions that have those values of their first keys to another table, with their
+  /// files.
+  void exchange_partitions(const std::map<std::string, std::string>& values, const Target& from,
+                           const Target& to);
 
   // Column statistics, of a table or a partition. Each engine has its own. Hive 2 and 3 would take
   // another engine's for Hive's, so there any other is `kUnsupported`.

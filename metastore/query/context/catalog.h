@@ -12,6 +12,15 @@
 
 namespace skep::query {
 
+/// The protocol has no field for this, since such a table never reaches the metastore.
+bool is_temporary(const hms::Table& table);
+void make_temporary(hms::Table& table);
+
+bool is_view(const hms::Table& table);
+
+/// `database.table`
+std::string full_name(const hms::Table& table);
+
 /// The metastore as one session sees it: with a current database, and with temporary tables, which
 /// hide others of the same name and are removed with this object.
 class Catalog {
@@ -37,10 +46,15 @@ class Catalog {
   /// Sorted.
   std::vector<std::string> table_names(const std::string& database, const std::string& pattern);
 
-  /// These go by `table.temporary`. A temporary table that names no location is given one.
+  /// These go by `is_temporary`. A temporary table that names no location is given one.
   void create_table(hms::Table table);
-  void alter_table(const hms::Table& before, hms::Table after);
+  void alter_table(const hms::Table& before, hms::Table after, const AlterOptions& options = {});
   void drop_table(const hms::Table& table, const DropOptions& options);
+  /// All of it, or the named partitions.
+  void truncate_table(const hms::Table& table, const std::vector<std::string>& partition_names);
+
+  /// One that does not exist yet, in a directory that is removed with this object.
+  std::string new_temporary_location();
 
  private:
   class Temporaries;

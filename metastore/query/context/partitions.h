@@ -22,6 +22,18 @@ std::string partition_text(const Value& value, const Type& type);
 std::vector<std::optional<std::string>> partition_values(Context& context, const hms::Table& table,
                                                          const ast::PartitionSpec& spec);
 
+/// The same, but throws unless every key has a value.
+std::vector<std::string> all_partition_values(Context& context, const hms::Table& table,
+                                              const ast::PartitionSpec& spec);
+
+/// The position of the key that `part` names. Throws if the table has none such.
+size_t key_position(const hms::Table& table, const ast::PartitionValue& part);
+/// The text of the value that `part` gives to a key. Throws if it has none, or not one of the type.
+std::string given_text(Context& context, const ast::PartitionValue& part, const Type& type);
+
+/// The names of those that have all the values that `spec` gives, in order.
+std::vector<std::string> matching_names(Context& context, const hms::Table& table,
+                                        const ast::PartitionSpec& spec);
 /// Those that have all the values that `spec` gives, in order of name.
 std::vector<hms::Partition> matching_partitions(Context& context, const hms::Table& table,
                                                 const ast::PartitionSpec& spec);
