@@ -1,1 +1,61 @@
 #include "query/plan/plan.h"
+
+#include <absl/strings/str_join.h>
+
+#include "query/engine/sql_text.h"
+#include "query/plan/planner.h"
+
+namespace skep::query {
+namespace {
+
+bool is_ordered(const ast::Query& query) {
+  return !query.order_by.empty() || !query.sort_by.empty() ||
+         (query.form == ast::Query::Form::kNested && is_ordered(query.inputs.front()));
+}
+
+}  // namespace
+
+Plan plan_query(Context& context, const ast::Query& query) {
+  return plan_query(context, query, {});
+}
+
+Plan plan_query(Context& context, const ast::Query& query, const std::vector<Type>& targets) {
+  Planner planner(context);
+  const Relation rows = planner.query(query, {.database = context.catalog.database()}, targets);
+  Plan plan{.is_ordered = is_ordered(query)};
+  std::vector<std::string> items;
+  for (const ScopeColumn& column : rows.columns) {
+    items.push_back(sql_cast(column.term.sql, column.term.type) + " AS " + sql_field(items.size()));
+    plan.columns.push_back({column.name, column.term.type});
+    const bool is_prefixed = context.settings.prefixes_column_names && !column.qualifier.empty();
+    plan.headings.push_back(is_prefixed ? column.qualifier + "." + column.name : column.name);
+  }
+  plan.sql = planner.with_scans(
+      absl::StrCat("SELECT ", absl::StrJoin(items, ", "), " FROM ", rows.sql), plan.inputs);
+  return plan;
+}
+
+std::unique_ptr<Rows> run_plan(Context& context, const Plan& plan) {
+  std::vector<Field> fields = plan.columns;
+  for (size_t i = 0; i < fields.size(); ++i) fields[i].name = plan.headings[i];
+  return context.environment.execution.run(plan.sql, std::move(fields));
+}
+
+ViewDefinition define_view(Context& context, const ast::Query& query, std::string_view statement,
+                           const std::string& name) {
+  Planner planner(context);
+  planner.open_views.push_back(name);
+  ViewDefinition view;
+  for (const ScopeColumn& column :
+       planner.query(query, {.database = context.catalog.database()}).columns)
+    view.columns.push_back({column.name, column.term.type});
+  size_t next = query.place.begin;
+  for (const auto& [begin, expansion] : planner.expansions) {
+    absl::StrAppend(&view.expanded_text, statement.substr(next, begin - next), expansion.text);
+    next = expansion.end;
+  }
+  view.expanded_text += statement.substr(next, query.place.end - next);
+  return view;
+}
+
+}  // namespace skep::query

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+#include "query/plan/binder.h"
+
+namespace skep::query {
+
+/// Binds a WHERE or an ON. Each of its parts that is about partition keys alone is also given to
+/// their tables, if its columns are among `filtered`: those whose rows are dropped where it fails.
+Term bind_filter(Binder& binder, const ast::Expr& condition, std::span<const ScopeColumn> filtered);
+
+}  // namespace skep::query

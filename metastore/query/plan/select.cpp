@@ -1,0 +1,261 @@
+#include "query/plan/select.h"
+
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "query/engine/sql_text.h"
+#include "query/plan/grouping.h"
+#include "query/plan/pruning.h"
+#include "query/syntax/parser.h"
+
+namespace skep::query {
+namespace {
+
+using Form = ast::Expr::Form;
+
+const std::vector<ast::SortKey>& sort_keys(const ast::Query& query) {
+  return query.order_by.empty() ? query.sort_by : query.order_by;
+}
+
+bool is_grouped(const ast::Query& query) {
+  const ast::Select& select = query.select;
+  const auto test = [](const auto& part) { return has_aggregate(part); };
+  return !select.group_by.empty() || select.grouping != ast::Select::Grouping::kPlain ||
+         (select.having && has_aggregate(*select.having)) ||
+         std::ranges::any_of(select.items, test, &ast::SelectItem::expr) ||
+         std::ranges::any_of(select.windows, test, &ast::NamedWindow::window);
+}
+
+/// ORDER BY and LIMIT. We are one reducer, so SORT BY is ORDER BY, and DISTRIBUTE BY does nothing.
+std::string closing_clauses(Binder& binder, const ast::Query& query,
+                            const std::vector<ScopeColumn>& outputs) {
+  binder.aliases.clear();
+  for (const ScopeColumn& output : outputs) binder.aliases.emplace(output.name, output.term);
+  binder.prefers_aliases = true;
+  for (const ast::Expr& key : query.distribute_by) {
+    if (key.form != Form::kStar) binder.bind(key);
+  }
+  std::vector<std::string> keys;
+  for (const ast::SortKey& key : sort_keys(query)) {
+    if (key.expr.form == Form::kStar) {
+      for (const ScopeColumn& output : outputs)
+        keys.push_back(Binder::sort_sql(output.term.sql, key));
+      continue;
+    }
+    const bool counts =
+        !query.order_by.empty() && binder.planner.context.settings.orders_by_position;
+    const auto position = counts ? item_position(key.expr, outputs.size()) : std::nullopt;
+    const Term term = position ? outputs[*position].term : binder.bind(key.expr);
+    if (!term.is_constant) keys.push_back(Binder::sort_sql(term.sql, key));
+  }
+  std::string sql = keys.empty() ? "" : " ORDER BY " + absl::StrJoin(keys, ", ");
+  if (query.limit) absl::StrAppend(&sql, " LIMIT ", *query.limit, " OFFSET ", query.offset);
+  return sql;
+}
+
+/// Gives each column a new name, so that its SQL can be used outside.
+Relation project(Planner& planner, std::vector<ScopeColumn> columns, std::string_view keyword,
+                 const std::string& rest) {
+  std::vector<std::string> items;
+  for (ScopeColumn& column : columns) {
+    Term named = planner.new_column(column.term.type);
+    items.push_back(column.term.sql + " AS " + named.sql);
+    column.term = std::move(named);
+  }
+  return {absl::StrCat("(", keyword, " ", absl::StrJoin(items, ", "), " FROM ", rest, ")"),
+          std::move(columns)};
+}
+
+Relation close(Binder& binder, const ast::Query& query, Relation rows) {
+  const std::string clauses = closing_clauses(binder, query, rows.columns);
+  if (clauses.empty()) return rows;
+  if (query.limit) rows.forget_origins();
+  return project(binder.planner, std::move(rows.columns), "SELECT", rows.sql + clauses);
+}
+
+class SelectPlanner {
+ public:
+  SelectPlanner(Planner& planner, const ast::Query& query, const Surroundings& around)
+      : planner_(planner),
+        query_(query),
+        select_(query.select),
+        input_(select_.from ? planner.from(*select_.from, around) : Relation{"(SELECT 1)"}),
+        rows_(planner, around, input_),
+        items_(planner, around, input_) {}
+
+  Relation plan() {
+    from_ = input_.sql;
+    if (select_.where) from_ += " WHERE " + bind_filter(rows_, *select_.where, input_.columns).sql;
+    if (is_grouped(query_)) {
+      items_.grouping = &grouping_.emplace(rows_);
+      grouping_->group_by(select_);
+    } else if (select_.having) {
+      fail_at(select_.having->place, ErrorKind::kInvalidInput,
+              "HAVING needs GROUP BY or an aggregate");
+    }
+    const ast::SelectItem& first = select_.items.front();
+    if (select_.items.size() == 1 &&
+        called_function(first.expr, Function::Role::kGenerator) != nullptr)
+      return plan_generator(first);
+
+    items_.windows = &select_.windows;
+    for (const ast::SelectItem& item : select_.items) add_item(item);
+    bind_having();
+    if (select_.is_distinct) return plan_distinct();
+    const std::string clauses = closing_clauses(items_, query_, outputs_);
+    Relation result = project(planner_, outputs_, "SELECT", source() + clauses);
+    if (query_.limit || !passes_filters()) result.forget_origins();
+    return result;
+  }
+
+ private:
+  /// Whether dropping rows of the input does no more than drop the same rows of the output.
+  [[nodiscard]] bool passes_filters() const {
+    return !items_.uses.has_window && !(grouping_ && grouping_->has_sets());
+  }
+
+  /// What the select list reads. Only when all is bound are the aggregates known.
+  [[nodiscard]] std::string source() const {
+    return grouping_ ? grouping_->sql(from_) + having_ : from_;
+  }
+
+  void bind_having() {
+    if (!select_.having) return;
+    Binder binder(planner_, items_.around, input_);
+    binder.grouping = items_.grouping;
+    for (const ScopeColumn& output : outputs_) binder.aliases.emplace(output.name, output.term);
+    having_ = " WHERE " + binder.bind_condition(*select_.having).sql;
+  }
+
+  void add_item(const ast::SelectItem& item) {
+    const ast::Expr& expr = item.expr;
+    if (item.aliases.size() > 1)
+      fail_at(expr.place, ErrorKind::kInvalidInput, "only a generator can have several aliases");
+    if (expr.form == Form::kStar) {
+      add_columns(input_.expand(expr), expr.place);
+    } else if (is_pattern(expr)) {
+      add_columns(matching_columns(expr), expr.place);
+    } else {
+      ScopeColumn output{.name = absl::StrCat("_c", outputs_.size()), .term = items_.bind(expr)};
+      if (expr.form == Form::kName || expr.form == Form::kField) output.name = expr.name;
+      if (const ScopeColumn* column = input_.find(expr)) {
+        output.origins = column->origins;
+        if (expr.form == Form::kField && item.aliases.empty()) output.qualifier = column->qualifier;
+      }
+      if (!item.aliases.empty()) output.name = item.aliases.front();
+      outputs_.push_back(std::move(output));
+      signatures_.push_back(items_.signature(expr));
+    }
+  }
+
+  void add_columns(const std::vector<const ScopeColumn*>& columns, const Place& place) {
+    std::vector<std::string> spelled;
+    for (const ScopeColumn* column : columns) {
+      outputs_.push_back(
+          {column->qualifier, column->name, items_.bind_column(*column, place), column->origins});
+      signatures_.push_back(column->term.sql);
+      spelled.push_back((column->qualifier.empty() ? "" : quoted_name(column->qualifier) + ".") +
+                        quoted_name(column->name));
+    }
+    planner_.expand(items_.around, place, " " + absl::StrJoin(spelled, ", ") + " ");
+  }
+
+  [[nodiscard]] bool is_pattern(const ast::Expr& expr) const {
+    return expr.is_quoted && lower_case(planner_.context.settings.quoted_identifiers) == "none" &&
+           (expr.form == Form::kName || expr.form == Form::kField) &&
+           expr.name.find_first_of("()[]{}.*+?|^$\\") != std::string::npos;
+  }
+
+  std::vector<const ScopeColumn*> matching_columns(const ast::Expr& pattern) {
+    Environment& environment = planner_.context.environment;
+    std::vector<const ScopeColumn*> columns =
+        input_.expand({.place = pattern.place,
+                       .name = pattern.form == Form::kField ? pattern.arguments[0].name : ""});
+    std::erase_if(columns, [&](const ScopeColumn* column) {
+      const Term matches = call_function(environment, "rlike",
+                                         {literal({column->name}, Kind::kString),
+                                          literal({"^(?:" + pattern.name + ")$"}, Kind::kString)});
+      return !environment.execution.constant(matches)->boolean();
+    });
+    if (columns.empty())
+      fail_at(pattern.place, ErrorKind::kInvalidInput, "no column matches ", pattern.name);
+    return columns;
+  }
+
+  Relation plan_distinct() {
+    Relation result = project(planner_, outputs_, "SELECT DISTINCT", source());
+    if (!passes_filters()) result.forget_origins();
+    Grouping kept(rows_);
+    for (size_t i = 0; i < signatures_.size(); ++i)
+      kept.close_with(signatures_[i], result.columns[i].term);
+    Binder binder(planner_, items_.around, input_);
+    binder.grouping = &kept;
+    return close(binder, query_, std::move(result));
+  }
+
+  Relation plan_generator(const ast::SelectItem& item) {
+    bind_having();
+    const Relation made =
+        generate(items_, item.expr, item.aliases, [&] { return source(); }, false);
+    return sort_and_limit(planner_, query_, items_.around,
+                          project(planner_, made.columns,
+                                  select_.is_distinct ? "SELECT DISTINCT" : "SELECT", made.sql));
+  }
+
+  Planner& planner_;
+  const ast::Query& query_;
+  const ast::Select& select_;
+  Relation input_;
+  Binder rows_;   ///< Before grouping.
+  Binder items_;  ///< After it.
+  std::optional<Grouping> grouping_;
+  std::string from_;
+  std::string having_;
+  std::vector<ScopeColumn> outputs_;
+  std::vector<std::string> signatures_;
+};
+
+}  // namespace
+
+Relation plan_select(Planner& planner, const ast::Query& query, const Surroundings& around) {
+  return SelectPlanner(planner, query, around).plan();
+}
+
+Relation sort_and_limit(Planner& planner, const ast::Query& query, const Surroundings& around,
+                        Relation rows) {
+  const Relation input = rows;
+  Binder binder(planner, around, input);
+  return close(binder, query, std::move(rows));
+}
+
+Relation generate(Binder& binder, const ast::Expr& call, const std::vector<std::string>& names,
+                  const std::function<std::string()>& from, bool keeps_all) {
+  const Function* function = called_function(call, Function::Role::kGenerator);
+  if (function == nullptr) {
+    fail_at(call.place, ErrorKind::kUnsupported, call.name,
+            " is not a built-in function that generates rows");
+  }
+  const Term made = binder.bind_function(call, *function);
+  const std::vector<Field>& fields = made.type.element().fields;
+  if (!names.empty() && names.size() != fields.size()) {
+    fail_at(call.place, ErrorKind::kInvalidInput, call.name, " gives ", fields.size(),
+            " column(s), but there are ", names.size(), " alias(es)");
+  }
+  const std::string list = binder.planner.new_column(made.type).sql;
+  const std::string row = binder.planner.new_column(made.type.element()).sql;
+  const std::string elements =
+      keeps_all ? absl::StrCat("CASE WHEN len(", list, ") > 0 THEN ", list, " ELSE [NULL] END")
+                : list;
+  Relation result{absl::StrCat("(SELECT *, unnest(", elements, ") AS ", row, " FROM (SELECT *, ",
+                               made.sql, " AS ", list, " FROM ", from(), "))")};
+  for (size_t i = 0; i < fields.size(); ++i) {
+    result.columns.push_back({.name = names.empty() ? lower_case(fields[i].name) : names[i],
+                              .term = {fields[i].type, absl::StrCat("struct_extract(", row, ", '",
+                                                                    sql_field(i), "')")}});
+  }
+  return result;
+}
+
+}  // namespace skep::query

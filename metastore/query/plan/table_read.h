@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "query/context/context.h"
+
+namespace skep::query {
+
+/// A condition that all the rows which matter meet, on partition keys alone.
+struct KeyCondition {
+  std::string sql;
+  std::map<std::string, size_t> keys;  ///< The key that each name in `sql` stands for.
+  bool must_reject_nulls = false;      ///< It is no use if it holds when all of them are null.
+  std::string filter;                  ///< The same or a weaker one for the metastore, or empty.
+};
+
+/// One mention of a table. Only when the whole query is planned is it known which of the columns
+/// and partitions it needs.
+class TableRead {
+ public:
+  TableRead(hms::Table table, std::optional<std::int64_t> rows_per_file)
+      : table_(std::move(table)), rows_per_file_(rows_per_file) {}
+
+  [[nodiscard]] const hms::Table& table() const { return table_; }
+
+  void want(size_t column, const std::string& alias) { wanted_[column] = alias; }
+  void restrict(KeyCondition condition) { conditions_.push_back(std::move(condition)); }
+
+  struct Resolved {
+    std::string sql;
+    std::string description;
+  };
+  /// Chooses the partitions and lists their files.
+  Resolved resolve(Context& context) const;
+
+ private:
+  std::vector<hms::Partition> choose_partitions(Context& context) const;
+  std::vector<std::string> matching_names(Context& context,
+                                          const std::vector<const KeyCondition*>& conditions,
+                                          std::vector<std::string> names) const;
+  [[nodiscard]] bool rejects_nulls(Context& context, const KeyCondition& condition) const;
+
+  hms::Table table_;
+  std::optional<std::int64_t> rows_per_file_;
+  std::map<size_t, std::string> wanted_;
+  std::vector<KeyCondition> conditions_;
+};
+
+}  // namespace skep::query

@@ -1,0 +1,133 @@
+// What a name after FROM can stand for: a named query, a view or a table.
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_split.h>
+
+#include <algorithm>
+
+#include "query/plan/planner.h"
+#include "query/scan/scan.h"
+#include "query/syntax/parser.h"
+
+namespace skep::query {
+namespace {
+
+/// Stands on both sides of a read's number, where its scan will go. No literal holds one.
+constexpr char kScanMark = '\1';
+
+/// Named queries that each use the one before twice would otherwise take for ever.
+constexpr size_t kMostColumns = 1'000'000;
+constexpr size_t kMostNestedViews = 100;
+
+std::string parameter(const hms::Table& table, const std::string& key) {
+  const auto found = table.parameters.find(key);
+  return found == table.parameters.end() ? "" : found->second;
+}
+
+/// Spark stores a view's text as it was typed, and beside it the database of that time.
+std::string database_of_view(const hms::Table& view) {
+  for (const char* key : {"view.catalogAndNamespace.part.1", "view.default.database"}) {
+    if (std::string database = parameter(view, key); !database.empty()) return database;
+  }
+  return view.dbName;
+}
+
+}  // namespace
+
+Relation Planner::table(const ast::From& from, const Surroundings& around) {
+  if (columns_ > kMostColumns)
+    fail_at(from.place, ErrorKind::kInvalidInput, "the query has over ", kMostColumns,
+            " columns in all");
+  const auto refuse_sample = [&] {
+    if (from.sample)
+      fail_at(from.place, ErrorKind::kUnsupported, "only a table can have TABLESAMPLE");
+  };
+  ast::TableName name = from.table;
+  for (const Named* named = around.named; named != nullptr; named = named->earlier) {
+    if (!name.database.empty() || named->query.name != name.table) continue;
+    refuse_sample();
+    return query(
+        *named->query.query,
+        {.named = named->earlier, .database = around.database, .is_in_view = around.is_in_view});
+  }
+  if (name.database.empty()) name.database = around.database;
+  hms::Table found = context.catalog.table(name);
+  expand(around, name.place, quoted_name(name.database) + "." + quoted_name(name.table));
+  if (is_temporary(found) && !open_views.empty()) {
+    fail_at(name.place, ErrorKind::kInvalidOperation, "a view cannot use the temporary table ",
+            name.table);
+  }
+  if (found.tableType != "VIRTUAL_VIEW") return stored_table(std::move(found), from);
+  refuse_sample();
+  return view(found, name.place);
+}
+
+Relation Planner::stored_table(hms::Table table, const ast::From& from) {
+  if (from.sample && !from.sample->rows)
+    fail_at(from.place, ErrorKind::kUnsupported, "TABLESAMPLE by bucket is not supported");
+  std::vector<Field> fields = table_columns(context, table);
+  const size_t first_key = fields.size() - table.partitionKeys.size();
+  Relation result{absl::StrCat(std::string{kScanMark}, reads_.size(), std::string{kScanMark})};
+  TableRead& read =
+      reads_.emplace_back(std::move(table), from.sample ? from.sample->rows : std::nullopt);
+  fields.push_back({"input__file__name", Kind::kString});
+  for (size_t i = 0; i < fields.size(); ++i) {
+    ScopeColumn column{
+        .name = fields[i].name, .term = new_column(fields[i].type), .read = &read, .index = i};
+    if (i + 1 == fields.size()) {
+      column.reach = ScopeColumn::Reach::kByName;
+    } else if (i >= first_key) {
+      column.origins = {{&read, i - first_key}};
+    }
+    result.columns.push_back(std::move(column));
+  }
+  return result;
+}
+
+Relation Planner::view(const hms::Table& view, const Place& place) {
+  const std::string name = view.dbName + "." + view.tableName;
+  if (absl::EqualsIgnoreCase(parameter(view, "presto_view"), "true"))
+    fail_at(place, ErrorKind::kUnsupported, name, " is a view of Trino's, which is not supported");
+  if (std::ranges::find(open_views, name) != open_views.end())
+    fail_at(place, ErrorKind::kInvalidOperation, "the view ", name, " would use itself");
+  if (open_views.size() >= kMostNestedViews)
+    fail_at(place, ErrorKind::kInvalidOperation, "views are nested over ", kMostNestedViews,
+            " deep");
+  open_views.push_back(name);
+  Relation result;
+  try {
+    const std::string& text =
+        view.viewExpandedText.empty() ? view.viewOriginalText : view.viewExpandedText;
+    result = query(parse_query(text), {.database = database_of_view(view), .is_in_view = true});
+  } catch (const Error& error) {
+    fail_at(place, error.kind(), "in the view ", name, ": ", error.what());
+  }
+  open_views.pop_back();
+
+  std::vector<hms::FieldSchema> declared = view.sd.cols;
+  declared.insert(declared.end(), view.partitionKeys.begin(), view.partitionKeys.end());
+  if (declared.size() != result.columns.size()) {
+    fail_at(place, ErrorKind::kInvalidOperation, "the view ", name, " has ", declared.size(),
+            " column(s), but its query now gives ", result.columns.size());
+  }
+  for (size_t i = 0; i < declared.size(); ++i) result.columns[i].name = declared[i].name;
+  return result;
+}
+
+std::string Planner::with_scans(const std::string& sql, std::vector<std::string>& inputs) {
+  std::map<std::string_view, std::string> scans;
+  std::string whole;
+  bool is_number = false;
+  for (const std::string_view piece : absl::StrSplit(sql, kScanMark)) {
+    if (is_number && !scans.contains(piece)) {
+      TableRead::Resolved read = reads_.at(std::stoul(std::string(piece))).resolve(context);
+      scans[piece] = "(" + read.sql + ")";
+      inputs.push_back(std::move(read.description));
+    }
+    whole += is_number ? scans[piece] : piece;
+    is_number = !is_number;
+  }
+  return whole;
+}
+
+}  // namespace skep::query
