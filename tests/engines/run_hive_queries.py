@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+NAMES = ROOT / "tests/engines/hive_queries/names.txt"
 MASK = "#### A masked pattern was here ####"
 TOKEN = re.compile(r"""--[^\n]*|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|\\;|.""", re.DOTALL)
 BLOCK = re.compile(
@@ -22,7 +23,8 @@ BLOCK = re.compile(
 )
 # Hive's test driver hides the lines that hold one of these.
 MASKED = re.compile(r"file:|/tmp/|/warehouse/|[Ll]ocation|[Oo]wner|CreateTime|Permission denied")
-NOISE = re.compile(
+NOISE = re.compile(r"(PRE|POST)HOOK: |Warning: (Shuffle|Map) Join|unix_timestamp.void")
+WRITTEN_TABLE = re.compile(r"(?is)(?:create|load|insert).*?\b(?:table|into)\s+(?:table )?`?(\w+)")
     r"POSTHOOK: |PREHOOK: |Warning: (Shuffle|Map) Join|WARNING: |unix_timestamp\(void\)"
 )
 STEP = "step.of.test"
@@ -40,7 +42,8 @@ def statements(script):
 
 
 def squeezed(statement):
-    return re.sub(r"[\s\\;]", "", "".join(statements(statement)))
+    """Some recordings are older than the numbers after their tables' names."""
+    return re.sub(r"[\s\\;]|_n\d+", "", "".join(statements(statement)))
 
 
 def is_select(statement):
@@ -74,22 +77,14 @@ def preparation(hive, test):
     text = (hive / "data/scripts/q_test_init.sql").read_text()
     text += "".join(path.read_text() for path in hive.glob("data/files/datasets/*/load.hive.sql"))
     text = text.replace("${hiveconf:test.data.dir}", str(hive / "data/files"))
+    if words & {"srcbucket", "srcbucket2"}:
+        words |= {"srcbucket", "srcbucket2", "srcbucket_tmp"}
     chosen = []
     for statement in statements(text):
-        table = re.search(
-            r"(?is)^(?:create|load|insert).*?\b(?:table|into)\s+(?:table )?`?(\w+)", statement
-        )
-        if not table:
-            continue
-        if table[1].lower() in words or (
-            table[1] == "srcbucket_tmp" and words & {"srcbucket", "srcbucket2"}
-        ):
+        table = WRITTEN_TABLE.match(statement)
+        if (table and table[1].lower() in words) or statement == "DROP TABLE srcbucket_tmp":
             # Skep does not write buckets, and no chosen test depends on them.
             chosen.append(re.sub(r"(?i)CLUSTERED BY .*? BUCKETS", "", statement))
-            if statement.startswith("INSERT INTO srcbucket"):
-                chosen.append("DROP TABLE srcbucket_tmp")
-        elif statement.startswith("INSERT INTO srcbucket") and words & {"srcbucket", "srcbucket2"}:
-            chosen.append("DROP TABLE srcbucket_tmp")
     return chosen
 
 
@@ -117,7 +112,7 @@ def run_script(program, hive, script):
         except subprocess.TimeoutExpired as expiry:
             output = expiry.stdout or b""
     parts = output.decode(errors="replace").split(f"{STEP}=done\n")
-    parts[-1] = "FAILED: the program ended: " + parts[-1]
+    parts[-1] = "FAILED: the program ended: " + parts[-1] + "\n"
     return [
         re.split(r"\r\n?|\n", part.removesuffix("\n")) if part else []
         for part in parts[: len(script)]
@@ -127,7 +122,8 @@ def run_script(program, hive, script):
 def difference(expected, actual):
     missing = list((Counter(expected) - Counter(actual)).elements())
     extra = list((Counter(actual) - Counter(expected)).elements())
-    return f"{len(expected)} rows in Hive, {len(actual)} here\n  Hive: {missing[:3]}\n  Skep: {extra[:3]}"
+    counts = f"{len(expected)} rows in Hive, {len(actual)} here"
+    return f"{counts}\n  Hive: {missing[:3]}\n  Skep: {extra[:3]}"
 
 
 def run_test(program, hive, name):
@@ -172,7 +168,8 @@ def main():
     program, hive = ROOT / "build/bin/skep-sql", arguments.hive.resolve()
     counts = Counter()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for name, (outcome, note) in zip(
+        results = pool.map(lambda name: run_test(program, hive, name), names)
+        for name, (outcome, note) in zip(names, results, strict=True):
             names, pool.map(lambda n: run_test(program, hive, n), names), strict=True
         ):
             counts[outcome] += 1
