@@ -25,8 +25,6 @@ BLOCK = re.compile(
 MASKED = re.compile(r"file:|/tmp/|/warehouse/|[Ll]ocation|[Oo]wner|CreateTime|Permission denied")
 NOISE = re.compile(r"(PRE|POST)HOOK: |Warning: (Shuffle|Map) Join|unix_timestamp.void")
 WRITTEN_TABLE = re.compile(r"(?is)(?:create|load|insert).*?\b(?:table|into)\s+(?:table )?`?(\w+)")
-    r"POSTHOOK: |PREHOOK: |Warning: (Shuffle|Map) Join|WARNING: |unix_timestamp\(void\)"
-)
 STEP = "step.of.test"
 
 
@@ -170,8 +168,6 @@ def main():
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = pool.map(lambda name: run_test(program, hive, name), names)
         for name, (outcome, note) in zip(names, results, strict=True):
-            names, pool.map(lambda n: run_test(program, hive, n), names), strict=True
-        ):
             counts[outcome] += 1
             if note:
                 print(f"{outcome.upper()} {name}: {note}", flush=True)
