@@ -1,11 +1,17 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+# What both programs need.
+skep_library(command
+  SOURCES command.cpp options.cpp
+  PUBLIC skep_server CLI11::CLI11)
+target_include_directories(skep_command PRIVATE ${PROJECT_SOURCE_DIR}/client/src)
+
 skep_executable(skep
-  SOURCES backup.cpp command.cpp export.cpp hive_names.cpp import.cpp json.cpp locks.cpp ls.cpp
-          main.cpp methods.cpp passwd.cpp print.cpp schema.cpp serve.cpp settings.cpp show.cpp
-          trash.cpp undrop.cpp
-  LINK skep_monitor skep_transfer CLI11::CLI11 nlohmann_json::nlohmann_json)
+  SOURCES backup.cpp export.cpp hive_names.cpp import.cpp json.cpp locks.cpp ls.cpp main.cpp
+          methods.cpp passwd.cpp print.cpp schema.cpp serve.cpp settings.cpp show.cpp trash.cpp
+          undrop.cpp
+  LINK skep_command skep_monitor skep_transfer nlohmann_json::nlohmann_json)
 target_compile_definitions(skep PRIVATE SKEP_VERSION="${PROJECT_VERSION}")
 
 # The same program under Hive's names, in a folder of their own so that they shadow no real Hive.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "server/local_transport.h"
+#include "transports.h"
 
 namespace skep::tools {
 namespace {
@@ -18,13 +19,18 @@ std::string take_name(std::string_view& text) {
 
 }  // namespace
 
+std::vector<Property> given_properties(const Arguments& arguments) {
+  std::vector<Property> properties = read_site_files();
+  std::ranges::copy(arguments.flags, std::back_inserter(properties));
+  return properties;
+}
+
 ClientOptions client_options(const Arguments& arguments) {
   // Someone at a prompt would rather hear at once that the server is down.
   std::vector<Property> properties = {{"hive.metastore.connect.retries", "1", "default"}};
-  std::ranges::copy(read_site_files(), std::back_inserter(properties));
-  std::ranges::copy(arguments.flags, std::back_inserter(properties));
+  std::ranges::copy(given_properties(arguments), std::back_inserter(properties));
   ClientOptions options = site_options(properties);
-  options.insert_only_tables = true;  // The commands read no table's files.
+  options.insert_only_tables = true;  // No command reads such a table's files.
   return options;
 }
 
@@ -39,16 +45,17 @@ ObjectName::ObjectName(const Arguments& arguments) {
     fail(ErrorKind::kInvalidInput, "--partition needs DB.TABLE");
 }
 
-Connection::Connection(const Arguments& arguments) {
-  Settings loaded = Settings::load(arguments.flags);
+Connection::Connection(const Arguments& arguments, sql::IfMissing if_missing)
+    : settings_(Settings::load(arguments.flags)) {
   ClientOptions options = client_options(arguments);
-  if (!loaded.uris.empty() && !arguments.names_store) {
-    client_ = std::make_unique<Client>(loaded.uris, options);
+  user_ = options.proxy_user.empty() ? detail::user_name(options) : options.proxy_user;
+  if (!settings_.uris.empty() && !arguments.names_store) {
+    client_ = std::make_unique<Client>(settings_.uris, options);
     return;
   }
   options.framed_transport = options.compact_protocol = false;
-  loaded.audits = false;  // The log of a command is its user's terminal.
-  metastore_ = std::make_unique<server::Metastore>(loaded, sql::IfMissing::kFail);
+  settings_.audits = false;  // The log of a command is its user's terminal.
+  metastore_ = std::make_unique<server::Metastore>(settings_, if_missing);
   client_ = std::make_unique<Client>(server::connect_locally(*metastore_), options);
 }
 

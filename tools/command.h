@@ -10,6 +10,7 @@
 
 #include "base/settings.h"
 #include "model/names.h"
+#include "sql/driver.h"
 #include "transfer/options.h"
 
 namespace skep::server {
@@ -56,7 +57,9 @@ int set_password(const Arguments& arguments);
 int methods(const Arguments& arguments);
 int settings(const Arguments& arguments);
 
-/// From the site files and the flags.
+/// Those of the site files, then the flags.
+std::vector<Property> given_properties(const Arguments& arguments);
+/// From those.
 ClientOptions client_options(const Arguments& arguments);
 
 /// `DB` or `DB.TABLE`. A name that holds a dot goes in backquotes, as in SQL.
@@ -70,17 +73,25 @@ struct ObjectName {
 /// A client of the server that the settings name, or else of the store, opened in this process.
 class Connection {
  public:
-  explicit Connection(const Arguments& arguments);
+  explicit Connection(const Arguments& arguments,
+                      sql::IfMissing if_missing = sql::IfMissing::kFail);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection();
 
   Client* operator->() { return client_.get(); }
+  Client& operator*() { return *client_; }
+
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  /// Whom the metastore is told that the calls come from.
+  [[nodiscard]] const std::string& user() const { return user_; }
 
   /// With a plainer error than the protocol's, which is the bare name.
   hms::Database get_database(const std::string& name);
 
  private:
+  Settings settings_;
+  std::string user_;
   std::unique_ptr<server::Metastore> metastore_;
   std::unique_ptr<Client> client_;
 };

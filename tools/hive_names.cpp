@@ -63,9 +63,13 @@ Words from_hive(Words words) {
     return words;
   }
   if (service == "schematool") return from_schematool(words);
+  if (service == "cli") {
+    words.insert(words.begin(), "sql");
+    return words;
+  }
   if (service != "metastore") {
     fail(ErrorKind::kUnsupported, "the service ", service,
-         " is not supported; `hive --service` takes metastore or schemaTool");
+         " is not supported; `hive --service` takes cli, metastore or schemaTool");
   }
   std::erase_if(words, [](const std::string& word) { return word == "-v" || word == "--verbose"; });
   // Hive's first versions took the port alone.

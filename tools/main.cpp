@@ -1,4 +1,6 @@
-#include <CLI/CLI.hpp>
+#include <unistd.h>
+
+#include <filesystem>
 #include <iostream>
 
 #include "base/error.h"
@@ -6,12 +8,20 @@
 #include "base/text.h"
 #include "command.h"
 #include "hive_names.h"
+#include "options.h"
 
 namespace skep::tools {
 namespace {
 
-constexpr int kFailure = 1;
-constexpr int kBadUsage = 2;
+/// Becomes `skep-sql`, which lies beside this program whatever link started it. `words` begin with
+/// the subcommand.
+[[noreturn]] void start_sql(std::vector<std::string> words) {
+  words.front() = std::filesystem::read_symlink("/proc/self/exe").replace_filename("skep-sql");
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  ::execv(pointers.front(), pointers.data());
+  throw std::system_error(errno, std::generic_category(), "cannot start " + words.front());
+}
 
 class CommandLine {
  public:
@@ -20,11 +30,14 @@ class CommandLine {
     app_.require_subcommand(0, 1);
 
     CLI::App& serving = add_command("serve", "Run the metastore", serve);
-    add_setting(serving, "-p,--port", "PORT", "hive.metastore.port", "The port; 9083 by default");
-    add_setting(serving, "--host", "ADDRESS", "hive.metastore.thrift.bind.host",
+    add_setting(serving, arguments_, "-p,--port", "PORT", "hive.metastore.port",
+                "The port; 9083 by default");
+    add_setting(serving, arguments_, "--host", "ADDRESS", "hive.metastore.thrift.bind.host",
                 "The address to listen on; 127.0.0.1 by default");
-    add_setting(serving, "--http-port", "PORT", "skep.http.port",
+    add_setting(serving, arguments_, "--http-port", "PORT", "skep.http.port",
                 "Also serve health checks, metrics and a web page on this port");
+
+    app_.add_subcommand("sql", "Run HiveQL");
 
     CLI::App& listing = add_client_command("ls", "List databases, tables or partitions", ls);
     listing.add_option("name", arguments_.object, "DB for its tables, DB.TABLE for its partitions");
@@ -62,6 +75,7 @@ class CommandLine {
   int run(int count, char** words) {
     try {
       std::vector<std::string> reversed = as_skep_arguments(words[0], {words + 1, words + count});
+      if (!reversed.empty() && reversed.front() == "sql") start_sql(reversed);
       std::ranges::reverse(reversed);
       app_.parse(reversed);
     } catch (const CLI::ParseError& error) {
@@ -73,6 +87,11 @@ class CommandLine {
     if (chosen_ == nullptr) {
       std::cerr << app_.help();
       return kBadUsage;
+    }
+    // A site file is shared with other programs, but a flag was meant for this one.
+    for (const Property& flag : arguments_.flags) {
+      if (is_ignored(flag.key))
+        log::warning(flag.key + " is not a setting of Skep, and has no effect");
     }
     return chosen_(arguments_);
   }
@@ -113,40 +132,16 @@ class CommandLine {
                         CLI::App* parent = nullptr) {
     CLI::App& added = *(parent != nullptr ? parent : &app_)->add_subcommand(name, summary);
     added.callback([this, command] { chosen_ = command; });
-    // Added first, so that a flag of its own overrides it.
-    added
-        .add_option_function<std::vector<std::string>>(
-            "--hiveconf", [this](const auto& pairs) { add_properties(pairs); },
-            "A setting; may be repeated")
-        ->type_name("KEY=VALUE")
-        ->allow_extra_args(false);
-    add_setting(added, "--store", "URL", "skep.store",
-                "The catalog's database: sqlite:PATH, postgresql://... or mysql://...")
-        ->each([this](const std::string&) { arguments_.names_store = true; });
-    add_setting(added, "--warehouse", "DIRECTORY", "hive.metastore.warehouse.dir",
-                "Where databases go unless they name a location");
+    add_store_options(added, arguments_);
     return added;
   }
 
   CLI::App& add_client_command(const std::string& name, const std::string& summary,
                                Command command) {
     CLI::App& added = add_command(name, summary, command);
-    add_setting(added, "--uri", "URI", "hive.metastore.uris",
-                "Ask the server at thrift://HOST:PORT[,...], not the store")
-        ->excludes("--store");
+    add_server_option(added, arguments_);
     add_json(added);
     return added;
-  }
-
-  CLI::Option* add_setting(CLI::App& command, const std::string& flag, const std::string& type,
-                           const std::string& key, const std::string& help) {
-    const std::string source = flag.substr(flag.rfind("--"));
-    const auto set = [this, key, source](const std::string& value) {
-      // Most often a shell variable that is not set. The default would be the wrong catalog.
-      if (value.empty()) throw CLI::ValidationError(source, "the value is empty");
-      arguments_.flags.push_back({key, value, source});
-    };
-    return command.add_option_function<std::string>(flag, set, help)->type_name(type);
   }
 
   void add_json(CLI::App& command) { command.add_flag("--json", arguments_.json, "Print JSON"); }
@@ -167,24 +162,6 @@ class CommandLine {
         ->type_name("PATTERN");
     command.add_flag("--check", arguments_.transfer.only_compares, "Compare, and copy nothing");
     return command;
-  }
-
-  void add_properties(const std::vector<std::string>& pairs) {
-    for (const std::string& pair : pairs) {
-      const size_t equals = pair.find('=');
-      if (equals == std::string::npos)
-        throw CLI::ValidationError("--hiveconf", "expected KEY=VALUE");
-      const Property& added = arguments_.flags.emplace_back(pair.substr(0, equals),
-                                                            pair.substr(equals + 1), "--hiveconf");
-      // Most often a shell variable that is not set, which here could turn a protection off.
-      if (const Setting* setting = find_setting(added.key);
-          setting != nullptr && added.key.starts_with("skep.") && setting->type_name() == "file" &&
-          added.value.empty())
-        throw CLI::ValidationError("--hiveconf", added.key + " names no file");
-      // A site file is shared with other programs, but a flag was meant for this one.
-      if (is_ignored(added.key))
-        log::warning(added.key + " is not a setting of Skep, and has no effect");
-    }
   }
 
   CLI::App app_{"Skep, a metastore for Spark, Trino, Hive and Iceberg", "skep"};

@@ -1,1 +1,151 @@
-int main() { return 1; }
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+#include <iostream>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "options.h"
+#include "prompt.h"
+#include "shell.h"
+#include "signals.h"
+
+namespace skep::tools {
+namespace {
+
+using query::Layout;
+
+/// As a shell reports a process that a signal ended.
+constexpr int kSignalled = 128;
+
+struct SqlArguments {
+  Arguments common;
+  std::optional<std::string> text;
+  std::optional<std::string> file;
+  std::vector<std::string> first_files;
+  std::vector<Property> variables;
+  std::optional<std::string> database;
+  std::optional<Layout> layout;
+  bool is_silent = false;
+  bool echoes = false;
+};
+
+void add_options(CLI::App& app, SqlArguments& arguments) {
+  app.set_help_flag("-h,-H,--help", "Print this help");
+  CLI::Option* text =
+      app.add_option("-e", arguments.text, "Run these statements")->type_name("SQL");
+  app.add_option("-f", arguments.file, "Run this script")->type_name("FILE")->excludes(text);
+  app.add_option("-i", arguments.first_files, "Run this script first; may be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  app.add_flag("-S,--silent", arguments.is_silent, "Print only rows, warnings and errors");
+  app.add_flag("-v,--verbose", arguments.echoes, "Print each statement before its rows");
+  add_pairs(app, "-d,--define,--hivevar", "A variable for ${KEY}; may be repeated",
+            [&](const Property& variable) { arguments.variables.push_back(variable); });
+  app.add_option("--database", arguments.database, "Start in this database")->type_name("NAME");
+  const std::map<std::string, Layout> layouts = {{"tsv", Layout::kTabs},
+                                                 {"csv", Layout::kCsv},
+                                                 {"json", Layout::kJson},
+                                                 {"table", Layout::kTable}};
+  app.add_option_function<std::string>(
+         "--format",
+         [&arguments, layouts](const auto& name) { arguments.layout = layouts.at(name); },
+         "How to print rows; by default as Hive does, or as a table at the prompt")
+      ->transform(CLI::IsMember(layouts, CLI::ignore_case));
+  add_store_options(app, arguments.common);
+  add_server_option(app, arguments.common);
+}
+
+/// In the order that CLI11 takes them. Hive's long options may have one dash.
+std::vector<std::string> reversed_words(int count, char** words) {
+  std::vector<std::string> all(words + 1, words + count);
+  for (const std::string name :
+       {"-hiveconf", "-hivevar", "-define", "-database", "-silent", "-verbose"})
+    std::ranges::replace(all, name, "-" + name);
+  std::ranges::reverse(all);
+  return all;
+}
+
+/// Those that Hive runs when `-i` names none.
+std::vector<std::string> start_files() {
+  std::vector<std::string> files;
+  for (const char* variable : {"HIVE_CONF_DIR", "HOME"}) {
+    const char* directory = std::getenv(variable);
+    if (directory == nullptr) continue;
+    const std::string file = absl::StrCat(directory, "/.hiverc");
+    if (::access(file.c_str(), F_OK) == 0) files.push_back(file);
+  }
+  return files;
+}
+
+int run_session(const SqlArguments& arguments, query::Session& session, Console& console,
+                Layout layout, bool prompts) {
+  for (const Property& variable : arguments.variables)
+    session.configuration().set("hivevar:" + variable.key, variable.value);
+  if (arguments.database) session.catalog().use(lower_case(*arguments.database));
+  Shell shell(session, console, layout, arguments.echoes);
+  console.set_silent(true);
+  for (const auto& file : arguments.first_files.empty() ? start_files() : arguments.first_files) {
+    if (!shell.run_file(file)) return shell.has_failed() ? kFailure : 0;
+  }
+  console.set_silent(arguments.is_silent);
+  if (prompts) {
+    run_prompt(session, shell);
+    return 0;
+  }
+  if (arguments.text) {
+    shell.run_text(*arguments.text);
+  } else {
+    shell.run_file(arguments.file.value_or("-"));
+  }
+  return shell.has_failed() ? kFailure : 0;
+}
+
+int run(const SqlArguments& arguments) {
+  const bool prompts = !arguments.text && !arguments.file && ::isatty(STDIN_FILENO) == 1;
+  const Layout layout = arguments.layout.value_or(
+      prompts && ::isatty(STDOUT_FILENO) == 1 ? Layout::kTable : Layout::kTabs);
+  Connection connection(arguments.common, sql::IfMissing::kCreate);
+  Settings settings = connection.settings();
+  // Only Hive's own layout has to keep Hive's `table.column`.
+  if (layout != Layout::kTabs) settings.prefixes_column_names = false;
+  const query::Files files(settings);
+  query::Engine engine(settings);
+  Console console;
+  query::Session session(engine, files, *connection, settings,
+                         {.user = connection.user(),
+                          .properties = given_properties(arguments.common),
+                          .notify = [&](const std::string& line) { console.inform(line); },
+                          .pads_descriptions = layout == Layout::kTabs});
+  catch_signals();
+  const int status = run_session(arguments, session, console, layout, prompts);
+  return pending_signal() == 0 ? status : kSignalled + pending_signal();
+}
+
+int run(int count, char** words) {
+  SqlArguments arguments;
+  CLI::App app("Run HiveQL: from -e, from -f, from standard input, or at a prompt", "skep sql");
+  add_options(app, arguments);
+  try {
+    app.parse(reversed_words(count, words));
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadUsage;
+  }
+  return run(arguments);
+}
+
+}  // namespace
+}  // namespace skep::tools
+
+int main(int count, char** words) {
+  try {
+    skep::log::silence_thrift();
+    return skep::tools::run(count, words);
+  } catch (const skep::tools::OutputClosed&) {
+    return skep::tools::kSignalled + SIGPIPE;
+  } catch (const std::exception& error) {
+    std::cerr << "FAILED: " << skep::printable(error.what()) << '\n';
+    return skep::tools::kFailure;
+  }
+}

@@ -1,0 +1,152 @@
+#include "query/session/session.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/time/clock.h>
+
+#include <utility>
+
+#include "query/ddl/ddl.h"
+#include "query/plan/plan.h"
+#include "query/session/explain.h"
+#include "query/session/script.h"
+#include "query/syntax/statement.h"
+#include "query/write/write.h"
+
+namespace skep::query {
+namespace {
+
+/// Rows, with what they are computed from.
+class OwningRows : public Rows {
+ public:
+  OwningRows(std::shared_ptr<void> owned, std::unique_ptr<Rows> rows)
+      : Rows(rows->fields()), owned_(std::move(owned)), rows_(std::move(rows)) {}
+
+  Batch next() override { return rows_->next(); }
+
+ private:
+  std::shared_ptr<void> owned_;
+  std::unique_ptr<Rows> rows_;
+};
+
+std::unique_ptr<Rows> line_rows(std::string heading, std::vector<std::string> lines) {
+  if (lines.empty()) return nullptr;
+  std::vector<Value::List> rows;
+  rows.reserve(lines.size());
+  for (std::string& line : lines) rows.push_back({{std::move(line)}});
+  return fixed_rows({{std::move(heading), Kind::kString}}, std::move(rows));
+}
+
+/// Those of Hive's commands that are not SQL.
+void refuse_commands(const std::string& word, std::string_view rest) {
+  if (word.starts_with('!')) fail(ErrorKind::kUnsupported, "a shell command (!) is not supported");
+  if (word == "dfs" || word == "compile" || word == "source")
+    fail(ErrorKind::kUnsupported, absl::AsciiStrToUpper(word), " is not supported");
+  const std::string object = split_first_word(rest).first;
+  if ((word == "add" || word == "list" || word == "delete") &&
+      (object.starts_with("jar") || object.starts_with("file") || object.starts_with("archive"))) {
+    fail(ErrorKind::kUnsupported, absl::AsciiStrToUpper(absl::StrCat(word, " ", object)),
+         " is not supported: Skep runs no Java code and no scripts");
+  }
+}
+
+Statement parse_statement(Parser& parser) {
+  if (std::optional<ast::Ddl> ddl = parse_ddl(parser)) return *std::move(ddl);
+  return std::visit([](auto parsed) { return Statement(std::move(parsed)); }, parse_dml(parser));
+}
+
+std::unique_ptr<Rows> run_statement(Context& context, const Statement& statement) {
+  if (const auto* query = std::get_if<ast::Query>(&statement))
+    return run_plan(context, plan_query(context, *query));
+  if (const auto* ddl = std::get_if<ast::Ddl>(&statement)) return run_ddl(context, *ddl);
+  if (const auto* insert = std::get_if<ast::Insert>(&statement)) run_insert(context, *insert);
+  if (const auto* load = std::get_if<ast::Load>(&statement)) run_load(context, *load);
+  return nullptr;
+}
+
+bool refuses_lossy_comparisons(const Settings& settings) {
+  if (settings.checking_mode.empty()) return settings.refuses_lossy_comparisons;
+  return settings.checking_mode == "strict";
+}
+
+/// Hive's clock counts milliseconds.
+Int128 now() { return Int128{absl::ToUnixMillis(absl::Now())} * (kNanosPerSecond / 1000); }
+
+}  // namespace
+
+/// All that the rows of one statement may refer to.
+struct Session::Run {
+  Run(Session& session, std::string statement_text)
+      : text(std::move(statement_text)),
+        settings(session.settings()),
+        execution(session.engine_),
+        context{.settings = settings,
+                .catalog = session.catalog_,
+                .files = session.files_,
+                .environment = {.execution = execution,
+                                .zone = session.configuration_.zone(),
+                                .now = now(),
+                                .database = session.catalog_.database(),
+                                .user = session.options_.user,
+                                .refuses_lossy_comparisons = refuses_lossy_comparisons(settings)},
+                .notify = session.options_.notify,
+                .pads_descriptions = session.options_.pads_descriptions} {}
+
+  std::string text;
+  Statement statement;
+  Settings settings;
+  Execution execution;
+  Context context;
+};
+
+Session::Session(Engine& engine, const Files& files, Client& client, Settings settings,
+                 SessionOptions options)
+    : engine_(engine),
+      files_(files),
+      options_(std::move(options)),
+      configuration_(std::move(settings), options_.properties, client, options_.user,
+                     options_.notify),
+      catalog_(client, files) {}
+
+Result Session::execute(std::string_view statement) {
+  std::string text = configuration_.substitute(statement);
+  const auto [word, rest] = split_first_word(text);
+  if (word == "set") return {line_rows("set", configuration_.run_set(rest)), true};
+  if (word == "reset") {
+    configuration_.run_reset(rest);
+    return {nullptr, true};
+  }
+  refuse_commands(word, rest);
+
+  std::shared_ptr<Run> run = start(std::move(text));
+  Parser parser(run->text);
+  const bool explains = accept_explain(parser);
+  run->statement = parse_statement(parser);
+  parser.expect_end();
+  if (explains) return {line_rows("Explain", explain(run->context, run->statement))};
+  std::unique_ptr<Rows> rows = run_statement(run->context, run->statement);
+  if (!rows) return {};
+  return {std::make_unique<OwningRows>(std::move(run), std::move(rows))};
+}
+
+std::shared_ptr<Session::Run> Session::start(std::string text) {
+  auto run = std::make_shared<Run>(*this, std::move(text));
+  const std::scoped_lock lock(mutex_);
+  current_ = run;
+  return run;
+}
+
+std::shared_ptr<Session::Run> Session::current() const {
+  const std::scoped_lock lock(mutex_);
+  return current_.lock();
+}
+
+void Session::cancel() {
+  if (const std::shared_ptr<Run> run = current()) run->execution.cancel();
+}
+
+std::optional<double> Session::progress() const {
+  const std::shared_ptr<Run> run = current();
+  return run ? run->execution.progress() : std::nullopt;
+}
+
+}  // namespace skep::query

@@ -79,6 +79,27 @@ std::string_view escaped(std::string_view letter) {
   }
 }
 
+/// With its quotes; `kNone` if it never ends.
+size_t quoted_length(std::string_view text) {
+  const char quote = text.front();
+  for (size_t at = 1; at < text.size(); ++at) {
+    if (quote == '`' ? text.substr(at).starts_with("``") : text[at] == '\\') {
+      ++at;
+    } else if (text[at] == quote) {
+      return at + 1;
+    }
+  }
+  return kNone;
+}
+
+/// Zero if there is none; `kNone` if it never ends.
+size_t comment_length(std::string_view text) {
+  if (text.starts_with("--")) return std::min(text.find_first_of("\r\n"), text.size());
+  if (!text.starts_with("/*")) return 0;
+  const size_t close = text.find("*/", 2);
+  return close == kNone ? kNone : close + 2;
+}
+
 class Lexer {
  public:
   explicit Lexer(std::string_view text) : rest_(text) {}
@@ -271,24 +292,5 @@ class Lexer {
 }  // namespace
 
 std::vector<Token> tokenize(std::string_view text) { return Lexer(text).run(); }
-
-size_t quoted_length(std::string_view text) {
-  const char quote = text.front();
-  for (size_t at = 1; at < text.size(); ++at) {
-    if (quote == '`' ? text.substr(at).starts_with("``") : text[at] == '\\') {
-      ++at;
-    } else if (text[at] == quote) {
-      return at + 1;
-    }
-  }
-  return kNone;
-}
-
-size_t comment_length(std::string_view text) {
-  if (text.starts_with("--")) return std::min(text.find_first_of("\r\n"), text.size());
-  if (!text.starts_with("/*")) return 0;
-  const size_t close = text.find("*/", 2);
-  return close == kNone ? kNone : close + 2;
-}
 
 }  // namespace skep::query

@@ -11,9 +11,4 @@ namespace skep::query {
 /// `not`.
 std::vector<Token> tokenize(std::string_view text);
 
-/// The length of the quoted text that `text` starts with, quotes included; `npos` if it never ends.
-size_t quoted_length(std::string_view text);
-/// The same for a comment of either kind, without its line's end. Zero if there is none.
-size_t comment_length(std::string_view text);
-
 }  // namespace skep::query

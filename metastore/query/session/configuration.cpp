@@ -1,0 +1,251 @@
+#include "query/session/configuration.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+#include <set>
+
+#include "base/error.h"
+#include "query/session/script.h"
+#include "sql/driver.h"
+
+namespace skep::query {
+namespace {
+
+constexpr std::string_view kTimeZoneKey = "hive.local.time.zone";
+constexpr int kMaxSubstitutions = 40;
+constexpr size_t kMaxGrowth = size_t{64} << 20U;
+
+/// Hive's keys that change its answers and that Skep lacks, with the value that Skep behaves as.
+constexpr auto kFixedKeys = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"hive.cli.print.escape.crlf", "false"},
+    {"hive.compat", "0.12"},
+    {"hive.default.nulls.last", "false"},
+    {"hive.exec.default.partition.name", "__HIVE_DEFAULT_PARTITION__"},
+    {"hive.lazysimple.extended_boolean_literal", "false"},
+});
+
+void refuse_other_answers(std::string_view key, std::string_view value) {
+  for (const auto& [fixed, only] : kFixedKeys) {
+    if (key == fixed && !value.empty() && !absl::EqualsIgnoreCase(value, only))
+      fail(ErrorKind::kUnsupported, key, " is supported only as ", only);
+  }
+}
+
+/// Whether a statement reads it anew. The rest are read once, by the metastore or the engine.
+bool is_of_session(const Setting& setting) {
+  static const std::vector<Setting> kOfQueries = query_settings();
+  return !setting.keys.front().starts_with("skep.sql.") &&
+         std::ranges::find(kOfQueries, setting.keys, &Setting::keys) != kOfQueries.end();
+}
+
+bool is_secret(std::string_view name) {
+  absl::ConsumePrefix(&name, "hiveconf:");
+  const Setting* setting = find_setting(name);
+  if (setting == nullptr) return looks_secret(name);
+  return setting->type_name() == "secret" || setting->type_name() == "keys";
+}
+
+TimeZone find_zone(const std::string& name) {
+  const std::optional<TimeZone> zone = TimeZone::find(name);
+  if (!zone) fail(ErrorKind::kInvalidInput, "there is no time zone '", name, "'");
+  return *zone;
+}
+
+std::optional<std::string> environment(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value == nullptr ? std::nullopt : std::optional<std::string>(value);
+}
+
+template <class Map>
+std::optional<std::string> look_up(const Map& values, std::string_view key) {
+  const auto found = values.find(key);
+  return found == values.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string_view unquoted(std::string_view text) {
+  const bool is_quoted = text.size() >= 2 && text.front() == '\'' && text.back() == '\'';
+  return is_quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+}  // namespace
+
+bool looks_secret(std::string_view text) {
+  constexpr std::array<std::string_view, 8> kSigns = {
+      "passw", "secret", "token", "credential", "access.key", "access_key", "account.key", ".pwd"};
+  return std::ranges::any_of(
+      kSigns, [&](std::string_view sign) { return absl::StrContainsIgnoreCase(text, sign); });
+}
+
+Configuration::Configuration(Settings settings, const std::vector<Property>& properties,
+                             Client& client, std::string user, Notify notify)
+    : client_(client),
+      notify_(std::move(notify)),
+      first_settings_(settings),
+      settings_(std::move(settings)),
+      zone_(find_zone(settings_.time_zone)) {
+  for (const Property& property : properties) given_[property.key] = property.value;
+  for (const auto& [key, value] : given_) refuse_other_answers(key, value);
+  std::error_code ignored;
+  system_ = {{"user.name", std::move(user)},
+             {"user.home", environment("HOME").value_or("")},
+             {"user.dir", std::filesystem::current_path(ignored).string()},
+             {"java.io.tmpdir", std::filesystem::temp_directory_path(ignored).string()}};
+}
+
+void Configuration::set(std::string_view name, std::string_view value) {
+  if (name.empty() || name.ends_with(':')) fail(ErrorKind::kInvalidInput, "SET needs a name");
+  if (name.starts_with("env:")) fail(ErrorKind::kInvalidInput, "env: variables cannot be set");
+  if (absl::ConsumePrefix(&name, "hivevar:")) {
+    variables_[std::string(name)] = value;
+  } else if (absl::ConsumePrefix(&name, "system:")) {
+    system_[std::string(name)] = value;
+  } else if (absl::ConsumePrefix(&name, "metaconf:")) {
+    client_.set_setting(std::string(name), std::string(value));
+  } else {
+    set_key(std::string(absl::StripPrefix(name, "hiveconf:")), value);
+  }
+}
+
+void Configuration::set_key(const std::string& key, std::string_view value) {
+  refuse_other_answers(key, value);
+  const Setting* setting = find_setting(key);
+  if (setting == nullptr) {
+    if (key.starts_with("skep.")) fail(ErrorKind::kInvalidInput, "there is no setting ", key);
+  } else if (is_of_session(*setting) || setting->exposure == Exposure::kConnection) {
+    assign(*setting, key, value.empty() ? setting->default_value : value);
+  } else {
+    const std::string advice = key + " is read only at the start; give it with --hiveconf";
+    if (key.starts_with("skep.")) fail(ErrorKind::kInvalidOperation, advice);
+    notify_("Warning: " + advice);
+    return;
+  }
+  changed_[key] = value;
+}
+
+void Configuration::assign(const Setting& setting, const std::string& key, std::string_view value) {
+  if (key == kTimeZoneKey) zone_ = find_zone(std::string(value));
+  try {
+    setting.assign(settings_, value);
+  } catch (const Error& error) {
+    fail(error.kind(), key, " is '", value, "', ", error.what());
+  }
+  if (setting.exposure == Exposure::kConnection) client_.set_setting(key, std::string(value));
+}
+
+std::vector<std::string> Configuration::run_set(std::string_view text) {
+  if (text.empty() || text == "-v") return describe_all(!text.empty());
+  const auto [first, rest] = split_first_word(text);
+  if (const auto [second, zone] = split_first_word(rest); first == "time" && second == "zone") {
+    set(kTimeZoneKey, unquoted(zone));
+    return {};
+  }
+  const size_t equals = text.find('=');
+  if (equals != std::string_view::npos) {
+    set(absl::StripAsciiWhitespace(text.substr(0, equals)),
+        absl::StripAsciiWhitespace(text.substr(equals + 1)));
+    return {};
+  }
+  if (first == "role") fail(ErrorKind::kUnsupported, "SET ROLE is not supported");
+  if (!rest.empty()) fail(ErrorKind::kInvalidInput, "expected SET KEY=VALUE");
+  return {describe(std::string(text))};
+}
+
+void Configuration::run_reset(std::string_view keys) {
+  std::vector<std::string> named =
+      absl::StrSplit(keys, absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty());
+  if (named.empty()) {
+    for (const auto& [key, value] : changed_) named.push_back(key);
+  }
+  const bool to_default = std::erase(named, "-d") > 0;
+  for (const std::string& key : named) reset_key(key, to_default);
+}
+
+void Configuration::reset_key(const std::string& key, bool to_default) {
+  if (const Setting* setting = find_setting(key))
+    set_key(key, to_default ? "" : setting->text(first_settings_));
+  if (to_default) given_.erase(key);
+  changed_.erase(key);
+}
+
+std::optional<std::string> Configuration::find_key(std::string_view key) const {
+  if (const Setting* setting = find_setting(key)) {
+    const bool is_store = setting == find_setting("skep.store");
+    return is_store ? sql::without_secrets(settings_.store) : setting->text(settings_);
+  }
+  if (auto changed = look_up(changed_, key)) return changed;
+  return look_up(given_, key);
+}
+
+std::optional<std::string> Configuration::find(std::string_view name) const {
+  if (absl::ConsumePrefix(&name, "env:")) return environment(std::string(name));
+  if (absl::ConsumePrefix(&name, "system:")) return look_up(system_, name);
+  if (absl::ConsumePrefix(&name, "hivevar:")) return look_up(variables_, name);
+  if (!absl::ConsumePrefix(&name, "hiveconf:")) return look_up(variables_, name);
+  // A script may use its own secrets, but not those of the site files.
+  if (is_secret(name) && find_setting(name) != nullptr)
+    fail(ErrorKind::kForbidden, name, " is a secret, and cannot be a variable");
+  return find_key(name);
+}
+
+std::string Configuration::describe(const std::string& name) const {
+  std::optional<std::string> value;
+  if (name.starts_with("metaconf:")) {
+    value = client_.get_setting(name.substr(name.find(':') + 1));
+  } else if (name.starts_with("hiveconf:") || name.find(':') == std::string::npos) {
+    value = find_key(absl::StripPrefix(name, "hiveconf:"));
+  }
+  if (!value) value = find(name);
+  if (!value) return name + " is undefined";
+  return absl::StrCat(name, "=", is_secret(name) && !value->empty() ? "***" : *value);
+}
+
+std::vector<std::string> Configuration::describe_all(bool with_defaults) const {
+  std::set<std::string> names;
+  for (const Values* keys : {&given_, &changed_}) {
+    for (const auto& [key, value] : *keys) names.insert(key);
+  }
+  for (const auto& [name, value] : variables_) names.insert("hivevar:" + name);
+  for (const auto& [name, value] : system_) names.insert("system:" + name);
+  for (const Setting& setting : setting_table()) {
+    if (with_defaults) names.emplace(setting.keys.front());
+  }
+  std::vector<std::string> lines;
+  lines.reserve(names.size());
+  for (const std::string& name : names) lines.push_back(describe(name));
+  return lines;
+}
+
+bool Configuration::substitute_once(std::string& text) const {
+  std::string replaced;
+  size_t copied = 0;
+  for (size_t open = text.find("${"); open != std::string::npos; open = text.find("${", open + 2)) {
+    const size_t close = text.find_first_of("}$ ", open + 2);
+    if (close == std::string::npos || text[close] != '}') continue;
+    const auto value = find(std::string_view(text).substr(open + 2, close - open - 2));
+    if (!value) continue;
+    replaced.append(text, copied, open - copied).append(*value);
+    copied = close + 1;
+    if (replaced.size() > kMaxGrowth)
+      fail(ErrorKind::kInvalidInput, "with its variables the statement is over 64 MB long");
+  }
+  if (copied > 0) text.replace(0, copied, replaced);
+  return copied > 0;
+}
+
+std::string Configuration::substitute(std::string_view text) const {
+  std::string result(text);
+  for (int round = 0; settings_.substitutes_variables && substitute_once(result); ++round) {
+    if (round == kMaxSubstitutions)
+      fail(ErrorKind::kInvalidInput, "a variable refers to itself, or is nested too deeply");
+  }
+  return result;
+}
+
+}  // namespace skep::query
