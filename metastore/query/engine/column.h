@@ -64,10 +64,15 @@ class Column {
     if constexpr (std::is_same_v<T, std::string_view>) {
       duckdb_unsafe_vector_assign_string_element_len(vector_, row, value.data(), value.size());
     } else if constexpr (std::is_same_v<T, Int128>) {
-      if (width_ == 8) return set<std::int64_t>(row, static_cast<std::int64_t>(value));
-      if (width_ == 4) return set<std::int32_t>(row, static_cast<std::int32_t>(value));
-      if (width_ == 2) return set<std::int16_t>(row, static_cast<std::int16_t>(value));
-      std::memcpy(data<duckdb_hugeint>() + row, &value, sizeof value);
+      if (width_ == 8) {
+        data<std::int64_t>()[row] = static_cast<std::int64_t>(value);
+      } else if (width_ == 4) {
+        data<std::int32_t>()[row] = static_cast<std::int32_t>(value);
+      } else if (width_ == 2) {
+        data<std::int16_t>()[row] = static_cast<std::int16_t>(value);
+      } else {
+        std::memcpy(data<duckdb_hugeint>() + row, &value, sizeof value);
+      }
     } else {
       data<T>()[row] = value;
     }

@@ -37,8 +37,8 @@ inline constexpr int kMaxPrecision = 38;
 struct Field;
 
 struct Type {
-  Type() = default;
-  Type(Kind simple) : kind(simple) {}  // NOLINT(google-explicit-constructor)
+  Type();
+  Type(Kind simple);  // NOLINT(google-explicit-constructor)
 
   static Type decimal(int precision, int scale);
   /// `kind` is `kChar` or `kVarchar`.
@@ -70,8 +70,8 @@ struct Type {
   int precision = 0;  ///< Or the length of a char or varchar.
   int scale = 0;
   /// A struct's fields, or the one `element`.
-  std::vector<Field> fields{};  // NOLINT(readability-redundant-member-init)
-  std::string spelling{};       // NOLINT(readability-redundant-member-init): of an opaque type.
+  std::vector<Field> fields;
+  std::string spelling;  ///< Of an opaque type.
 };
 
 /// A struct's member, or a column.
@@ -81,6 +81,10 @@ struct Field {
   std::string name;
   Type type;
 };
+
+// Only here is `Field` complete.
+inline Type::Type() = default;
+inline Type::Type(Kind simple) : kind(simple) {}
 
 /// A type as the catalog stores it. What is not understood is opaque.
 Type stored_type(std::string_view text);
