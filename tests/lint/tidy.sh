@@ -4,6 +4,14 @@
 set -euo pipefail
 
 readonly passed=${SKEP_TIDY_CACHE:-.cache/tidy}
+readonly precompiled=build/lint.pch
+# Clang parses what GCC compiles, so it needs GCC's standard library. The last three are given to all
+# files, since they must be the same as the precompiled header's.
+readonly flags=("--gcc-toolchain=$PWD/.env/build" "--target=$(g++ -dumpmachine)"
+  "--sysroot=$(g++ -print-sysroot)" "-isystem$PWD/.env/build/include" -O2 -fPIC -pthread)
+# In its deep mode the analyzer takes half of the time, most of it inside the standard library.
+readonly tidy_flags=(-include-pch "$precompiled" -fno-caret-diagnostics
+  -Xclang -analyzer-config -Xclang mode=shallow)
 
 check() {
   local source=$1 object stamp
@@ -11,10 +19,7 @@ check() {
   stamp=$(ninja -C build -t deps "$object" | sed -n 's/^    //p' | grep -v '/\.env/' |
     xargs cat .clang-tidy environment.yml tests/lint/environment.yml "$0" | sha256sum | cut -d' ' -f1)
   [[ -e $passed/$stamp ]] && return
-  # Clang parses what GCC compiles, so it needs GCC's standard library.
-  clang-tidy -p build --quiet --extra-arg="--gcc-toolchain=$PWD/.env/build" \
-    --extra-arg="--target=$(g++ -dumpmachine)" --extra-arg="--sysroot=$(g++ -print-sysroot)" \
-    --extra-arg="-isystem$PWD/.env/build/include" --extra-arg=-fno-caret-diagnostics "$source"
+  clang-tidy -p build --quiet "${flags[@]/#/--extra-arg=}" "${tidy_flags[@]/#/--extra-arg=}" "$source"
   touch "$passed/$stamp"
 }
 
@@ -22,5 +27,7 @@ if [[ $# -gt 0 ]]; then
   check "$1"
 else
   mkdir -p "$passed"
+  .env/lint/bin/clang++-[0-9]* "${flags[@]}" -std=c++20 -DNDEBUG -fpch-instantiate-templates \
+    -x c++-header tests/lint/common.h -o "$precompiled"
   git ls-files --cached --others --exclude-standard '*.cpp' | xargs -n 1 -P "$(nproc)" "$0"
 fi
