@@ -27,7 +27,7 @@ if [[ $# -gt 0 ]]; then
   check "$1"
 else
   mkdir -p "$passed"
-  .env/lint/bin/clang++-[0-9]* "${flags[@]}" -std=c++20 -DNDEBUG -fpch-instantiate-templates \
+  clang++-22 "${flags[@]}" -std=c++20 -DNDEBUG -fpch-instantiate-templates \
     -x c++-header tests/lint/common.h -o "$precompiled"
   git ls-files --cached --others --exclude-standard '*.cpp' | xargs -n 1 -P "$(nproc)" "$0"
 fi

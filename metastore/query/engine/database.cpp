@@ -83,7 +83,7 @@ std::string Engine::Database::kernel_function(std::string_view hive_name, const 
   return functions_[key] = name;
 }
 
-Engine::Engine(const QuerySettings& settings) : settings_(settings) {}
+Engine::Engine(QuerySettings settings) : settings_(std::move(settings)) {}
 Engine::~Engine() = default;
 
 Engine::Database& Engine::database() {

@@ -44,7 +44,7 @@ struct Source {
 /// One embedded DuckDB, which starts at its first query. Thread-safe.
 class Engine {
  public:
-  explicit Engine(const QuerySettings& settings);
+  explicit Engine(QuerySettings settings);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine();

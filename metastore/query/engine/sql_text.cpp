@@ -1,12 +1,11 @@
 #include "query/engine/sql_text.h"
 
 #include <absl/strings/escaping.h>
-#include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
-#include <array>
 #include <cmath>
+#include <format>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -95,7 +94,7 @@ std::string untyped_literal(const Value& value, const Type& type) {
   if (type.kind == Kind::kDate) return absl::StrCat("DATE '1970-01-01' + ", value.integer());
   if (type.is_integer() || type.kind == Kind::kYearMonth) return absl::StrCat(value.integer());
   if (type.is_floating()) {
-    return std::isnan(value.real()) ? "'nan'" : absl::StrFormat("'%.17g'", value.real());
+    return std::isnan(value.real()) ? "'nan'" : std::format("'{}'", value.real());
   }
   std::string digits = "'";
   append_decimal(digits, value.wide(), type.scale);

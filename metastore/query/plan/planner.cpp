@@ -74,6 +74,7 @@ Relation Planner::values(const ast::Query& query, const Surroundings& around,
   std::vector<std::string> tuples;
   for (size_t row = 0; row < rows.size(); ++row) {
     std::vector<std::string> cells;
+    cells.reserve(types.size());
     for (size_t i = 0; i < types.size(); ++i) {
       cells.push_back(at_place(query.rows[row][i].place, [&] {
         return cast(context.environment, rows[row][i], types[i]).sql;

@@ -112,6 +112,7 @@ Term bind_filter(Binder& binder, const ast::Expr& condition,
                  std::span<const ScopeColumn> filtered) {
   if (condition.form == Form::kCall && condition.name == "and") {
     std::vector<std::string> parts;
+    parts.reserve(condition.arguments.size());
     for (const ast::Expr& part : condition.arguments)
       parts.push_back(bind_filter(binder, part, filtered).sql);
     return {Kind::kBoolean, "(" + absl::StrJoin(parts, " AND ") + ")"};

@@ -123,6 +123,7 @@ std::vector<std::string> TableRead::matching_names(
 
 bool TableRead::rejects_nulls(Context& context, const KeyCondition& condition) const {
   std::vector<std::string> nulls;
+  nulls.reserve(condition.keys.size());
   for (const auto& [alias, key] : condition.keys)
     nulls.push_back(sql_literal({}, stored_type(table_.partitionKeys[key].type)) + " AS " + alias);
   const std::string sql = absl::StrCat("SELECT true FROM (SELECT ", absl::StrJoin(nulls, ", "),

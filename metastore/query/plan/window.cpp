@@ -55,6 +55,7 @@ std::string over_clause(Binder& binder, const ast::Expr& call,
     fail_at(call.place, ErrorKind::kInvalidInput, "RANGE with a distance needs one ORDER BY key");
 
   std::vector<std::string> partition;
+  partition.reserve(window.partition_by.size());
   for (const ast::Expr& key : window.partition_by) partition.push_back(binder.bind(key).sql);
   std::vector<std::string> order;
   for (const ast::SortKey& key : window.order_by) {
