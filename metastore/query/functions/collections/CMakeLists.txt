@@ -1,1 +1,1 @@
-target_sources(skep_query_functions PRIVATE)
+target_sources(skep_query_functions PRIVATE collections.cpp generators.cpp)

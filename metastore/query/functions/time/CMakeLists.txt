@@ -1,1 +1,3 @@
-target_sources(skep_query_functions PRIVATE)
+target_sources(skep_query_functions PRIVATE
+  arguments.cpp arithmetic.cpp date_pattern.cpp date_pattern_parse.cpp days.cpp formatting.cpp
+  parts.cpp time.cpp)
