@@ -1,5 +1,6 @@
 skep_library(base
-  SOURCES digest.cpp gzip.cpp log.cpp metrics.cpp protection.cpp settings.cpp settings_catalog.cpp
+  SOURCES digest.cpp gzip.cpp log.cpp masking.cpp metrics.cpp protection.cpp settings.cpp
+          settings_catalog.cpp
           settings_monitoring.cpp settings_query.cpp settings_security.cpp settings_storage.cpp
           temporary_file.cpp text.cpp work_directory.cpp
   PUBLIC Skep::client absl::strings Threads::Threads

@@ -11,7 +11,7 @@ endforeach()
 file(CONFIGURE OUTPUT embedded/page.inc CONTENT "@rows@" @ONLY)
 
 skep_library(monitor
-  SOURCES activity.cpp assets.cpp browse.cpp descriptions.cpp http_server.cpp masking.cpp
+  SOURCES activity.cpp assets.cpp browse.cpp descriptions.cpp http_server.cpp
           monitor.cpp peer.cpp series.cpp
   PUBLIC skep_server nlohmann_json::nlohmann_json OpenSSL::SSL
   PRIVATE absl::time prometheus-cpp::core re2::re2)

@@ -7,8 +7,8 @@
 #include <ranges>
 
 #include "base/clock.h"
+#include "base/masking.h"
 #include "base/text.h"
-#include "monitor/masking.h"
 #include "store/catalogs.h"
 #include "store/databases.h"
 #include "store/events.h"

@@ -5,10 +5,10 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "base/masking.h"
 #include "base/text.h"
 #include "monitor/assets.h"
 #include "monitor/browse.h"
-#include "monitor/masking.h"
 #include "monitor/series.h"
 #include "security/tls.h"
 

@@ -2,7 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "monitor/masking.h"
+#include "base/masking.h"
 #include "monitoring/http.h"
 
 namespace skep::test {
@@ -107,10 +107,10 @@ TEST_CASE("what looks like a credential is masked, and little else") {
        {"PASSWORD", "db.pwd", "clientSecret", "auth_token", "fs.s3a.access.key", "apikey",
         "kafka.sasl.jaas.config", "es.net.http.auth.pass", "primary.key.password"}) {
     CAPTURE(key);
-    CHECK(monitor::masked_property(key, "x") == "***");
+    CHECK(masked_property(key, "x") == "***");
   }
   for (const char* key : {"mapkey.delim", "primaryKey", "hoodie.table.recordkey.fields", "bypass"})
-    CHECK(monitor::masked_property(key, "x") == "x");
+    CHECK(masked_property(key, "x") == "x");
 
   const std::map<std::string, std::string> masked = {
       {"s3a://id:se/cr@t\xFF@bucket/a", "s3a://id:***@bucket/a"},
@@ -120,9 +120,9 @@ TEST_CASE("what looks like a credential is masked, and little else") {
       {"jdbc:oracle:thin:scott/tiger@h:1521", "jdbc:oracle:thin:scott/***@h:1521"},
       {"https://a/b?sv=1&sig=abc", "https://a/b?sv=1&sig=***"},
       {R"({"apiKey": "a \" b", "n": 1})", R"({"apiKey": ***, "n": 1})"}};
-  for (const auto& [text, expected] : masked) CHECK(monitor::masked_text(text) == expected);
+  for (const auto& [text, expected] : masked) CHECK(masked_text(text) == expected);
   for (const char* text : {"hdfs://nn:8020/t/mail=a@b.org", "abfs://box@account/t", "key=1"})
-    CHECK(monitor::masked_text(text) == text);
+    CHECK(masked_text(text) == text);
 }
 
 TEST_CASE_METHOD(Monitored, "the page is given locks, the trash and activity") {

@@ -1,8 +1,8 @@
-#include "monitor/masking.h"
+#include "base/masking.h"
 
 #include <re2/re2.h>
 
-namespace skep::monitor {
+namespace skep {
 namespace {
 
 RE2::Options bytes_in_any_case() {
@@ -43,4 +43,4 @@ std::string masked_property(std::string_view key, const std::string& value) {
   return RE2::PartialMatch(rest, kSensitive) ? "***" : masked_text(value);
 }
 
-}  // namespace skep::monitor
+}  // namespace skep

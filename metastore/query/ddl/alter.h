@@ -1,0 +1,34 @@
+#pragma once
+
+#include "query/ddl/definitions.h"
+
+// The parts of ALTER TABLE.
+namespace skep::query::ddl {
+
+/// What changes alike in a table and in a partition.
+struct Edit {
+  Context& context;
+  const hms::Table& table;  ///< As it was.
+  hms::StorageDescriptor& storage;
+  Parameters& parameters;
+  bool cascades = false;
+};
+
+void edit(const Edit& target, const ast::alter::SetColumns& change);
+void edit(const Edit& target, const ast::alter::ChangeColumn& change);
+void edit(const Edit& target, const ast::alter::SetSerde& change);
+void edit(const Edit& target, const ast::alter::SetFormat& change);
+void edit(const Edit& target, const ast::alter::SetLocation& change);
+void edit(const Edit& target, const ast::alter::SetBuckets& change);
+void edit(const Edit& target, const ast::alter::SetSkew& change);
+
+void add_partitions(Context& context, const hms::Table& table,
+                    const ast::alter::AddPartitions& add);
+void drop_partitions(Context& context, const hms::Table& table,
+                     const ast::alter::DropPartitions& drop);
+void rename_partition(Context& context, const hms::Table& table, const ast::PartitionSpec& from,
+                      const ast::PartitionSpec& to);
+void exchange_partitions(Context& context, const hms::Table& table,
+                         const ast::alter::ExchangePartitions& exchange);
+
+}  // namespace skep::query::ddl

@@ -1,0 +1,53 @@
+#include "query/ddl/definitions.h"
+#include "query/ddl/statements.h"
+
+namespace skep::query::ddl {
+
+void run(Context& context, const ast::CreateDatabase& create) {
+  hms::Database database;
+  database.__set_name(create.name);
+  if (create.comment) database.__set_description(*create.comment);
+  if (create.location) database.__set_locationUri(context.files.qualify(*create.location));
+  database.parameters = create.properties;
+  database.__set_ownerName(context.environment.user);
+  database.__set_ownerType(hms::PrincipalType::USER);
+  try {
+    context.catalog.client().create_database(std::move(database));
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kAlreadyExists || !create.if_not_exists) throw;
+  }
+}
+
+void run(Context& context, const ast::AlterDatabase& alter) {
+  hms::Database database = require_database(context, alter.name);
+  put_all(database.parameters, alter.properties);
+  if (alter.location) database.__set_locationUri(context.files.qualify(*alter.location));
+  if (alter.owner) {
+    database.__set_ownerName(alter.owner->name);
+    database.__set_ownerType(principal_type(alter.owner->sort));
+  }
+  context.catalog.client().alter_database(alter.name, std::move(database));
+}
+
+void run(Context& context, const ast::DropDatabase& drop) {
+  try {
+    require_database(context, drop.name);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kNoSuchObject || !drop.if_exists) throw;
+    return;
+  }
+  Catalog& catalog = context.catalog;
+  if (!drop.cascades && !catalog.table_names(drop.name, "*").empty()) {
+    fail(ErrorKind::kInvalidOperation, "Database ", drop.name,
+         " is not empty; add CASCADE to drop its tables too");
+  }
+  catalog.client().drop_database(drop.name, drop.cascades);
+  for (const std::string& name : catalog.table_names(drop.name, "*")) {
+    const hms::Table left = catalog.table({drop.name, name, {}});
+    if (is_temporary(left)) catalog.drop_table(left, {});
+  }
+}
+
+void run(Context& context, const ast::Use& use) { context.catalog.use(use.name); }
+
+}  // namespace skep::query::ddl

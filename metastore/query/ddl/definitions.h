@@ -1,0 +1,63 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/parameters.h"
+#include "query/context/context.h"
+#include "query/syntax/ddl/ddl.h"
+
+// What the DDL statements share: making, finding and checking the catalog's objects.
+namespace skep::query::ddl {
+
+using Columns = std::vector<hms::FieldSchema>;
+
+inline constexpr const char* kComment = "comment";
+inline constexpr const char* kExternal = "EXTERNAL";
+inline constexpr const char* kStorageHandler = "storage_handler";
+inline constexpr const char* kSortedByBuckets = "SORTBUCKETCOLSPREFIX";
+inline constexpr const char* kRowCount = "numRows";
+inline constexpr const char* kRawSize = "rawDataSize";
+inline constexpr const char* kFileCount = "numFiles";
+inline constexpr const char* kTotalSize = "totalSize";
+
+/// Throws if there is none.
+hms::Database require_database(Context& context, const std::string& name);
+/// Throws for a view, naming `statement`.
+hms::Table require_table(Context& context, const ast::TableName& name, std::string_view statement);
+/// Throws unless `spec` gives every key a value, and the partition exists.
+hms::Partition require_partition(Context& context, const hms::Table& table,
+                                 const ast::PartitionSpec& spec);
+/// Throws if `spec` selects some partitions and none is such.
+std::vector<hms::Partition> require_partitions(Context& context, const hms::Table& table,
+                                               const ast::PartitionSpec& spec);
+
+/// A managed table of the session's user, with no storage.
+hms::Table new_table(Context& context, const ast::TableName& name);
+hms::PrincipalType::type principal_type(ast::Owner::Sort sort);
+
+/// A table's type follows them. Throws if they would make it transactional.
+void set_properties(hms::Table& table, const ast::Properties& properties);
+void put_all(Parameters& parameters, const ast::Properties& properties);
+/// For when the files, or the way to read them, have changed.
+void forget_rows(Parameters& parameters);
+
+hms::FieldSchema stored_definition(const ast::ColumnDefinition& column);
+Columns stored_definitions(std::span<const ast::ColumnDefinition> columns);
+std::vector<std::string> names_of(const Columns& columns);
+/// Throws if there is none.
+Columns::const_iterator find_column(const Columns& columns, const std::string& name);
+/// Throws for a name that is repeated among them, or that Hive does not allow.
+void check_names(const Columns& columns, const Columns& keys);
+
+bool is_avro(const hms::StorageDescriptor& storage);
+/// Those that queries see, which the SerDe may choose, with the catalog's comments.
+Columns visible_columns(Context& context, const hms::Table& table,
+                        const hms::StorageDescriptor& storage);
+
+void set_buckets(hms::StorageDescriptor& storage, const ast::Buckets& buckets);
+void set_skew(hms::StorageDescriptor& storage, const ast::Skew& skew);
+
+}  // namespace skep::query::ddl
