@@ -11,16 +11,15 @@ function(storage_module name)
 endfunction()
 
 storage_module(arrow
-  SOURCES modules/arrow_local.cpp modules/arrow_clients.cpp modules/arrow_objects.cpp
-          modules/inheritance.cpp
+  SOURCES modules/arrow_clients.cpp modules/arrow_objects.cpp
   LINK Arrow::arrow_shared)
 storage_module(http SOURCES modules/curl_client.cpp modules/spnego.cpp
                LINK PkgConfig::StorageHttp absl::strings)
 
 skep_library(warehouse
-  SOURCES background.cpp buckets.cpp hdfs_clusters.cpp hdfs_volume.cpp local_paths.cpp
-          local_volume.cpp modules.cpp object_volume.cpp tree_volume.cpp volumes.cpp warehouse.cpp
-          webhdfs.cpp
+  SOURCES background.cpp buckets.cpp hdfs_clusters.cpp hdfs_volume.cpp inheritance.cpp
+          local_files.cpp local_paths.cpp local_volume.cpp modules.cpp object_volume.cpp
+          tree_volume.cpp volumes.cpp warehouse.cpp webhdfs.cpp
   PUBLIC skep_model
   PRIVATE ${CMAKE_DL_LIBS} nlohmann_json::nlohmann_json re2::re2)
 target_compile_definitions(skep_warehouse PRIVATE SKEP_ARROW_MODULE="$<TARGET_FILE:skep_arrow>"

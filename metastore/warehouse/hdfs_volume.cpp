@@ -3,6 +3,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
+#include <algorithm>
 #include <charconv>
 #include <format>
 
@@ -22,7 +23,9 @@ using Refusal = WebHdfs::Refusal;
 constexpr std::string_view kOwnPart = ".server";
 constexpr unsigned kEveryRight = 0777;
 constexpr unsigned kOwnersRights = 0700;
+constexpr unsigned kFileRights = 0666;
 constexpr unsigned kSticky = 01000;
+constexpr size_t kBytesInOneRequest = size_t{32} << 20U;
 
 std::optional<unsigned> octal(std::string_view text) {
   unsigned value = 0;
@@ -59,6 +62,68 @@ unsigned mode_in(const json& status) {
   return octal(member<std::string>(status, "/permission")).value_or(kOwnersRights);
 }
 
+class HdfsInput final : public InputFile {
+ public:
+  HdfsInput(WebHdfs& hdfs, std::string path, std::int64_t size)
+      : hdfs_(hdfs), path_(std::move(path)), size_(size) {}
+
+  size_t read_at(std::int64_t offset, std::span<char> buffer) override {
+    const auto count =
+        static_cast<size_t>(std::clamp<std::int64_t>(size_ - offset, 0, std::ssize(buffer)));
+    for (size_t done = 0; done < count; done += kBytesInOneRequest) {
+      const size_t wanted = std::min(count - done, kBytesInOneRequest);
+      const std::string piece = hdfs_.read(path_, offset + static_cast<std::int64_t>(done), wanted);
+      if (piece.size() != wanted)
+        throw std::runtime_error("it ends before the size that it was listed with");
+      std::ranges::copy(piece, &buffer[done]);
+    }
+    return count;
+  }
+
+ private:
+  WebHdfs& hdfs_;
+  std::string path_;
+  std::int64_t size_;
+};
+
+/// The first piece creates the file, and the others are appended.
+class HdfsOutput final : public OutputFile {
+ public:
+  HdfsOutput(WebHdfs& hdfs, std::string path, unsigned mode)
+      : hdfs_(hdfs), path_(std::move(path)), mode_(mode) {}
+
+  void write(std::string_view bytes) override {
+    piece_ += bytes;
+    if (piece_.size() >= kBytesInOneRequest) send_piece();
+  }
+
+  [[nodiscard]] std::int64_t size() const override { return sent_ + std::ssize(piece_); }
+
+  void close() override {
+    if (sent_ == 0 || !piece_.empty()) send_piece();
+  }
+
+ private:
+  void send_piece() {
+    if (sent_ == 0) {
+      hdfs_.write(
+          "PUT", path_,
+          {{"op", "CREATE"}, {"overwrite", "true"}, {"permission", std::format("{:o}", mode_)}},
+          piece_);
+    } else {
+      hdfs_.write("POST", path_, {{"op", "APPEND"}}, piece_);
+    }
+    sent_ += std::ssize(piece_);
+    piece_.clear();
+  }
+
+  WebHdfs& hdfs_;
+  std::string path_;
+  unsigned mode_;
+  std::string piece_;
+  std::int64_t sent_ = 0;
+};
+
 class HdfsVolume final : public TreeVolume {
  public:
   HdfsVolume(const Settings& settings, const HdfsCluster& cluster)
@@ -71,7 +136,21 @@ class HdfsVolume final : public TreeVolume {
     return found ? entry_in(*found).type : Type::kMissing;
   }
 
-  std::string read(const std::string& file, size_t most) override { return hdfs_.read(file, most); }
+  std::string read(const std::string& file, size_t most) override {
+    return hdfs_.read(file, 0, most);
+  }
+
+  std::int64_t size_of(const std::string& file) override {
+    return entry_in(status(file).value_or(json())).size;
+  }
+
+  std::unique_ptr<InputFile> open(const std::string& file, std::int64_t size) override {
+    return std::make_unique<HdfsInput>(hdfs_, file, size);
+  }
+
+  std::unique_ptr<OutputFile> create(const std::string& file) override {
+    return std::make_unique<HdfsOutput>(hdfs_, file, kFileRights & ~umask_);
+  }
 
   void create_directory(const std::string& path) override {
     if (!ActingUser::current().empty()) {
@@ -120,26 +199,26 @@ class HdfsVolume final : public TreeVolume {
 
  private:
   std::optional<std::vector<Entry>> list(const std::string& directory, size_t most) override {
-    std::vector<Entry> entries;
+    std::vector<Entry> found;
     for (size_t remaining = 1; remaining > 0;) {
       json page;
       try {
-        page = hdfs_.call("GET", directory,
-                          {{"op", "LISTSTATUS_BATCH"},
-                           {"startAfter", entries.empty() ? "" : entries.back().name}});
+        page = hdfs_.call(
+            "GET", directory,
+            {{"op", "LISTSTATUS_BATCH"}, {"startAfter", found.empty() ? "" : found.back().name}});
       } catch (const Refusal& refusal) {
         if (refusal.is("FileNotFoundException")) break;
         throw;
       }
       const auto statuses =
           member<json>(page, "/DirectoryListing/partialListing/FileStatuses/FileStatus");
-      for (const json& one : statuses) entries.push_back(entry_in(one));
+      for (const json& one : statuses) found.push_back(entry_in(one));
       if (statuses.empty()) break;
-      if (entries.back().name.empty()) throw std::runtime_error(directory + " is a file");
+      if (found.back().name.empty()) throw std::runtime_error(directory + " is a file");
       remaining = member<size_t>(page, "/DirectoryListing/remainingEntries");
-      if (entries.size() + remaining > most) return std::nullopt;
+      if (found.size() + remaining > most) return std::nullopt;
     }
-    return entries;
+    return found;
   }
 
   void rename(const std::string& source, const std::string& target) override {
@@ -200,7 +279,7 @@ class HdfsVolume final : public TreeVolume {
 
 }  // namespace
 
-std::unique_ptr<Volume> open_hdfs_volume(const Settings& settings, const HdfsCluster& cluster) {
+std::unique_ptr<DataVolume> open_hdfs_volume(const Settings& settings, const HdfsCluster& cluster) {
   return std::make_unique<HdfsVolume>(settings, cluster);
 }
 

@@ -2,10 +2,11 @@
 
 #include <chrono>
 #include <string>
+#include <string_view>
 
 namespace skep {
 
-/// Requests without a body, on connections that it keeps. It follows no redirect and uses no proxy.
+/// Requests on connections that it keeps. It follows no redirect and uses no proxy.
 /// Thread-safe.
 class HttpClient {
  public:
@@ -20,6 +21,7 @@ class HttpClient {
     std::string method;
     std::string url;
     std::string kerberos_host;  ///< If not empty, it logs in to `HTTP/` that host, by SPNEGO.
+    std::string_view body;
   };
 
   struct Reply {

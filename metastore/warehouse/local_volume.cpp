@@ -1,11 +1,12 @@
 #include "warehouse/local_volume.h"
 
+#include <filesystem>
 #include <limits>
 #include <stdexcept>
 #include <thread>
 
+#include "warehouse/local_files.h"
 #include "warehouse/local_paths.h"
-#include "warehouse/modules.h"
 #include "warehouse/tree_volume.h"
 
 namespace skep {
@@ -40,6 +41,18 @@ class LocalVolume final : public TreeVolume {
     return files().read(file, most);
   }
 
+  std::int64_t size_of(const std::string& file) override {
+    return static_cast<std::int64_t>(std::filesystem::file_size(file));
+  }
+
+  std::unique_ptr<InputFile> open(const std::string& file, std::int64_t /*size*/) override {
+    return local::open_file(file);
+  }
+
+  std::unique_ptr<OutputFile> create(const std::string& file) override {
+    return local::create_file(file);
+  }
+
   void create_directory(const std::string& path) override {
     repeatedly([&] { files().create_directory(path); });
   }
@@ -65,10 +78,12 @@ class LocalVolume final : public TreeVolume {
  private:
   std::optional<std::vector<Entry>> list(const std::string& directory, size_t most) override {
     if (most != std::numeric_limits<size_t>::max()) {
-      // Arrow cannot be told to stop, so the names are counted first.
-      const size_t entries = local::count_entries(directory, most + 1);
-      if (entries > most) return std::nullopt;
-      if (entries == 0) return std::vector<Entry>();
+      // Counting names costs far less than looking at each.
+      const size_t names = local::count_entries(directory, most + 1);
+      if (names > most) return std::nullopt;
+      if (names == 0) return std::vector<Entry>();
+    } else if (local::file_system().type_of(directory) == Type::kMissing) {
+      return std::vector<Entry>();
     }
     return files().list(directory);
   }
@@ -84,14 +99,14 @@ class LocalVolume final : public TreeVolume {
     return !local::is_link(path) && type_of(path) == Type::kDirectory;
   }
 
-  [[nodiscard]] FileSystem& files() const { return stand_in_ ? *stand_in_ : arrow_file_system(); }
+  [[nodiscard]] FileSystem& files() const { return stand_in_ ? *stand_in_ : local::file_system(); }
 
   std::shared_ptr<FileSystem> stand_in_;
 };
 
 }  // namespace
 
-std::unique_ptr<Volume> open_local_volume(std::shared_ptr<FileSystem> stand_in) {
+std::unique_ptr<DataVolume> open_local_volume(std::shared_ptr<FileSystem> stand_in) {
   return std::make_unique<LocalVolume>(std::move(stand_in));
 }
 

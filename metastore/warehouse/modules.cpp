@@ -17,12 +17,6 @@ Function* entry_point(const char* file, const char* name) {
 
 }  // namespace
 
-FileSystem& arrow_file_system() {
-  static FileSystem& loaded =
-      *entry_point<decltype(skep_arrow_file_system)>(SKEP_ARROW_MODULE, "skep_arrow_file_system")();
-  return loaded;
-}
-
 std::unique_ptr<ObjectStore> open_object_store(const Bucket& bucket) {
   return std::unique_ptr<ObjectStore>(entry_point<decltype(skep_open_object_store)>(
       SKEP_ARROW_MODULE, "skep_open_object_store")(bucket));

@@ -3,12 +3,14 @@
 #include <chrono>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "warehouse/file_system.h"
+#include "warehouse/streams.h"
 
 namespace skep {
 
@@ -78,7 +80,13 @@ class ObjectStore {
   virtual FileSystem::Type type_of(const std::string& path) = 0;
   /// All that is under a directory, at any depth. Nothing if that is more than `most` entries.
   virtual std::optional<Listing> list(const std::string& directory, size_t most) = 0;
+  /// What is directly in it.
+  virtual std::vector<FileSystem::Entry> entries(const std::string& directory) = 0;
   virtual std::string read(const std::string& file, size_t most) = 0;
+  virtual std::int64_t size_of(const std::string& file) = 0;
+  virtual std::unique_ptr<InputFile> open(const std::string& file, std::int64_t size) = 0;
+  /// Nothing is there until it is closed.
+  virtual std::unique_ptr<OutputFile> create(const std::string& file) = 0;
   /// With its parents, but never the bucket.
   virtual void create_directory(const std::string& path) = 0;
   virtual void copy_file(const std::string& source, const std::string& target,

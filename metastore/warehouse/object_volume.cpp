@@ -83,7 +83,7 @@ std::exception_ptr failure_of(const std::function<void()>& work) {
   }
 }
 
-class ObjectVolume final : public Volume {
+class ObjectVolume final : public DataVolume {
  public:
   explicit ObjectVolume(const Bucket& bucket)
       : store_(open_object_store(bucket)), why_no_copies_(bucket.why_no_copies) {}
@@ -92,6 +92,38 @@ class ObjectVolume final : public Volume {
 
   std::string read(const std::string& file, size_t most) override {
     return store_->read(file, most);
+  }
+
+  std::vector<Entry> entries(const std::string& directory) override {
+    return store_->entries(directory);
+  }
+
+  std::vector<Entry> files_under(const std::string& directory, EntryTest ignores) override {
+    const Listing listing = store_->list(directory, std::numeric_limits<size_t>::max()).value();
+    std::vector<Entry> files;
+    for (const Item& item : listing) {
+      if (!is_file(item) || is_ignored(item, ignores)) continue;
+      path_in(directory, item.first);  // It throws for a name that is no path.
+      files.push_back({item.first, Type::kFile, item.second.size});
+    }
+    return files;
+  }
+
+  std::int64_t size_of(const std::string& file) override { return store_->size_of(file); }
+
+  std::unique_ptr<InputFile> open(const std::string& file, std::int64_t size) override {
+    return store_->open(file, size);
+  }
+
+  std::unique_ptr<OutputFile> create(const std::string& file) override {
+    if (!why_no_copies_.empty()) throw std::runtime_error(why_no_copies_);
+    return store_->create(file);
+  }
+
+  void move_file(const std::string& source, const std::string& target, std::int64_t size) override {
+    if (!why_no_copies_.empty()) throw std::runtime_error(why_no_copies_);
+    store_->copy_file(source, target, size);
+    store_->remove_file(source);
   }
 
   void create_directory(const std::string& path) override { store_->create_directory(path); }
@@ -242,7 +274,7 @@ class ObjectVolume final : public Volume {
 
 }  // namespace
 
-std::unique_ptr<Volume> open_object_volume(const Bucket& bucket) {
+std::unique_ptr<DataVolume> open_object_volume(const Bucket& bucket) {
   return std::make_unique<ObjectVolume>(bucket);
 }
 

@@ -2,12 +2,12 @@
 
 #include <vector>
 
-#include "warehouse/volume.h"
+#include "warehouse/data_volume.h"
 
 namespace skep {
 
 /// A volume with real directories, which move by being renamed.
-class TreeVolume : public Volume {
+class TreeVolume : public DataVolume {
  public:
   std::optional<FileCount> count(const std::string& path, EntryTest ignores, size_t most) final;
   void move(const std::string& source, const std::string& target,
@@ -17,6 +17,9 @@ class TreeVolume : public Volume {
   void undo_move(const std::string& source, const std::string& target,
                  const Checkpoint& checkpoint) final;
   void remove_if_no_files(const std::string& path) final;
+  std::vector<Entry> entries(const std::string& directory) final;
+  std::vector<Entry> files_under(const std::string& directory, EntryTest ignores) final;
+  void move_file(const std::string& source, const std::string& target, std::int64_t size) final;
 
  protected:
   explicit TreeVolume(size_t renames_at_once) : renames_at_once_(renames_at_once) {}
@@ -33,7 +36,6 @@ class TreeVolume : public Volume {
   static std::string parent_of(const std::string& path);
 
  private:
-  std::vector<Entry> list_all(const std::string& directory);
   bool add_up(const std::string& path, EntryTest ignores, FileCount& total, size_t& room);
   void move_contents(const std::string& source, const std::string& target,
                      const Checkpoint& checkpoint);

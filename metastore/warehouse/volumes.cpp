@@ -32,6 +32,22 @@ bool is_local(const Location& location) {
          (location.authority.empty() || location.authority == "localhost");
 }
 
+bool is_hidden(const FileSystem::Entry& entry) {
+  return entry.name.starts_with('.') || entry.name.starts_with('_');
+}
+
+void Volumes::Opened::rethrow(std::string_view action, std::string_view location,
+                              std::string_view target) const {
+  try {
+    throw;
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception& error) {
+    fail(ErrorKind::kFailed, "cannot ", action, " ", location, target.empty() ? "" : " to ", target,
+         ": ", without_secrets(error.what(), secrets));
+  }
+}
+
 Volumes::Volumes(const Settings& settings, std::shared_ptr<FileSystem> stand_in)
     : settings_(settings),
       default_(Location::parse(settings.default_file_system)),

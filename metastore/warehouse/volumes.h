@@ -10,18 +10,24 @@
 
 #include "base/settings.h"
 #include "model/location.h"
+#include "warehouse/data_volume.h"
 #include "warehouse/hdfs_clusters.h"
-#include "warehouse/volume.h"
 
 namespace skep {
 
 bool is_local(const Location& location);
 
+bool is_hidden(const FileSystem::Entry& entry);
+
 /// Finds the volume that a location is on, and opens each at its first use. Thread-safe.
 class Volumes {
  public:
   struct Opened {
-    std::unique_ptr<Volume> volume;
+    /// In a `catch`: throws an `Error` that says what was being done, and shows no secret.
+    [[noreturn]] void rethrow(std::string_view action, std::string_view location,
+                              std::string_view target = "") const;
+
+    std::unique_ptr<DataVolume> volume;
     std::vector<std::string> secrets;  ///< Its errors may hold them.
     /// Until then, what a call can do without is not asked of it.
     std::atomic<std::chrono::steady_clock::time_point> silent_until;

@@ -38,21 +38,14 @@ auto attempt(Volumes& volumes, std::string_view action, std::string_view locatio
   const auto timer = metrics::time_storage(parsed.scheme, action.substr(0, action.find(' ')));
   try {
     return access(*opened->volume, parsed.path);
-  } catch (const Error&) {
-    throw;
-  } catch (const std::exception& error) {
-    fail(ErrorKind::kFailed, "cannot ", action, " ", location, target.empty() ? "" : " to ", target,
-         ": ", without_secrets(error.what(), opened->secrets));
+  } catch (const std::exception&) {
+    opened->rethrow(action, location, target);
   }
 }
 
 Type type_of(Volumes& volumes, const std::string& location) {
   return attempt(volumes, "look at", location,
                  [](Volume& volume, Path path) { return volume.type_of(path); });
-}
-
-bool is_hidden(const FileSystem::Entry& entry) {
-  return entry.name.starts_with('.') || entry.name.starts_with('_');
 }
 
 bool is_litter(const FileSystem::Entry& entry) {

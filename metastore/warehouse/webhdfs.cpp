@@ -97,6 +97,13 @@ std::string reason_to_go_on(const Reply& reply) {
   return refusal.is("RetriableException") || reply.status > 500 ? refusal.what() : "";
 }
 
+void check_data_node(const Reply& reply) {
+  if (reply.status == 0) throw std::runtime_error("the data node does not answer: " + reply.body);
+  // Its message may quote the token.
+  if (reply.status != 200 && reply.status != 201)
+    throw std::runtime_error(absl::StrCat("the data node answers with HTTP status ", reply.status));
+}
+
 }  // namespace
 
 WebHdfs::WebHdfs(const Settings& settings, HdfsCluster cluster)
@@ -153,15 +160,21 @@ nlohmann::json WebHdfs::call(const std::string& method, const std::string& path,
   return body;
 }
 
-std::string WebHdfs::read(const std::string& file, size_t most) {
-  Reply reply = send("GET", file, {{"op", "OPEN"}, {"length", absl::StrCat(most)}});
+std::string WebHdfs::read(const std::string& file, std::int64_t offset, size_t most) {
+  Reply reply =
+      send("GET", file,
+           {{"op", "OPEN"}, {"offset", absl::StrCat(offset)}, {"length", absl::StrCat(most)}});
   // The redirect carries its own token.
   if (!reply.redirect.empty()) reply = http_->send({"GET", reply.redirect});
-  if (reply.status == 0) throw std::runtime_error("the data node does not answer: " + reply.body);
-  // Its message may quote the token.
-  if (reply.status != 200)
-    throw std::runtime_error(absl::StrCat("the data node answers with HTTP status ", reply.status));
+  check_data_node(reply);
   return std::move(reply.body);
+}
+
+void WebHdfs::write(const std::string& method, const std::string& file, Parameters parameters,
+                    std::string_view bytes) {
+  const Reply reply = send(method, file, parameters);
+  if (reply.redirect.empty()) throw std::runtime_error("the name node names no data node");
+  check_data_node(http_->send({.method = method, .url = reply.redirect, .body = bytes}));
 }
 
 }  // namespace skep

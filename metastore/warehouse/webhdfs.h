@@ -35,8 +35,11 @@ class WebHdfs {
   /// Null for an empty reply.
   nlohmann::json call(const std::string& method, const std::string& path, Parameters parameters);
 
-  /// Up to `most` bytes from its start, from a data node.
-  std::string read(const std::string& file, size_t most);
+  /// Up to `most` bytes, from a data node.
+  std::string read(const std::string& file, std::int64_t offset, size_t most);
+  /// For a call whose bytes go to a data node.
+  void write(const std::string& method, const std::string& file, Parameters parameters,
+             std::string_view bytes);
 
  private:
   HttpClient::Reply send(const std::string& method, const std::string& path, Parameters parameters);

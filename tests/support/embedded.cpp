@@ -1,6 +1,6 @@
 #include "support/embedded.h"
 
-#include "warehouse/modules.h"
+#include "warehouse/local_files.h"
 
 namespace skep::test {
 namespace {
@@ -27,7 +27,7 @@ class HookedFileSystem final : public FileSystem {
  private:
   FileSystem& real(std::string_view action, const std::string& path) {
     if (!hook_(action, path)) throw std::runtime_error("the storage is broken");
-    return arrow_file_system();
+    return local::file_system();
   }
 
   StorageHook hook_;

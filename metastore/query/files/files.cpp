@@ -1,1 +1,166 @@
 #include "query/files/files.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "model/location.h"
+#include "warehouse/volumes.h"
+#include "warehouse/warehouse.h"
+
+namespace skep::query {
+namespace {
+
+using Entry = FileSystem::Entry;
+using Type = FileSystem::Type;
+
+/// A place on a volume, which stays open for as long as this lives.
+class Spot {
+ public:
+  Spot(Volumes& volumes, std::string location) : location_(std::move(location)) {
+    Location parsed = Location::parse(location_);
+    volumes.complete(parsed);
+    opened_ = volumes.open(parsed);
+    path_ = std::move(parsed.path);
+  }
+
+  [[nodiscard]] DataVolume& volume() const { return *opened_->volume; }
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+  /// Returns `access()`, and says in a failure what was being done here.
+  auto attempt(std::string_view action, const auto& access, std::string_view target = "") const {
+    try {
+      return access();
+    } catch (const std::exception&) {
+      opened_->rethrow(action, location_, target);
+    }
+  }
+
+ private:
+  std::string location_;
+  std::string path_;
+  std::shared_ptr<Volumes::Opened> opened_;
+};
+
+class NamedInput final : public InputFile {
+ public:
+  NamedInput(Spot spot, std::int64_t size)
+      : spot_(std::move(spot)),
+        file_(spot_.attempt("read", [&] { return spot_.volume().open(spot_.path(), size); })) {}
+
+  size_t read_at(std::int64_t offset, std::span<char> buffer) override {
+    return spot_.attempt("read", [&] { return file_->read_at(offset, buffer); });
+  }
+
+ private:
+  Spot spot_;
+  std::unique_ptr<InputFile> file_;
+};
+
+class NamedOutput final : public OutputFile {
+ public:
+  explicit NamedOutput(Spot spot)
+      : spot_(std::move(spot)),
+        file_(spot_.attempt("write", [&] { return spot_.volume().create(spot_.path()); })) {}
+
+  void write(std::string_view bytes) override {
+    spot_.attempt("write", [&] { file_->write(bytes); });
+  }
+  [[nodiscard]] std::int64_t size() const override { return file_->size(); }
+  void close() override {
+    spot_.attempt("write", [&] { file_->close(); });
+  }
+
+ private:
+  Spot spot_;
+  std::unique_ptr<OutputFile> file_;
+};
+
+}  // namespace
+
+class Files::Storage {
+ public:
+  explicit Storage(const Settings& settings) : warehouse(settings), volumes(settings, nullptr) {}
+
+  Warehouse warehouse;
+  Volumes volumes;
+};
+
+Files::Files(const Settings& settings) : storage_(std::make_unique<Storage>(settings)) {}
+
+Files::~Files() = default;
+
+const Warehouse& Files::warehouse() const { return storage_->warehouse; }
+
+std::string Files::qualify(std::string_view text) const { return warehouse().qualify(text); }
+
+std::optional<std::string> Files::local_path(std::string_view location) {
+  Location parsed = Location::parse(location);
+  return is_local(parsed) ? std::optional(std::move(parsed.path)) : std::nullopt;
+}
+
+Type Files::type_of(const std::string& location) const {
+  const Spot spot(storage_->volumes, location);
+  return spot.attempt("look at", [&] { return spot.volume().type_of(spot.path()); });
+}
+
+std::vector<Entry> Files::entries(const std::string& location) const {
+  const Spot spot(storage_->volumes, location);
+  auto found = spot.attempt("list", [&] { return spot.volume().entries(spot.path()); });
+  std::ranges::sort(found, {}, &Entry::name);
+  return found;
+}
+
+std::vector<DataFile> Files::data_files(const std::string& location) const {
+  const Spot spot(storage_->volumes, location);
+  const Type type = type_of(location);
+  if (type == Type::kMissing) return {};
+  if (type == Type::kFile)
+    return {
+        {location, spot.attempt("look at", [&] { return spot.volume().size_of(spot.path()); })}};
+  auto found =
+      spot.attempt("list", [&] { return spot.volume().files_under(spot.path(), is_hidden); });
+  std::ranges::sort(found, {}, &Entry::name);
+  std::vector<DataFile> files;
+  files.reserve(found.size());
+  for (const Entry& entry : found)
+    files.push_back({child_location(location, entry.name), entry.size});
+  return files;
+}
+
+std::vector<std::string> Files::subdirectories(const std::string& location) const {
+  std::vector<std::string> names;
+  for (Entry& entry : entries(location)) {
+    if (entry.type == Type::kDirectory && !is_hidden(entry)) names.push_back(std::move(entry.name));
+  }
+  return names;
+}
+
+std::shared_ptr<InputFile> Files::open(const DataFile& file) const {
+  return std::make_shared<NamedInput>(Spot(storage_->volumes, file.location), file.size);
+}
+
+std::unique_ptr<OutputFile> Files::create(const std::string& location) const {
+  return std::make_unique<NamedOutput>(Spot(storage_->volumes, location));
+}
+
+void Files::create_directory(const std::string& location) const {
+  const Spot spot(storage_->volumes, location);
+  spot.attempt("create", [&] { spot.volume().create_directory(spot.path()); });
+}
+
+void Files::remove(const std::string& location) const {
+  const Spot spot(storage_->volumes, location);
+  spot.attempt("remove", [&] { spot.volume().remove(spot.path()); });
+}
+
+void Files::move(const DataFile& file, const std::string& target) const {
+  if (!warehouse().is_one_volume(file.location, target))
+    fail(ErrorKind::kFailed, "cannot move ", file.location, " to another file system");
+  const Spot spot(storage_->volumes, file.location);
+  spot.attempt(
+      "move",
+      [&] { spot.volume().move_file(spot.path(), Location::parse(target).path, file.size); },
+      target);
+}
+
+}  // namespace skep::query

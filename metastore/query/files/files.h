@@ -9,28 +9,18 @@
 #include <vector>
 
 #include "base/settings.h"
+#include "warehouse/file_system.h"
+#include "warehouse/streams.h"
+
+namespace skep {
+class Warehouse;
+}  // namespace skep
 
 namespace skep::query {
 
-/// Thread-safe. Its errors name it.
-class InputFile {
- public:
-  virtual ~InputFile() = default;
-
-  /// Fills `buffer`, but for what lies past the end. Returns how many bytes it read.
-  virtual size_t read_at(std::int64_t offset, std::span<char> buffer) = 0;
-};
-
-/// Not buffered. Its errors name it.
-class OutputFile {
- public:
-  virtual ~OutputFile() = default;
-
-  virtual void write(std::string_view bytes) = 0;
-  [[nodiscard]] virtual std::int64_t size() const = 0;
-  /// The file is whole only after this.
-  virtual void close() = 0;
-};
+// Those from `Files` name themselves in their errors.
+using skep::InputFile;
+using skep::OutputFile;
 
 struct DataFile {
   std::string location;
@@ -57,6 +47,10 @@ class Files {
   /// The names of the directories in one, but for hidden ones, in order.
   [[nodiscard]] std::vector<std::string> subdirectories(const std::string& location) const;
 
+  /// All that is directly in a directory, in order of name. None if it is missing.
+  [[nodiscard]] std::vector<FileSystem::Entry> entries(const std::string& location) const;
+  [[nodiscard]] FileSystem::Type type_of(const std::string& location) const;
+
   [[nodiscard]] std::shared_ptr<InputFile> open(const DataFile& file) const;
   /// In a directory that exists.
   [[nodiscard]] std::unique_ptr<OutputFile> create(const std::string& location) const;
@@ -65,6 +59,11 @@ class Files {
   void create_directory(const std::string& location) const;
   /// With everything in it, and not to the trash.
   void remove(const std::string& location) const;
+  /// To a place on the same volume that does not exist, though its parent may not either.
+  void move(const DataFile& file, const std::string& target) const;
+
+  /// For work on whole directories.
+  [[nodiscard]] const Warehouse& warehouse() const;
 
  private:
   class Storage;

@@ -20,6 +20,53 @@ constexpr std::int64_t kLargestQuickCopy = 64 * kMebibyte;
 /// S3 copies no more in one request, and Arrow does not copy in parts.
 constexpr std::int64_t kLargestS3Copy = 5120 * kMebibyte;
 
+class ObjectInput final : public InputFile {
+ public:
+  ObjectInput(std::shared_ptr<arrow::io::RandomAccessFile> file, std::int64_t size)
+      : file_(std::move(file)), size_(size) {}
+
+  size_t read_at(std::int64_t offset, std::span<char> buffer) override {
+    const std::int64_t count = std::min<std::int64_t>(std::ssize(buffer), size_ - offset);
+    if (count <= 0) return 0;
+    if (checked(file_->ReadAt(offset, count, buffer.data())) != count)
+      throw std::runtime_error("it ends before the size that it was listed with");
+    return static_cast<size_t>(count);
+  }
+
+ private:
+  std::shared_ptr<arrow::io::RandomAccessFile> file_;
+  std::int64_t size_;
+};
+
+class ObjectOutput final : public OutputFile {
+ public:
+  explicit ObjectOutput(std::shared_ptr<arrow::io::OutputStream> stream)
+      : stream_(std::move(stream)) {}
+  ObjectOutput(const ObjectOutput&) = delete;
+  ObjectOutput& operator=(const ObjectOutput&) = delete;
+  /// Arrow's own would complete the upload.
+  ~ObjectOutput() override {
+    if (!stream_->closed()) std::ignore = stream_->Abort();
+  }
+
+  void write(std::string_view bytes) override {
+    check(stream_->Write(bytes));
+    size_ += std::ssize(bytes);
+    // Parts go out in the background, and would pile up in memory on a slow network.
+    if (size_ - flushed_ < kLargestQuickCopy) return;
+    check(stream_->Flush());
+    flushed_ = size_;
+  }
+
+  [[nodiscard]] std::int64_t size() const override { return size_; }
+  void close() override { check(stream_->Close()); }
+
+ private:
+  std::shared_ptr<arrow::io::OutputStream> stream_;
+  std::int64_t size_ = 0;
+  std::int64_t flushed_ = 0;
+};
+
 class ArrowObjectStore final : public ObjectStore {
  public:
   explicit ArrowObjectStore(const Bucket& bucket)
@@ -56,6 +103,30 @@ class ArrowObjectStore final : public ObjectStore {
 
   std::string read(const std::string& file, size_t most) override {
     return read_start(*files_, key_of(file), most);
+  }
+
+  std::vector<FileSystem::Entry> entries(const std::string& directory) override {
+    fs::FileSelector selector;
+    selector.base_dir = key_of(directory);
+    selector.allow_not_found = true;
+    std::vector<FileSystem::Entry> found;
+    for (const fs::FileInfo& info : checked(files_->GetFileInfo(selector)))
+      found.push_back({info.base_name(), type_from(info), std::max<std::int64_t>(info.size(), 0)});
+    return found;
+  }
+
+  std::int64_t size_of(const std::string& file) override {
+    return checked(files_->GetFileInfo(key_of(file))).size();
+  }
+
+  std::unique_ptr<InputFile> open(const std::string& file, std::int64_t size) override {
+    fs::FileInfo info(key_of(file), fs::FileType::File);
+    info.set_size(size);
+    return std::make_unique<ObjectInput>(checked(files_->OpenInputFile(info)), size);
+  }
+
+  std::unique_ptr<OutputFile> create(const std::string& file) override {
+    return std::make_unique<ObjectOutput>(checked(files_->OpenOutputStream(key_of(file))));
   }
 
   void create_directory(const std::string& path) override {

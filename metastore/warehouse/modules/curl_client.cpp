@@ -25,6 +25,12 @@ size_t append(char* bytes, size_t /*one*/, size_t count, void* body) {
   return count;
 }
 
+void set_body(CURL* curl, std::string_view body, Headers& headers) {
+  curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, curl_off_t{std::ssize(body)});
+  curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body.empty() ? "" : std::to_address(body.begin()));
+  headers.reset(curl_slist_append(headers.release(), "Content-Type: application/octet-stream"));
+}
+
 class CurlClient final : public HttpClient {
  public:
   explicit CurlClient(Options options) : options_(std::move(options)) {}
@@ -44,7 +50,7 @@ class CurlClient final : public HttpClient {
     Reply reply;
     std::array<char, CURL_ERROR_SIZE> cause{};
     curl_easy_setopt(curl, CURLOPT_URL, request.url.c_str());
-    if (request.method == "PUT") curl_easy_setopt(curl, CURLOPT_POSTFIELDS, "");
+    if (request.method == "PUT" || request.method == "POST") set_body(curl, request.body, headers);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method.c_str());
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, append);

@@ -1,4 +1,4 @@
-#include "warehouse/modules/inheritance.h"
+#include "warehouse/inheritance.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
