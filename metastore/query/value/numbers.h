@@ -34,4 +34,36 @@ Int128 power_of_ten(int exponent);
 /// Rounded half up. Nothing if it has too many digits for `to`.
 std::optional<Int128> rescale(Int128 unscaled, int scale, const Type& to);
 
+enum class Rounding : std::uint8_t { kHalfUp, kHalfEven, kDown, kFloor, kCeiling };
+
+/// `number` divided by ten to the power of `count`, which is not negative.
+Int128 drop_digits(Int128 number, int count, Rounding rounding);
+
+/// One for zero.
+int count_digits(Int128 number);
+
+/// `unscaled` divided by ten to the power of `scale`, which may be negative.
+struct Decimal {
+  /// The digits that Java prints for a finite number.
+  static Decimal of(double number);
+  static Decimal of(float number);
+
+  /// Without zeros at the end of its fraction.
+  [[nodiscard]] Decimal trimmed() const;
+  /// The nearest.
+  [[nodiscard]] double to_double() const;
+
+  Int128 unscaled = 0;
+  int scale = 0;
+};
+
+/// As a cast to string does: with no zeros at the end of the fraction.
+void append_trimmed_decimal(std::string& out, Int128 unscaled, int scale);
+
+/// The low bits that an integer of that kind keeps, as in Java.
+std::int64_t wrap_integer(std::int64_t number, Kind kind);
+
+/// Java's `(long) number`: toward zero, and the nearest end of the range for what is outside it.
+std::int64_t saturate(double number);
+
 }  // namespace skep::query
