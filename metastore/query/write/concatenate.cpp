@@ -1,0 +1,76 @@
+#include <skep/partition_name.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "query/engine/sql_text.h"
+#include "query/scan/scan.h"
+#include "query/write/file_series.h"
+#include "query/write/table_write.h"
+#include "query/write/write.h"
+
+namespace skep::query {
+namespace {
+
+bool can_be_fewer(const std::vector<DataFile>& files, std::int64_t size) {
+  return std::ranges::count_if(files, [&](const DataFile& file) { return file.size < size; }) > 1;
+}
+
+/// With the columns of `storage`, so that nothing is lost to those of the table.
+std::unique_ptr<Rows> own_rows(Context& context, hms::Table table,
+                               const hms::StorageDescriptor& storage, const Layout& layout) {
+  table.sd = storage;
+  table.partitionKeys.clear();
+  ScanRequest request{table};
+  for (size_t i = 0; i < layout.columns.size(); ++i) request.outputs.push_back({i, sql_field(i)});
+  return context.environment.execution.run(scan_table(context, request), layout.columns);
+}
+
+}  // namespace
+
+void concatenate(Context& context, const hms::Table& table,
+                 const std::vector<hms::Partition>& partitions) {
+  std::vector<Target> targets;
+  std::vector<std::vector<std::string>> all_values;
+  for (const hms::Partition& partition : partitions) {
+    targets.push_back(
+        {table.dbName, table.tableName, partition_name(table.partitionKeys, partition.values)});
+    all_values.push_back(partition.values);
+  }
+  if (table.partitionKeys.empty()) {
+    if (!is_temporary(table)) targets.push_back({table.dbName, table.tableName});
+    all_values.emplace_back();
+  }
+  const WriteLocks locks(context, std::move(targets));
+  Publication publication(context);
+  std::deque<TableWrite> writes;
+  TableWrite& write = writes.emplace_back(context, publication, table, WriteMode::kRewrite);
+  if (partitions.size() > 1) write.expect_many_parts();
+  FilePolicy policy(context.settings);
+  policy.size = FilePolicy::merged_size(context.settings);
+
+  std::map<std::string, std::vector<DataFile>> merged;
+  for (const std::vector<std::string>& values : all_values) {
+    const auto stored = write.find(values);
+    if (!stored && !values.empty()) continue;
+    const hms::StorageDescriptor& storage = stored ? stored->sd : table.sd;
+    std::vector<DataFile> files = context.files.data_files(storage.location);
+    if (!can_be_fewer(files, policy.size)) continue;
+    merged[storage.location] = std::move(files);
+    TableWrite::Part& part = write.part(values);
+    const Layout layout = write.layout(part);
+    part.rows = FileSeries(context.files, policy, layout, part.delivery, policy.tag)
+                    .write_all(*own_rows(context, table, storage, layout));
+  }
+  // Other engines add files without taking the lock.
+  for (const auto& [location, files] : merged) {
+    const auto is_same = [](const DataFile& left, const DataFile& right) {
+      return left.location == right.location && left.size == right.size;
+    };
+    if (!std::ranges::equal(files, context.files.data_files(location), is_same))
+      fail(ErrorKind::kFailed, "Nothing was merged, because the files in ", location, " changed");
+  }
+  commit(context, publication, locks, writes);
+}
+
+}  // namespace skep::query

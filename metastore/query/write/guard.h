@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "query/context/context.h"
+
+namespace skep::query {
+
+/// A directory that is about to be cleared, and the table or partition whose own it is, if any.
+struct Clearing {
+  std::string location;
+  Target owner;
+};
+
+/// Throws, naming it, if one of them is or holds the directory of another table or partition, a
+/// database, the warehouse, the store or the user's home.
+void check_may_clear(Context& context, const std::vector<Clearing>& clearings);
+
+}  // namespace skep::query

@@ -1,0 +1,83 @@
+#include "query/write/statistics.h"
+
+#include <absl/strings/match.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "model/accuracy.h"
+
+namespace skep::query {
+namespace {
+
+std::int64_t total_size(const std::vector<DataFile>& files) {
+  std::int64_t size = 0;
+  for (const DataFile& file : files) size += file.size;
+  return size;
+}
+
+void forget(Client& client, const Target& target,
+            const std::vector<hms::ColumnStatisticsObj>& columns) {
+  if (columns.empty()) return;
+  try {
+    // Skep takes no column and no engine for all of them.
+    if (client.server_kind() == ServerKind::kSkep) {
+      client.delete_statistics(target, "", "");
+      return;
+    }
+    for (const hms::ColumnStatisticsObj& column : columns)
+      client.delete_statistics(target, column.colName);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kNoSuchObject) throw;
+  }
+}
+
+}  // namespace
+
+bool forget_counts(Parameters& parameters) {
+  return std::erase_if(parameters, [](const auto& entry) {
+           const std::string& key = entry.first;
+           return key == "numRows" || key == "rawDataSize" || key == "numFiles" ||
+                  key == "totalSize" || key == "numFilesErasureCoded" || key == kAccuracy ||
+                  key.starts_with("spark.sql.statistics.") ||
+                  key.starts_with("impala_intermediate_stats");
+         }) > 0;
+}
+
+void set_counts(Parameters& parameters, const std::vector<DataFile>& files,
+                std::optional<std::int64_t> rows) {
+  forget_counts(parameters);
+  parameters.erase(kLastDdlTime);
+  stamp_ddl_time(parameters);
+  parameters["numFiles"] = absl::StrCat(files.size());
+  parameters["totalSize"] = absl::StrCat(total_size(files));
+  if (!rows) return;
+  parameters["numRows"] = absl::StrCat(*rows);
+  set_counts_accurate(parameters, true);
+}
+
+std::optional<std::int64_t> known_rows(const Parameters& parameters,
+                                       const std::vector<DataFile>& files) {
+  if (files.empty()) return 0;
+  const auto rows = parse_integer(parameter(parameters, "numRows"));
+  const bool is_trusted =
+      rows >= 0 && absl::StrContains(parameter(parameters, kAccuracy), R"("BASIC_STATS":"true")") &&
+      parse_integer(parameter(parameters, "numFiles")) == std::ssize(files) &&
+      parse_integer(parameter(parameters, "totalSize")) == total_size(files);
+  return is_trusted ? rows : std::nullopt;
+}
+
+void forget_column_statistics(Client& client, const hms::Table& table,
+                              const std::vector<std::string>& partitions) {
+  std::vector<std::string> columns;
+  columns.reserve(table.sd.cols.size());
+  for (const hms::FieldSchema& column : table.sd.cols) columns.push_back(column.name);
+  if (columns.empty()) return;
+  const Target whole{table.dbName, table.tableName};
+  forget(client, whole, client.get_statistics(whole, columns));
+  if (partitions.empty()) return;
+  for (const auto& [name, found] :
+       client.get_partition_statistics(table.dbName, table.tableName, partitions, columns))
+    forget(client, {table.dbName, table.tableName, name}, found);
+}
+
+}  // namespace skep::query
