@@ -38,8 +38,14 @@ Hash of_decimal(Int128 unscaled, int scale) {
   return ((unscaled < 0 ? 0 - hash : hash) * 31) + static_cast<Hash>(scale);
 }
 
-Hash of_time(Int128 seconds, Int128 nanos) {
-  return of_long((static_cast<std::uint64_t>(seconds) << 30U) | static_cast<std::uint64_t>(nanos));
+Hash of_moment(Moment moment) {
+  return of_long((static_cast<std::uint64_t>(moment.seconds) << 30U) |
+                 static_cast<std::uint64_t>(moment.nanos));
+}
+
+Hash of_interval(Int128 nanos) {
+  const Hash seconds = of_long(static_cast<std::uint64_t>(nanos / kNanosPerSecond));
+  return (((17 * 37) + seconds) * 37) + static_cast<Hash>(nanos % kNanosPerSecond);
 }
 
 Hash murmur3(std::string_view bytes) {
@@ -107,12 +113,10 @@ struct Hasher {
       case Kind::kVarchar:
       case Kind::kBinary:
         return of_bytes(value.text(), 1);
-      case Kind::kTimestamp: {
-        const Moment moment = Moment::of(zone.to_utc(value.wide()));
-        return of_time(moment.seconds, moment.nanos);
-      }
+      case Kind::kTimestamp:
+        return of_moment(Moment::of(zone.to_utc(value.wide())));
       case Kind::kDayTime:
-        return of_time(value.wide() / kNanosPerSecond, value.wide() % kNanosPerSecond);
+        return of_interval(value.wide());
       default:
         return static_cast<Hash>(value.integer());
     }
