@@ -51,7 +51,7 @@ void validate(json::value value, int depth) {
   if (depth > kMaxDepth) throw simdjson::simdjson_error(simdjson::DEPTH_ERROR);
   const json::json_type shape = value.type();
   if (shape == json::json_type::array) {
-    for (const json::value element : value.get_array()) validate(element, depth + 1);
+    for (json::value element : value.get_array()) validate(element, depth + 1);
   } else if (shape == json::json_type::object) {
     for (json::field field : value.get_object()) validate(field.value(), depth + 1);
   } else {
@@ -123,7 +123,7 @@ class JsonParser final : public LineParser {
     const json::json_type shape = value.type();
     if (shape == json::json_type::array && type.kind == Kind::kArray) {
       Value::List elements;
-      for (const json::value element : value.get_array())
+      for (json::value element : value.get_array())
         elements.push_back(read_value(element, type.element()));
       return {std::move(elements)};
     }
