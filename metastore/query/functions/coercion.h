@@ -19,6 +19,18 @@ std::optional<Type> common_type(const Type& left, const Type& right);
 /// For a column of a set operation.
 std::optional<Type> union_type(const Type& left, const Type& right);
 
+/// The one in which `greatest` compares them, and `=` unless both are text or both decimals.
+std::optional<Type> comparison_type(const Type& left, const Type& right);
+
+/// The terms cast to their `common_type`. Throws, naming the call, if they have none.
+std::vector<Term> in_common_type(const Call& call, std::vector<Term> terms);
+
+/// The narrowest that holds every value of an integer or decimal type.
+Type decimal_type(const Type& exact);
+
+/// Whether every value of the number type `from` is also one of `to`.
+bool widens_exactly(const Type& from, const Type& to);
+
 /// Converts both to the type in which `=` compares them. Throws if it does not.
 void make_comparable(Environment& environment, Term& left, Term& right);
 

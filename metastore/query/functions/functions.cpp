@@ -47,7 +47,7 @@ void Call::expect(size_t least, size_t most) const {
 }
 
 void Call::wrong_type(size_t index, std::string_view expected) const {
-  fail(ErrorKind::kInvalidInput, "Argument ", index + 1, " of ", name, " must be ", expected,
+  fail(ErrorKind::kInvalidInput, "argument ", index + 1, " of ", name, " must be ", expected,
        ", not ", arguments.at(index).type.name());
 }
 
@@ -64,7 +64,7 @@ Term Call::as_text(size_t index) const {
 Value Call::constant(size_t index, const Type& type) const {
   std::optional<Value> value = environment.execution.constant(as(index, type));
   if (!value) {
-    fail(ErrorKind::kInvalidInput, "Argument ", index + 1, " of ", name, " must be a constant");
+    fail(ErrorKind::kInvalidInput, "argument ", index + 1, " of ", name, " must be a constant");
   }
   return std::move(*value);
 }
@@ -86,7 +86,7 @@ std::vector<std::string> function_names() {
 
 Term call_function(Environment& environment, std::string_view name, std::vector<Term> arguments) {
   const Function* function = find_function(name);
-  if (function == nullptr) fail(ErrorKind::kInvalidInput, "Invalid function ", name);
+  if (function == nullptr) fail(ErrorKind::kInvalidInput, "invalid function ", name);
   return function->bind({environment, name, std::move(arguments)});
 }
 

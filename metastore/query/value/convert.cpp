@@ -184,7 +184,7 @@ bool can_convert(const Type& from, const Type& to) {
 
 Value convert(const Value& value, const Type& from, const Type& to) {
   if (!can_convert(from, to)) {
-    fail(ErrorKind::kInvalidInput, "Cannot convert ", from.name(), " to ", to.name());
+    fail(ErrorKind::kInvalidInput, "cannot convert ", from.name(), " to ", to.name());
   }
   if (value.is_null()) return {};
   if (!to.is_primitive()) return to_nested(value.list(), from, to);
