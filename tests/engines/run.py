@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import run_expressions
 import run_hive_clients
 import run_hive_tests
 import run_security
@@ -41,6 +42,7 @@ def engines(work):
 
 def from_maven():
     yield run("Hive's own client tests", [sys.executable, HERE / "run_hive_tests.py"])
+    yield run("Random expressions", [sys.executable, HERE / "run_expressions.py"])
     for part in run_hive_clients.PARTS:
         yield run(f"Hive's clients: {part}", hive_clients(part))
     # This shows that the round expects what Hive does.
@@ -79,6 +81,7 @@ def main():
         storage = run("S3 and HDFS", [sys.executable, HERE / "run_storage.py"])
         sys.argv += ["--so-far", *map(str, storage)]
     if arguments.all:
+        run_expressions.fetch()
         run_hive_tests.fetch()
         run_hive_clients.fetch(run_hive_clients.PARTS)
         run_security.fetch()
