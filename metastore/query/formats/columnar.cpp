@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.h"
 #include "query/value/numbers.h"
@@ -95,9 +96,13 @@ Conversion::Conversion(Type stored, Type wanted)
       least_(wanted_.kind == Kind::kDecimal ? -most_ : -most_ - 1) {}
 
 Value Conversion::converted(Value stored) const {
+  // Unlike a cast, a reader gives null for a number that is too large for an integer type.
+  if (stored_.is_floating() && wanted_.is_integer()) {
+    const double whole = std::trunc(stored.real());
+    if (!std::isless(std::abs(whole), 1e19) || !fits(static_cast<Int128>(whole))) return {};
+  }
   if (!is_direct_) return convert(stored, stored_, wanted_);
   if (is_bounded_) return {std::string(fit_text(stored.text(), wanted_))};
-  // Unlike a cast, a reader gives null for an integer that is too large.
   if (wanted_.is_integer() && !fits(stored.integer())) return {};
   if (wanted_.kind == Kind::kDecimal && !fits(stored.wide())) return {};
   return stored;

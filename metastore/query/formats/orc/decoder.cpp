@@ -1,5 +1,7 @@
 #include "query/formats/orc/decoder.h"
 
+#include "query/value/numbers.h"
+
 namespace skep::query {
 namespace {
 
@@ -42,6 +44,19 @@ Type primitive_type(const orc::Type& stored) {
       break;
   }
   return Kind::kOpaque;
+}
+
+/// Hive shows ORC's binary as text in a hexadecimal form of its own.
+bool can_convert(const Type& stored, const Type& wanted) {
+  return stored.is_primitive() && wanted.is_primitive() &&
+         (stored.kind != Kind::kBinary || wanted.kind == Kind::kBinary);
+}
+
+/// Hive widens ORC's floats by their printed digits: 0.22 stays 0.22.
+double widened(float number) {
+  std::string digits;
+  append_float(digits, number);
+  return read_double(digits).value_or(number);
 }
 
 bool is_null(const orc::ColumnVectorBatch& vector, size_t row) {
@@ -96,7 +111,9 @@ OrcDecoder::OrcDecoder(const orc::Type* stored, const Field& wanted, const OrcCl
   } else if (type.kind == Kind::kMap && stored->getKind() == orc::MAP) {
     add(stored->getSubtype(0), "key", type.key());
     add(stored->getSubtype(1), "value", type.value());
-  } else if (type.is_primitive() && primitive_type(*stored).is_primitive()) {
+  } else if (stored->getKind() == orc::FLOAT && type.kind == Kind::kDouble) {
+    conversion_.emplace(type, type);
+  } else if (can_convert(primitive_type(*stored), type)) {
     conversion_.emplace(primitive_type(*stored), type);
   } else {
     columnar::refuse_mismatch(wanted.name, stored->toString(), type);
@@ -166,6 +183,9 @@ void OrcDecoder::copy_primitives(const orc::ColumnVectorBatch& vector, Column& c
   } else if (const auto* reals = dynamic_cast<const orc::DoubleVectorBatch*>(&vector)) {
     const double* data = reals->data.data();
     if (kind == orc::DOUBLE) return each([&](size_t row) { return data[row]; });
+    if (column.type().kind == Kind::kDouble) {
+      return each([&](size_t row) { return widened(static_cast<float>(data[row])); });
+    }
     each([&](size_t row) { return static_cast<float>(data[row]); });
   } else if (const auto* texts = dynamic_cast<const orc::StringVectorBatch*>(&vector)) {
     each([kind, data = texts->data.data(), lengths = texts->length.data()](size_t row) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "query/formats/orc/decoder.h"
+#include "query/formats/orc/footer.h"
 #include "query/formats/orc/orc.h"
 
 namespace skep::query {
@@ -40,43 +41,11 @@ std::string reading(const DataFile& file) {
   return absl::StrCat("Cannot read ", file.location, " as ORC");
 }
 
-std::uint64_t take_varint(std::string_view& bytes) {
-  std::uint64_t number = 0;
-  for (unsigned shift = 0; !bytes.empty() && shift < 64; shift += 7) {
-    const auto byte = static_cast<std::uint8_t>(bytes.front());
-    bytes.remove_prefix(1);
-    number |= std::uint64_t{byte & 0x7FU} << shift;
-    if (byte < 0x80) break;
-  }
-  return number;
-}
-
-/// The bytes of a field of a Protocol Buffers message that holds only varints and strings.
-std::string_view message_field(std::string_view message, std::uint64_t number) {
-  constexpr unsigned kHasLength = 2;
-  while (!message.empty()) {
-    const std::uint64_t tag = take_varint(message);
-    std::string_view field = message;
-    const std::uint64_t length = take_varint(message);
-    if ((tag & 7U) == kHasLength) {
-      field = message;
-      message.remove_prefix(std::min<size_t>(length, message.size()));
-    }
-    if (tag >> 3U == number) return field.substr(0, field.size() - message.size());
-  }
-  return {};
-}
-
-/// liborc does not offer the footer's calendar. Hive 3.1 names none and counts as we do; Spark 2
-/// names none either.
+/// Hive 3.1 names no calendar and counts as we do. Spark 2 names none either.
 bool has_hybrid_calendar(const orc::Reader& file) {
-  constexpr int kFooter = 2;
-  constexpr int kCalendar = 11;
-  constexpr int kJulianGregorian = 1;
-  const std::string tail = file.getSerializedFileTail();
-  std::string_view calendar = message_field(message_field(tail, kFooter), kCalendar);
-  if (calendar.empty()) return file.hasMetadataValue("org.apache.spark.version");
-  return take_varint(calendar) == kJulianGregorian;
+  const OrcCalendar calendar = calendar_of(file.getSerializedFileTail());
+  if (calendar == OrcCalendar::kUnknown) return file.hasMetadataValue("org.apache.spark.version");
+  return calendar == OrcCalendar::kHybrid;
 }
 
 /// What Hive 1 wrote in place of the column's name.

@@ -3,6 +3,7 @@
 #include <orc/OrcFile.hh>
 
 #include "query/formats/columnar.h"
+#include "query/formats/orc/footer.h"
 #include "query/formats/orc/orc.h"
 
 namespace skep::query {
@@ -18,13 +19,20 @@ class Output final : public orc::OutputStream {
  public:
   explicit Output(OutputFile& file) : file_(file) {}
 
-  std::uint64_t getLength() const override { return static_cast<std::uint64_t>(file_.size()); }
+  std::uint64_t getLength() const override {
+    return static_cast<std::uint64_t>(file_.size()) + (held ? held->size() : 0);
+  }
   std::uint64_t getNaturalWriteSize() const override { return 1U << 20U; }
   const std::string& getName() const override { return name_; }
   void write(const void* bytes, size_t length) override {
-    file_.write({static_cast<const char*>(bytes), length});
+    const std::string_view text(static_cast<const char*>(bytes), length);
+    if (!held) return file_.write(text);
+    held->append(text);
   }
   void close() override {}
+
+  /// Once set, it takes the bytes in place of the file.
+  std::optional<std::string> held;
 
  private:
   OutputFile& file_;
@@ -185,6 +193,7 @@ class OrcWriter final : public RowWriter {
       : file_(file), output_(file), type_(orc_type(Type::structure(layout.columns))) {
     orc::WriterOptions options;
     configure(options, layout);
+    is_compressed_ = options.getCompression() != orc::CompressionKind_NONE;
     writer_ = orc::createWriter(*type_, &output_, options);
     batch_ = writer_->createRowBatch(1);
     written_ = file_.size();
@@ -214,7 +223,12 @@ class OrcWriter final : public RowWriter {
   }
 
   void finish() override {
-    columnar::explained(kWriting, [&] { writer_->close(); });
+    std::string& end = output_.held.emplace();
+    columnar::explained(kWriting, [&] {
+      writer_->close();
+      name_proleptic_calendar(end, is_compressed_);
+    });
+    file_.write(end);
   }
 
  private:
@@ -224,6 +238,7 @@ class OrcWriter final : public RowWriter {
   std::unique_ptr<orc::Writer> writer_;
   std::unique_ptr<orc::ColumnVectorBatch> batch_;
   Encoder encoder_;
+  bool is_compressed_ = false;
   std::int64_t written_ = 0;
   double shrinkage_ = 0.3;  ///< A guess, until the first stripe is written.
 };

@@ -141,6 +141,8 @@ std::optional<std::vector<std::string>> plain_parquet_columns(const Layout& layo
                                                               const DataFile& file,
                                                               std::shared_ptr<InputFile> input,
                                                               const std::vector<size_t>& wanted) {
+  // The way out for files whose strings are not UTF-8, which DuckDB's reader refuses.
+  if (columnar::property(layout, "skep.parquet.direct") == "false") return std::nullopt;
   return columnar::explained(reading(file), [&] {
     return plain_columns(*open_parquet(file, std::move(input))->metadata(), layout, wanted);
   });

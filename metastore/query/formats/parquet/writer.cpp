@@ -3,11 +3,14 @@
 #include <parquet/column_writer.h>
 #include <parquet/file_writer.h>
 
+#include <forward_list>
 #include <utility>
 #include <valarray>
 
+#include "base/text.h"
 #include "query/formats/parquet/file.h"
 #include "query/formats/parquet/parquet.h"
+#include "query/formats/text/charset.h"
 #include "query/value/numbers.h"
 
 namespace skep::query {
@@ -231,14 +234,24 @@ class Shredder {
       case Kind::kChar:
       case Kind::kVarchar:
       case Kind::kBinary:
-        return write_leaf<parquet::ByteArrayType>(entries, [&](size_t row) {
-          return parquet::ByteArray(column.get<std::string_view>(row));
-        });
+        return write_bytes(column, entries);
       default:
         return write_leaf<parquet::Int32Type>(entries, [&](size_t row) {
           return static_cast<std::int32_t>(columnar::integer_at(column, row));
         });
     }
+  }
+
+  /// Parquet's strings must be UTF-8. Hive mends those that are not.
+  void write_bytes(const Column& column, const Entries& entries) {
+    std::forward_list<std::string> mended;
+    write_leaf<parquet::ByteArrayType>(entries, [&](size_t row) {
+      auto bytes = column.get<std::string_view>(row);
+      if (column.type().is_text() && !is_utf8(bytes)) {
+        bytes = mended.emplace_front(repaired_utf8(bytes));
+      }
+      return parquet::ByteArray(bytes);
+    });
   }
 
   void write_decimals(const Column& column, const Entries& entries) {
