@@ -47,7 +47,7 @@ Type primitive_type(const orc::Type& stored) {
 }
 
 /// Hive shows ORC's binary as text in a hexadecimal form of its own.
-bool can_convert(const Type& stored, const Type& wanted) {
+bool is_readable_as(const Type& stored, const Type& wanted) {
   return stored.is_primitive() && wanted.is_primitive() &&
          (stored.kind != Kind::kBinary || wanted.kind == Kind::kBinary);
 }
@@ -113,7 +113,7 @@ OrcDecoder::OrcDecoder(const orc::Type* stored, const Field& wanted, const OrcCl
     add(stored->getSubtype(1), "value", type.value());
   } else if (stored->getKind() == orc::FLOAT && type.kind == Kind::kDouble) {
     conversion_.emplace(type, type);
-  } else if (can_convert(primitive_type(*stored), type)) {
+  } else if (is_readable_as(primitive_type(*stored), type)) {
     conversion_.emplace(primitive_type(*stored), type);
   } else {
     columnar::refuse_mismatch(wanted.name, stored->toString(), type);
