@@ -1,7 +1,6 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
-#include <absl/strings/str_format.h>
 #include <absl/strings/strip.h>
 #include <unicode/timezone.h>
 
@@ -9,6 +8,7 @@
 #include <array>
 #include <cstdlib>
 #include <filesystem>
+#include <format>
 
 #include "base/error.h"
 #include "query/value/calendar.h"
@@ -58,8 +58,8 @@ std::optional<int> fixed_offset(std::string_view name) {
 }
 
 std::string offset_name(int minutes) {
-  return absl::StrFormat("GMT%c%02d:%02d", minutes < 0 ? '-' : '+', std::abs(minutes) / 60,
-                         std::abs(minutes) % 60);
+  return std::format("GMT{}{:02}:{:02}", minutes < 0 ? '-' : '+', std::abs(minutes) / 60,
+                     std::abs(minutes) % 60);
 }
 
 // ICU knows Java's three-letter names, and old ones that a machine may have no file for. Empty if

@@ -71,6 +71,7 @@ Term make_map(const Call& call) {
 Term make_struct(const Call& call) {
   call.expect(1, SIZE_MAX);
   std::vector<Field> fields;
+  fields.reserve(call.arguments.size());
   for (const Term& argument : call.arguments) {
     fields.push_back({absl::StrCat("col", fields.size() + 1), argument.type});
   }
@@ -152,8 +153,8 @@ Term sort_array(const Call& call) {
       });
 }
 
-const Value& member(const Value& structure, size_t index) {
-  return structure.is_null() ? structure : structure.list()[index];
+Value member(const Value& structure, size_t index) {
+  return structure.is_null() ? Value{} : structure.list()[index];
 }
 
 Term sort_array_by(const Call& call) {

@@ -85,6 +85,7 @@ Term replicate_rows(const Call& call) {
   call.expect(2, SIZE_MAX);
   if (call.arguments[0].type.kind != Kind::kBigint) call.wrong_type(0, "a bigint");
   std::vector<Field> columns;
+  columns.reserve(call.arguments.size());
   for (const Term& argument : call.arguments) {
     columns.push_back({column_name(columns.size()), argument.type});
   }
