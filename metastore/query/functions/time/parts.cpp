@@ -1,11 +1,10 @@
 #include "query/functions/kernels.h"
+#include "query/functions/rounding.h"
 #include "query/functions/time/arguments.h"
 #include "query/functions/time/days.h"
 #include "query/functions/time/subjects.h"
 
 namespace skep::query {
-
-Term truncate_number(const Call& call);
 
 namespace {
 
