@@ -1,7 +1,9 @@
 // Calls about the connection itself: who is calling, and with which settings.
 
+#include <absl/strings/strip.h>
 #include <skep/partition_name.h>
 
+#include "catalog/tables_at.h"
 #include "rpc/handlers.h"
 
 namespace skep::rpc {
@@ -49,6 +51,14 @@ std::string config_value(const Caller& caller, const std::string& key,
   return setting->text(*caller.settings);
 }
 
+/// Hive has no call for this, and `skep sql` must know before it clears a directory.
+std::string tables_at(const Call& call, std::string_view location) {
+  std::string lines;
+  for (const TableName& name : catalog::tables_at(call.catalog.context, std::string(location)))
+    absl::StrAppend(&lines, name.database.name, "\t", name.name, "\n");
+  return lines;
+}
+
 void identify(Caller& caller, const std::string& user, const std::vector<std::string>& groups) {
   if (!caller.login.empty())
     return;  // Clients send it all the same, and some cannot bear a refusal.
@@ -77,6 +87,8 @@ void add_connection_methods(MethodTable& table) {
             [](Call& call, auto& args) { set_for_connection(call.caller, args.key, args.value); }),
       reads(SKEP_RPC(get_config_value),
             [](Call& call, auto& args) {
+              std::string_view key = args.name;
+              if (absl::ConsumePrefix(&key, "skep.tables.at.")) return tables_at(call, key);
               return config_value(call.caller, args.name, args.fallback);
             }),
       reads(SKEP_RPC(get_metastore_db_uuid),

@@ -28,9 +28,9 @@ std::string numbers(int count) {
 }
 
 bool has_staging(const Sandbox& sandbox) {
-  return std::ranges::any_of(fs::directory_iterator(sandbox.path("warehouse")), [](const auto& one) {
-    return one.path().filename().string().starts_with(".skep-staging");
-  });
+  return std::ranges::any_of(
+      fs::directory_iterator(sandbox.path("warehouse")),
+      [](const auto& one) { return one.path().filename().string().starts_with(".skep-staging"); });
 }
 
 Strings trash_contents(const Sandbox& sandbox) {
@@ -41,8 +41,8 @@ Strings trash_contents(const Sandbox& sandbox) {
 }
 
 Strings sql_command(const Sandbox& sandbox, const std::string& script) {
-  return {"sql", "--store", sandbox.store(), "--warehouse", sandbox.location("warehouse"), "-e",
-          script};
+  return {"sql", "--store", sandbox.store(), "--warehouse", sandbox.location("warehouse"),
+          "-e",  script};
 }
 
 }  // namespace
@@ -141,7 +141,8 @@ TEST_CASE("the usual dynamic partition settings allow a hundred partitions") {
 TEST_CASE("LOAD DATA copies or moves files, and never loses one") {
   Runner r;
   r.run("create table t (v string); create table u (v string)");
-  for (const std::string name : {"a", "b", "c"}) r.sandbox.write("in/" + name + ".txt", name + "\n");
+  for (const std::string name : {"a", "b", "c"})
+    r.sandbox.write("in/" + name + ".txt", name + "\n");
   const auto load = [&](const std::string& from, const std::string& path, const std::string& to) {
     r.run("load data " + from + " '" + r.sandbox.path(path).string() + "' " + to);
   };
@@ -181,8 +182,8 @@ TEST_CASE("an overwrite never clears what is another's") {
   Runner r;
   r.run(kTables);
   r.run("create database d location '" + r.sandbox.location("dbs/d") + "';" +
-        "alter table p add partition (day = 'far') location '" + r.sandbox.location("far/x") + "';" +
-        "alter table p add partition (day = 'in') location '" +
+        "alter table p add partition (day = 'far') location '" + r.sandbox.location("far/x") +
+        "';" + "alter table p add partition (day = 'in') location '" +
         r.sandbox.location("warehouse/p/day=x/in") + "';" +
         "create external table e (k int) location '" + r.sandbox.location("warehouse/t/e") + "'");
   fs::create_directory_symlink(r.sandbox.path("warehouse/p"), r.sandbox.path("link"));
@@ -205,8 +206,8 @@ TEST_CASE("an overwrite never clears what is another's") {
   for (const std::string place : {"home", "store"}) {
     const Outcome outcome =
         run_skep(r.sandbox,
-                 {"sql", "--store", "sqlite:" + r.sandbox.path("store/c.db").string(), "--warehouse",
-                  r.sandbox.location("other"), "-e", into(place)},
+                 {"sql", "--store", "sqlite:" + r.sandbox.path("store/c.db").string(),
+                  "--warehouse", r.sandbox.location("other"), "-e", into(place)},
                  {"HOME=" + r.sandbox.path("home").string()});
     CHECK_THAT(outcome.errors, ContainsSubstring("it holds") && ContainsSubstring(place));
     CHECK(r.sandbox.has(place + "/notes"));
@@ -247,7 +248,8 @@ TEST_CASE("small files merge into files of the size asked for") {
     ALTER TABLE db.t DROP IF EXISTS PARTITION (day = '19700101');)",
                                      "ALTER TABLE db.t PARTITION (day = '20190307') CONCATENATE");
   const auto [sizes, files] = GENERATE(table<std::string, size_t>({
-      {"SET hive.merge.size.per.task = 256000000;  SET hive.merge.smallfiles.avgsize=16000000 ;", 1},
+      {"SET hive.merge.size.per.task = 256000000;  SET hive.merge.smallfiles.avgsize=16000000 ;",
+       1},
       {"SET hive.merge.size.per.task = 120;  SET hive.merge.smallfiles.avgsize=10 ;", 3},
   }));
   Runner r;
@@ -272,9 +274,10 @@ TEST_CASE("small files merge into files of the size asked for") {
 TEST_CASE("a killed write leaves the old rows, and the next clears up after it") {
   Runner r;
   r.run(kTables);
-  Process writer(r.sandbox,
-                 sql_command(r.sandbox, "insert overwrite table t select ns.n, ns2.s from " +
-                                            numbers(50000) + " cross join " + numbers(50000) + "2"));
+  Process writer(
+      r.sandbox,
+      sql_command(r.sandbox, "insert overwrite table t select ns.n, ns2.s from " + numbers(50000) +
+                                 " cross join " + numbers(50000) + "2"));
   REQUIRE(eventually([&] { return has_staging(r.sandbox); }));
   writer.stop(SIGKILL);
   CHECK(r.run("select k from t") == Strings{"1", "2"});
@@ -320,9 +323,11 @@ TEST_CASE("tables on S3 are written, read and overwritten") {
   Runner r({"fs.s3a.endpoint=" + s3.url(), "fs.s3a.access.key=key", "fs.s3a.secret.key=secret",
             "skep.storage.move.wait=1m"});
   r.sandbox.write("in.txt", "1\n");
-  r.run("create table t (k int) partitioned by (day string) location 's3a://b/data/t';"
-        "load data local inpath '" + r.sandbox.location("in.txt") +
-        "' into table t partition (day = 'x'); insert into t partition (day = 'x') values (2)");
+  r.run(
+      "create table t (k int) partitioned by (day string) location 's3a://b/data/t';"
+      "load data local inpath '" +
+      r.sandbox.location("in.txt") +
+      "' into table t partition (day = 'x'); insert into t partition (day = 'x') values (2)");
   CHECK(r.run("select k from t order by k") == Strings{"1", "2"});
   r.run("insert overwrite table t partition (day = 'x') select sum(k) from t");
   CHECK(r.run("select k from t") == Strings{"3"});

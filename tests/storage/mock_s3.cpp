@@ -10,6 +10,7 @@
 #include <condition_variable>
 #include <map>
 #include <mutex>
+#include <set>
 #include <thread>
 
 namespace skep::test {
@@ -30,6 +31,18 @@ void send_error(httplib::Response& response, int status, const std::string& code
                        kXml);
 }
 
+/// AWS's library may send it in chunks of its own, each after a line with its length.
+std::string payload(const httplib::Request& request) {
+  if (!request.has_header("x-amz-decoded-content-length")) return request.body;
+  std::string bytes;
+  for (size_t at = 0, size = 1; size > 0; at += size + 2) {
+    size = std::stoul(request.body.substr(at), nullptr, 16);
+    at = request.body.find('\n', at) + 1;
+    bytes += request.body.substr(at, size);
+  }
+  return bytes;
+}
+
 MockS3::Request classify(const httplib::Request& request) {
   static const std::map<std::string, std::string> kActions = {{"HEAD", "look"},
                                                               {"GET", "read"},
@@ -39,6 +52,7 @@ MockS3::Request classify(const httplib::Request& request) {
   MockS3::Request found{kActions.at(request.method), request.path.substr(1),
                         request.get_header_value("Authorization")};
   if (request.has_header("x-amz-copy-source")) found.action = "copy";
+  if (request.has_param("uploads") || request.has_param("uploadId")) found.action = "put";
   if (request.has_param("list-type")) found.action = "list";
   if (found.action == "list" || found.action == "delete many") {
     found.object =
@@ -86,7 +100,7 @@ struct MockS3::State {
     } else if (action == "delete") {
       objects.erase(object);
     } else if (action == "put") {
-      objects[object] = "";  // Skep puts only markers.
+      put(object, http, response);
     } else if (action == "copy") {
       const auto source = objects.find(http.get_header_value("x-amz-copy-source"));
       if (source == objects.end()) {
@@ -102,7 +116,23 @@ struct MockS3::State {
     }
   }
 
-  /// It lists at every depth, whatever the delimiter.
+  /// Whole, or as an upload whose parts come in order.
+  void put(const std::string& object, const httplib::Request& http, httplib::Response& response) {
+    response.set_header("ETag", "1");
+    if (http.has_param("uploads")) {
+      response.set_content(element("InitiateMultipartUploadResult", element("UploadId", "1")),
+                           kXml);
+    } else if (!http.has_param("uploadId")) {
+      objects[object] = payload(http);
+    } else if (http.method == "PUT") {
+      uploads[object] += payload(http);
+    } else {
+      if (http.method == "POST") objects[object] = uploads[object];
+      uploads.erase(object);
+      response.set_content(element("CompleteMultipartUploadResult", element("ETag", "1")), kXml);
+    }
+  }
+
   void list(const std::string& prefix, const httplib::Request& http, httplib::Response& response) {
     const size_t key_start = prefix.find('/') + 1;
     const int room =
@@ -111,7 +141,15 @@ struct MockS3::State {
     int count = 0;
     auto next = objects.lower_bound(std::max(prefix, http.get_param_value("continuation-token")));
     const auto has_more = [&] { return next != objects.end() && next->first.starts_with(prefix); };
+    std::set<std::string> directories;
     for (; has_more() && count < room; ++next, ++count) {
+      const size_t slash = next->first.find('/', prefix.size());
+      if (http.get_param_value("delimiter") == "/" && slash != std::string::npos) {
+        const std::string directory = next->first.substr(key_start, slash + 1 - key_start);
+        if (directories.insert(directory).second)
+          contents += element("CommonPrefixes", element("Prefix", directory));
+        continue;
+      }
       absl::StrAppend(&contents, "<Contents>", element("Key", next->first.substr(key_start)),
                       element("Size", absl::StrCat(next->second.size())),
                       element("LastModified", "2024-01-01T00:00:00.000Z"), "</Contents>");
@@ -130,6 +168,7 @@ struct MockS3::State {
   std::map<std::string, int> counts;
   int stalled = 0;
   std::map<std::string, std::string> objects;
+  std::map<std::string, std::string> uploads;
   httplib::Server server;
   int port = 0;
   std::jthread listener;

@@ -67,11 +67,10 @@ void create_table_as(Context& context, hms::Table table, const Plan& plan) {
       copy_files(context.files, first, delivery);
     }
     hms::Table after = table;
-    if (forget_counts(after.parameters))
-      context.catalog.alter_table(table, after, {.keep_statistics = true});
+    if (forget_counts(after.parameters)) context.catalog.alter_table(table, after, kAsGiven);
     publish_to(context, *publication, table, delivery);
     set_counts(after.parameters, delivery.files, rows);
-    context.catalog.alter_table(table, after, {.keep_statistics = true});
+    context.catalog.alter_table(table, after, kAsGiven);
     publication->keep();
   } catch (const Error&) {
     publication.reset();

@@ -8,10 +8,11 @@
 #include <cstdlib>
 #include <filesystem>
 #include <map>
+#include <ranges>
 
 #include "base/error.h"
 #include "model/location.h"
-#include "model/parameters.h"
+#include "query/write/users.h"
 #include "warehouse/warehouse.h"
 
 namespace skep::query {
@@ -37,24 +38,19 @@ class Guard {
     if (cleared_.empty()) return;
     protect_own_places();
     Client& client = context_.catalog.client();
-    const std::vector<std::string> databases = client.database_names();
-    for (const std::string& name : databases)
-      unless_dropped([&] { protect(client.get_database(name).locationUri, "database " + name); });
-    for (const std::string& database : databases) {
-      for (const std::string& name : client.table_names(database))
-        unless_dropped([&] { protect_table(client.get_table(database, name)); });
+    for (const std::string& name : client.database_names()) {
+      try {
+        protect(client.get_database(name).locationUri, "database " + name);
+      } catch (const Error& error) {
+        if (error.kind() != ErrorKind::kNoSuchObject) throw;  // It was dropped meanwhile.
+      }
     }
+    const auto locations = std::views::keys(cleared_);
+    visit_users(context_, {locations.begin(), locations.end()},
+                [&](const DirectoryUser& user) { protect_user(user); });
   }
 
  private:
-  static void unless_dropped(const std::function<void()>& look) {
-    try {
-      look();
-    } catch (const Error& error) {
-      if (error.kind() != ErrorKind::kNoSuchObject) throw;
-    }
-  }
-
   void protect_own_places() {
     const auto protect_path = [&](const char* path, const std::string& description) {
       if (path != nullptr && *path != '\0')
@@ -71,20 +67,14 @@ class Guard {
       protect_path(std::string(store).c_str(), "the store");
   }
 
-  void protect_table(const hms::Table& table) {
-    if (is_view(table)) return;
-    context_.environment.execution.check_cancelled();
-    const std::string description = "table " + full_name(table);
-    const Target user{table.dbName, table.tableName};
-    protect(table.sd.location, description, user);
-    protect(std::string(parameter(table.sd.serdeInfo.parameters, "path")), description, user);
-    if (table.partitionKeys.empty()) return;
-    for (const hms::Partition& partition :
-         context_.catalog.client().partitions(table.dbName, table.tableName)) {
-      const std::string name = partition_name(table.partitionKeys, partition.values);
-      protect(partition.sd.location, absl::StrCat("partition ", name, " of ", description),
-              {table.dbName, table.tableName, name});
+  void protect_user(const DirectoryUser& user) {
+    Target target{user.table.dbName, user.table.tableName};
+    std::string description = "table " + full_name(user.table);
+    if (user.partition != nullptr) {
+      target.partition = partition_name(user.table.partitionKeys, user.partition->values);
+      description = absl::StrCat("partition ", target.partition, " of ", description);
     }
+    protect(user.location, description, target);
   }
 
   void protect(const std::string& location, const std::string& description,

@@ -6,6 +6,7 @@
 #include "model/location.h"
 #include "query/context/partitions.h"
 #include "query/write/disk.h"
+#include "query/write/statistics.h"
 #include "query/write/table_write.h"
 #include "query/write/write.h"
 #include "warehouse/volumes.h"
@@ -70,9 +71,9 @@ std::vector<DataFile> source_files(Context& context, const ast::Load& load) {
   return sources;
 }
 
-bool is_inside(const DataFile& file, const std::string& directory) {
+std::string directory_of(const DataFile& file) {
   const std::string parent = file.location.substr(0, file.location.rfind('/') + 1);
-  return is_within(canonical_location(directory), canonical_location(disk::real_location(parent)));
+  return canonical_location(disk::real_location(parent));
 }
 
 }  // namespace
@@ -105,19 +106,23 @@ void run_load(Context& context, const ast::Load& load) {
 
   // A source is removed only once the table has it, so a failure loses nothing.
   std::vector<std::string> moved;
+  std::set<std::string> emptied;
   std::set<std::string> names;
   for (const DataFile& file : sources) {
     context.environment.execution.check_cancelled();
-    const bool is_there = is_inside(file, delivery.target);
+    const bool is_there = is_within(canonical_location(delivery.target), directory_of(file));
     if (is_there && !load.is_local && !delivery.replaces) continue;
     const std::string staged =
         child_location(delivery.staged, take_name(base_name(file.location), names));
     const bool is_linked = !load.is_local && disk::holds(file.location) && disk::holds(staged) &&
                            disk::link(file.location, staged);
     delivery.files.push_back({staged, is_linked ? file.size : copy_file(files, file, staged)});
-    if (!load.is_local && !is_there) moved.push_back(file.location);
+    if (load.is_local || is_there) continue;
+    moved.push_back(file.location);
+    emptied.insert(directory_of(file));
   }
   context.notify("Loading data to table " + full_name(write.table()));
+  forget_statistics_at(context, emptied);
   commit(context, publication, locks, writes);
   for (const std::string& source : moved) {
     try {

@@ -1,10 +1,16 @@
 #include "query/write/statistics.h"
 
 #include <absl/strings/match.h>
+#include <skep/partition_name.h>
+
+#include <algorithm>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "model/accuracy.h"
+#include "model/location.h"
+#include "query/write/disk.h"
+#include "query/write/users.h"
 
 namespace skep::query {
 namespace {
@@ -78,6 +84,25 @@ void forget_column_statistics(Client& client, const hms::Table& table,
   for (const auto& [name, found] :
        client.get_partition_statistics(table.dbName, table.tableName, partitions, columns))
     forget(client, {table.dbName, table.tableName, name}, found);
+}
+
+void forget_statistics_at(Context& context, const std::set<std::string>& directories) {
+  Client& client = context.catalog.client();
+  if (directories.empty() || client.server_kind() != ServerKind::kSkep) return;
+  visit_users(context, {directories.begin(), directories.end()}, [&](const DirectoryUser& user) {
+    const std::string own = canonical_location(disk::real_location(user.location));
+    const auto is_its = [&](const std::string& directory) { return is_within(own, directory); };
+    if (own.empty() || std::ranges::none_of(directories, is_its)) return;
+    std::vector<std::string> names;
+    if (user.partition != nullptr) {
+      hms::Partition after = *user.partition;
+      names.push_back(partition_name(user.table.partitionKeys, after.values));
+      if (forget_counts(after.parameters)) client.alter_partitions({after}, kAsGiven);
+    } else if (hms::Table after = user.table; forget_counts(after.parameters)) {
+      client.alter_table(after.dbName, after.tableName, after, kAsGiven);
+    }
+    forget_column_statistics(client, user.table, names);
+  });
 }
 
 }  // namespace skep::query

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "model/parameters.h"
@@ -9,6 +10,8 @@
 
 // The statistics of a table or partition, around a change to its files.
 namespace skep::query {
+
+inline constexpr AlterOptions kAsGiven{.keep_statistics = true};
 
 /// Takes out every count, whichever engine made it. False if there was none.
 bool forget_counts(Parameters& parameters);
@@ -23,5 +26,9 @@ std::optional<std::int64_t> known_rows(const Parameters& parameters,
 /// Those of the table itself, and of the named partitions.
 void forget_column_statistics(Client& client, const hms::Table& table,
                               const std::vector<std::string>& partitions);
+
+/// For directories that files are about to be taken out of. A Hive Metastore cannot say whose they
+/// are, so there it does nothing.
+void forget_statistics_at(Context& context, const std::set<std::string>& directories);
 
 }  // namespace skep::query

@@ -13,8 +13,6 @@
 namespace skep::query {
 namespace {
 
-constexpr AlterOptions kAsGiven{.keep_statistics = true};
-
 void take_format(hms::StorageDescriptor& storage, const hms::StorageDescriptor& from) {
   hms::StorageDescriptor taken = from;
   taken.cols = std::move(storage.cols);
