@@ -69,13 +69,13 @@ std::string per_file(const TableScan& scan, size_t output) {
 
 }  // namespace
 
-std::optional<Relation> direct_parquet(const TableScan& scan, const Files& files) {
+std::optional<ScanSource> direct_parquet(const TableScan& scan, const Files& files) {
   if (scan.rows_per_file) return std::nullopt;
   const auto paths = quoted_paths(scan);
   const auto columns = paths ? common_columns(scan, files) : std::nullopt;
   if (!columns) return std::nullopt;
 
-  Relation relation;
+  ScanSource relation;
   auto column = columns->begin();
   for (size_t output = 0; output < scan.outputs.size(); ++output) {
     relation.outputs.push_back(scan.is_stored(output) ? "files." + quoted_name(*column++)

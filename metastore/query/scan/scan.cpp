@@ -9,8 +9,8 @@
 namespace skep::query {
 namespace {
 
-Relation own_reader(Context& context, TableScan scan) {
-  Relation relation;
+ScanSource own_reader(Context& context, TableScan scan) {
+  ScanSource relation;
   for (size_t i = 0; i < scan.outputs.size(); ++i) {
     relation.outputs.push_back("files." + sql_field(i));
   }
@@ -29,7 +29,7 @@ Relation own_reader(Context& context, TableScan scan) {
 
 std::string scan_table(Context& context, const ScanRequest& request) {
   TableScan scan = prepare_scan(context, request);
-  std::optional<Relation> relation = direct_parquet(scan, context.files);
+  std::optional<ScanSource> relation = direct_parquet(scan, context.files);
   if (!relation) relation = own_reader(context, std::move(scan));
 
   std::string sql = request.outputs.empty() ? "SELECT true" : "SELECT ";
