@@ -12,6 +12,7 @@ struct Edit {
   hms::StorageDescriptor& storage;
   Parameters& parameters;
   bool cascades = false;
+  bool has_files = true;  ///< A partitioned table has none of its own.
 };
 
 void edit(const Edit& target, const ast::alter::SetColumns& change);

@@ -98,7 +98,7 @@ void edit(const Edit& target, const alter::ChangeColumn& change) {
 void edit(const Edit& target, const alter::SetSerde& change) {
   hms::SerDeInfo& serde = target.storage.serdeInfo;
   if (!change.serde.empty() && change.serde != serde.serializationLib) {
-    if (is_orc(target.storage)) refuse_for_orc(target, "Changing the SerDe");
+    if (target.has_files && is_orc(target.storage)) refuse_for_orc(target, "Changing the SerDe");
     keep_avro_columns(target);
     serde.__set_serializationLib(change.serde);
   }
@@ -107,7 +107,7 @@ void edit(const Edit& target, const alter::SetSerde& change) {
 }
 
 void edit(const Edit& target, const alter::SetFormat& change) {
-  const bool was_orc = is_orc(target.storage);
+  const bool was_orc = target.has_files && is_orc(target.storage);
   keep_avro_columns(target);
   set_format(target.storage, change.storage);
   if (was_orc && !target.storage.inputFormat.ends_with(".OrcInputFormat"))

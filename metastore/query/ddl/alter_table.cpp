@@ -135,7 +135,8 @@ class Alteration {
   void change(const std::function<void(const Edit&)>& apply) const {
     if (spec_.empty()) {
       hms::Table after = table_;
-      apply({context_, table_, after.sd, after.parameters, statement_.cascades});
+      apply({context_, table_, after.sd, after.parameters, statement_.cascades,
+             table_.partitionKeys.empty()});
       store(std::move(after));
       return;
     }

@@ -158,6 +158,57 @@ TEST_CASE_METHOD(AnyServer, "the client adds all partitions, or the new ones", "
   CHECK(client.partition_names(kDb, "t") == Strings{"day=1", "day=2"});
 }
 
+TEST_CASE_METHOD(AnyServer, "the client moves and drops partitions", "[any-server]") {
+  const hms::Table table = create({column("day", "string")});
+  client.create_table(sample_table(kDb, "u", table.partitionKeys));
+  add(table, {{"1"}, {"2"}, {"3"}});
+  hms::Partition renamed = client.get_partition(kDb, "t", "day=1");
+  renamed.values = {"4"};
+  client.rename_partition({"1"}, renamed);
+  client.exchange_partitions({{"day", "4"}}, {kDb, "t"}, {kDb, "u"});
+  CHECK(client.partition_names(kDb, "u") == Strings{"day=4"});
+  CHECK(KIND(client.drop_partitions(kDb, "t", {"day=2", "day=4"})) == ErrorKind::kNoSuchObject);
+  CHECK(client.partition_names(kDb, "t") == Strings{"day=2", "day=3"});
+  client.drop_partitions(kDb, "t", {"day=2", "day=3"});
+  CHECK(client.partition_names(kDb, "t").empty());
+  CHECK(client.view_names(kDb).empty());
+}
+
+TEST_CASE_METHOD(AnyServer, "the client cascades, keeps counts and truncates", "[any-server]") {
+  hms::Table table = create({column("day", "string")});
+  add(table, {{"1"}});
+  const auto stored = [&] { return client.get_partition(kDb, "t", "day=1"); };
+  table.sd.cols.push_back(column("more", "int"));
+  client.alter_table(kDb, "t", table, {.cascade = true});
+  hms::Partition partition = stored();
+  CHECK(partition.sd.cols.back().name == "more");
+  partition.parameters["numFiles"] = partition.parameters["numRows"] = "7";
+  client.alter_partitions({partition}, {.keep_statistics = true});
+  CHECK(stored().parameters.at("numFiles") == "7");
+  if (client.server_kind() == ServerKind::kHive2) {
+    CHECK(KIND(client.truncate_table(kDb, "t")) == ErrorKind::kUnsupported);
+  } else if (table.tableType == "MANAGED_TABLE") {
+    client.truncate_table(kDb, "t");
+    CHECK(stored().parameters.at("numRows") == "0");
+  }
+}
+
+TEST_CASE_METHOD(AnyServer, "the client keeps constraints", "[any-server]") {
+  hms::SQLAllTableConstraints constraints;
+  hms::SQLPrimaryKey& key = constraints.primaryKeys.emplace_back();
+  key.dbName = kDb;
+  key.tblName = "t";
+  key.column = "id";
+  key.position = 1;
+  key.__set_name("client_key");
+  client.create_table(sample_table(kDb, "t"), constraints);
+  CHECK(client.get_constraints(kDb, "t").primaryKeys.at(0).name == key.name);
+  client.drop_constraint(kDb, "t", key.name);
+  CHECK(client.get_constraints(kDb, "t").primaryKeys.empty());
+  client.add_constraints(constraints);
+  CHECK(client.get_constraints(kDb, "t").primaryKeys.size() == 1);
+}
+
 TEST_CASE_METHOD(AnyServer, "the client keeps column statistics", "[any-server]") {
   const bool is_partitioned = GENERATE(false, true);
   const Target target{kDb, "t", is_partitioned ? "day=a%2Fb" : ""};
