@@ -35,8 +35,7 @@ void parse_options(Parser& parser, ast::Constraint& constraint) {
   if (constraint.is_enabled && !parser.accept("enable")) parser.accept("enforced");
   if (parser.at("validate")) parser.unsupported("VALIDATE on a constraint");
   parser.accept("novalidate");
-  constraint.is_relied_on =
-      parser.accept("rely") || (!parser.accept("norely") && constraint.is_enabled);
+  constraint.is_relied_on = !parser.accept("norely") && parser.accept("rely");
   const bool is_key = constraint.form == Form::kPrimaryKey ||
                       constraint.form == Form::kForeignKey || constraint.form == Form::kUnique;
   if (is_key && constraint.is_enabled) {
