@@ -187,6 +187,7 @@ class Analysis {
     Client& client = context_.catalog.client();
     for (const auto& [values, unit] : units_) {
       std::vector<hms::ColumnStatisticsObj> statistics;
+      statistics.reserve(columns_.size());
       for (size_t i = 0; i < columns_.size(); ++i) {
         statistics.push_back(
             column_statistics(columns_[i], unit.measured.front().integer(),

@@ -57,7 +57,7 @@ void Report::add_lines(std::string_view text) {
   for (const std::string_view line : absl::StrSplit(text, '\n')) add({std::string(line)});
 }
 
-void Report::add_wrapped(Cells first, Cells rest, std::string_view value) {
+void Report::add_wrapped(Cells first, const Cells& rest, std::string_view value) {
   std::vector<std::string_view> lines = absl::StrSplit(value, absl::ByAnyChar("\r\n"));
   while (lines.size() > 1 && lines.back().empty()) lines.pop_back();
   for (const std::string_view line : lines) {
@@ -79,7 +79,7 @@ void Report::add_aligned(Cells cells, std::string_view prefix) {
   cells.pop_back();
   Cells blanks(cells.size());
   std::ranges::transform(cells, blanks.begin(), blank_like);
-  add_wrapped(std::move(cells), std::move(blanks), last);
+  add_wrapped(std::move(cells), blanks, last);
 }
 
 void Report::add_field(const std::string& name, std::string_view value) {

@@ -35,7 +35,7 @@ class Report {
   std::unique_ptr<Rows> rows();
 
  private:
-  void add_wrapped(Cells first, Cells rest, std::string_view value);
+  void add_wrapped(Cells first, const Cells& rest, std::string_view value);
 
   bool pads_;
   std::vector<Field> fields_;
