@@ -59,7 +59,7 @@ KINDS = {
     "ints": ("array<int>", ["array(1)", "array(3, 1, 2)", "array(2, cast(NULL as int), 2)"]),
     "words": (
         "array<string>",
-        ["array('')", "array('b', 'a')", "array('x', cast(NULL as string))"],
+        ["array('')", "array('b', 'a')", "array('x', NULL)"],
     ),
     "pairs": ("map<string,int>", ["map('a', 1)", "map('b', 2, 'a', cast(NULL as int))"]),
 }

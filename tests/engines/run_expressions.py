@@ -53,7 +53,7 @@ def ask_hive(work, table, texts):
 
 
 def statements(table, answers):
-    yield f"CREATE TABLE t (id int, {', '.join(f'{n} {t}' for n, t, _ in table)}) STORED AS ORC;"
+    yield f"CREATE TABLE t (id int, {', '.join(f'{n} {t}' for n, t, _ in table)}) STORED AS PARQUET;"
     for row in range(ROWS):
         yield f"INSERT INTO t SELECT {row}, {', '.join(cells[row] for _, _, cells in table)};"
     yield "INSERT OVERWRITE TABLE t SELECT * FROM t ORDER BY id;"
