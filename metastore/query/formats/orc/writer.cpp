@@ -207,6 +207,7 @@ class OrcWriter final : public RowWriter {
     columnar::explained(kWriting, [&] {
       vectors.resize(count);
       vectors.numElements = count;
+      std::fill_n(vectors.notNull.data(), count, 1);
       for (size_t i = 0; i < columns.size(); ++i) {
         encoder_.fill(*vectors.fields[i], columns[i], rows);
       }
