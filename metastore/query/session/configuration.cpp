@@ -4,6 +4,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
+#include <absl/time/clock.h>
 
 #include <algorithm>
 #include <array>
@@ -49,6 +50,8 @@ bool is_secret(std::string_view name) {
   absl::ConsumePrefix(&name, "hiveconf:");
   const Setting* setting = find_setting(name);
   if (setting == nullptr) return looks_secret(name);
+  // The address of a key set may hold a password.
+  if (setting->field == Setting::Field(&Settings::jwks_urls)) return true;
   return setting->type_name() == "secret" || setting->type_name() == "keys";
 }
 
@@ -97,6 +100,15 @@ Configuration::Configuration(Settings settings, const std::vector<Property>& pro
              {"user.home", environment("HOME").value_or("")},
              {"user.dir", std::filesystem::current_path(ignored).string()},
              {"java.io.tmpdir", std::filesystem::temp_directory_path(ignored).string()}};
+}
+
+Int128 Configuration::now() const {
+  const std::string fixed = find_key("hive.test.currenttimestamp").value_or("");
+  // Hive's clock counts milliseconds.
+  if (fixed.empty()) return Int128{absl::ToUnixMillis(absl::Now())} * (kNanosPerSecond / 1000);
+  const std::optional<Int128> local = read_timestamp(fixed);
+  if (!local) fail(ErrorKind::kInvalidInput, "hive.test.currenttimestamp is not a timestamp");
+  return zone_.to_utc(*local);
 }
 
 void Configuration::set(std::string_view name, std::string_view value) {
@@ -188,7 +200,7 @@ std::optional<std::string> Configuration::find(std::string_view name) const {
   if (absl::ConsumePrefix(&name, "system:")) return look_up(system_, name);
   if (absl::ConsumePrefix(&name, "hivevar:")) return look_up(variables_, name);
   if (!absl::ConsumePrefix(&name, "hiveconf:")) return look_up(variables_, name);
-  // A script may use its own secrets, but not those of the site files.
+  // A script may use its own secrets, but not Skep's.
   if (is_secret(name) && find_setting(name) != nullptr)
     fail(ErrorKind::kForbidden, name, " is a secret, and cannot be a variable");
   return find_key(name);

@@ -28,6 +28,8 @@ class Configuration {
 
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const TimeZone& zone() const { return zone_; }
+  /// In UTC. `hive.test.currenttimestamp` stops the clock.
+  [[nodiscard]] Int128 now() const;
 
   /// `name` is a key, or starts with `hivevar:`, `hiveconf:`, `system:` or `metaconf:`.
   void set(std::string_view name, std::string_view value);

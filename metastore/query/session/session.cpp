@@ -1,7 +1,6 @@
 #include "query/session/session.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/time/clock.h>
 
 #include <utility>
 
@@ -68,9 +67,6 @@ bool refuses_lossy_comparisons(const Settings& settings) {
   return settings.checking_mode == "strict";
 }
 
-/// Hive's clock counts milliseconds.
-Int128 now() { return Int128{absl::ToUnixMillis(absl::Now())} * (kNanosPerSecond / 1000); }
-
 }  // namespace
 
 /// All that the rows of one statement may refer to.
@@ -84,7 +80,7 @@ struct Session::Run {
                 .files = session.files_,
                 .environment = {.execution = execution,
                                 .zone = session.configuration_.zone(),
-                                .now = now(),
+                                .now = session.configuration_.now(),
                                 .database = session.catalog_.database(),
                                 .user = session.options_.user,
                                 .refuses_lossy_comparisons = refuses_lossy_comparisons(settings)},
