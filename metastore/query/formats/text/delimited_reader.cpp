@@ -269,7 +269,8 @@ class DelimitedParser final : public LineParser {
 
   Value::List read_struct(std::string_view text, const Type& type, size_t depth) {
     Value::List members(type.fields.size());
-    const Pieces pieces = split(text, depth, members.size() + 1);
+    const Pieces pieces =
+        split(text, depth, members.size() + (delimiters_.last_takes_rest ? 0 : 1));
     for (size_t i = 0; i < std::min(members.size(), pieces.size()); ++i)
       members[i] = read_value(pieces[i], type.fields[i].type, depth + 1);
     return members;

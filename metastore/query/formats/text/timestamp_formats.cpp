@@ -211,8 +211,7 @@ std::optional<Int128> TimestampFormats::read(std::string_view text) const {
   // A cast also takes a zone after the time, but a table's field does not.
   const std::string_view plain = absl::StripAsciiWhitespace(text);
   const size_t time = std::min(plain.find_first_of(" T"), plain.size());
-  if (plain.find_first_not_of("0123456789:.", time + 1) != std::string_view::npos ||
-      plain.substr(time).starts_with('T'))
+  if (plain.find_first_not_of("0123456789:.", time + 1) != std::string_view::npos)
     return std::nullopt;
   return read_timestamp(plain);
 }
