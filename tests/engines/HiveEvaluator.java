@@ -1,6 +1,8 @@
 import java.nio.charset.StandardCharsets;
 import java.nio.file.*;
 import java.util.*;
+import org.apache.hadoop.hive.common.type.HiveChar;
+import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.*;
 import org.apache.hadoop.hive.ql.parse.*;
@@ -8,7 +10,6 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hadoop.hive.serde2.SerDeUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.*;
-import org.apache.hadoop.hive.serde2.objectinspector.primitive.*;
 import org.apache.hadoop.hive.serde2.typeinfo.*;
 
 /**
@@ -53,17 +54,15 @@ public class HiveEvaluator {
     rowInspector = ObjectInspectorFactory.getStandardStructObjectInspector(names, inspectors);
   }
 
-  /** As the command line prints a column. */
-  static byte[] printed(Object value, ObjectInspector inspector) {
+  /** As the command line prints a stored column: padded to its type. */
+  static byte[] printed(Object value, ObjectInspector inspector, TypeInfo type) {
     if (!(inspector instanceof PrimitiveObjectInspector)) {
       return utf8(value == null ? "NULL" : SerDeUtils.getJSONString(value, inspector));
     }
     Object plain = ((PrimitiveObjectInspector) inspector).getPrimitiveJavaObject(value);
     if (plain instanceof byte[]) return (byte[]) plain;
-    if (plain != null && inspector instanceof HiveDecimalObjectInspector) {
-      HiveDecimalObjectInspector decimals = (HiveDecimalObjectInspector) inspector;
-      return utf8(decimals.getPrimitiveJavaObject(value).toFormatString(decimals.scale()));
-    }
+    if (plain instanceof HiveDecimal) return utf8(((HiveDecimal) plain).toFormatString(((DecimalTypeInfo) type).scale()));
+    if (plain instanceof HiveChar) plain = new HiveChar(plain.toString(), ((CharTypeInfo) type).getLength());
     return utf8(plain == null ? "NULL" : plain.toString());
   }
 
@@ -78,9 +77,10 @@ public class HiveEvaluator {
   /** Each row has an evaluator of its own, since some functions keep state by mistake. */
   static String evaluated(String text, List<Object> row) {
     try {
-      ExprNodeEvaluator<?> evaluator = ExprNodeEvaluatorFactory.get(typed(text));
+      ExprNodeDesc expression = typed(text);
+      ExprNodeEvaluator<?> evaluator = ExprNodeEvaluatorFactory.get(expression);
       ObjectInspector inspector = evaluator.initialize(rowInspector);
-      return Base64.getEncoder().encodeToString(printed(evaluator.evaluate(row), inspector));
+      return Base64.getEncoder().encodeToString(printed(evaluator.evaluate(row), inspector, expression.getTypeInfo()));
     } catch (Exception | AssertionError | OutOfMemoryError cause) {
       return error(cause);
     }

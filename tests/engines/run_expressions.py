@@ -47,13 +47,14 @@ def ask_hive(work, table, texts):
             for row, cell in enumerate(cells)
             if not cell.startswith("!")
         }
-        if values:
+        if len(values) == ROWS or set(values.values()) - {"NULL"}:
             answers[text] = type_name, values
     return answers
 
 
 def statements(table, answers):
-    yield f"CREATE TABLE t (id int, {', '.join(f'{n} {t}' for n, t, _ in table)}) STORED AS PARQUET;"
+    columns = ", ".join(f"{name} {type_name}" for name, type_name, _ in table)
+    yield f"CREATE TABLE t (id int, {columns}) STORED AS PARQUET;"
     for row in range(ROWS):
         yield f"INSERT INTO t SELECT {row}, {', '.join(cells[row] for _, _, cells in table)};"
     yield "INSERT OVERWRITE TABLE t SELECT * FROM t ORDER BY id;"
@@ -80,7 +81,8 @@ def ask_skep(work, table, answers):
         description, *rows = section.split(f"{MARK}\t")
         described = re.fullmatch(r"c\s+struct<x:(\S+)>\s*", description)
         cells = (row.removesuffix("\n").split("\t", 1) for row in rows)
-        yield described[1] if described else description, {int(i): value for i, value in cells}
+        type_name = described[1] if described else description.partition("\n")[0]
+        yield type_name, {int(i): value for i, value in cells}
 
 
 def compare(checks, expression, table, hive, skep):

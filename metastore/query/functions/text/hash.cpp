@@ -27,6 +27,13 @@ std::uint64_t bits_of(double number, Kind kind) {
   return std::bit_cast<std::uint64_t>(number);
 }
 
+/// Hive takes the bits for a whole number, and makes a floating one of that again.
+std::uint64_t bits_of_bits(double number, Kind kind) {
+  const std::uint64_t bits = bits_of(number, kind);
+  if (kind == Kind::kFloat) return bits_of(static_cast<std::int32_t>(bits), kind);
+  return bits_of(static_cast<double>(static_cast<std::int64_t>(bits)), kind);
+}
+
 /// BigDecimal's, without zeros at the end of the fraction.
 Hash of_decimal(Int128 unscaled, int scale) {
   for (; scale > 0 && unscaled % 10 == 0; --scale) unscaled /= 10;
@@ -133,7 +140,9 @@ struct Hasher {
       case Kind::kBigint:
         return murmur3(static_cast<std::uint64_t>(value.integer()), 8);
       case Kind::kDouble:
-        return murmur3(bits_of(value.real(), type.kind), 8);
+        return murmur3(bits_of_bits(value.real(), type.kind), 8);
+      case Kind::kFloat:
+        return murmur3(bits_of_bits(value.real(), type.kind), 4);
       case Kind::kDecimal:
       case Kind::kBinary:
       case Kind::kTimestamp:

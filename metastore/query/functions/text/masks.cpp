@@ -77,15 +77,20 @@ class Mask {
     return to_utf8(out);
   }
 
-  /// Zero has no digits to hide, and the result wraps round.
-  [[nodiscard]] std::int64_t integer(std::int64_t plain) const {
+  /// Zero has no digits to hide, and the result wraps round. So does the size of a type's least
+  /// number, whose digits are therefore negative.
+  [[nodiscard]] Value integer(std::int64_t plain, const Type& type) const {
+    const auto wrapped = [&](std::uint64_t bits) {
+      return convert({static_cast<std::int64_t>(bits)}, Kind::kBigint, type);
+    };
+    const int sign = wrapped(0 - static_cast<std::uint64_t>(plain)) == Value{plain} ? -1 : 1;
     const std::string digits = plain == 0 ? "" : absl::StrCat(plain).substr(plain < 0 ? 1 : 0);
     std::uint64_t size = 0;
     for (size_t i = 0; i < digits.size(); ++i) {
-      size = (size * 10) +
-             static_cast<std::uint64_t>(hides(i, digits.size()) ? number_ : digits[i] - '0');
+      const std::int64_t kept = std::int64_t{sign} * (digits[i] - '0');
+      size = (size * 10) + static_cast<std::uint64_t>(hides(i, digits.size()) ? number_ : kept);
     }
-    return static_cast<std::int64_t>(plain < 0 ? 0 - size : size);
+    return wrapped(plain < 0 ? 0 - size : size);
   }
 
   [[nodiscard]] std::int64_t date(std::int64_t days) const {
@@ -177,7 +182,7 @@ Term mask(const Call& call) {
   }
   return row_function(call, type, call.arguments, [rules, type](const Value& plain) -> Value {
     if (type.kind == Kind::kDate) return {rules.date(plain.integer())};
-    return convert({rules.integer(plain.integer())}, Kind::kBigint, type);
+    return rules.integer(plain.integer(), type);
   });
 }
 
