@@ -130,6 +130,16 @@ bool is_never_equal(Environment& environment, const Term& column, const Term& co
   return !value.is_null() && !read_double(value.text());
 }
 
+/// `<=>` of text with another type. It tests for null before it converts, so text that does not
+/// convert makes it unknown.
+Term null_safe_equal(const Call& call, const Term& equal) {
+  return value_function(call, Kind::kBoolean, {call.arguments[0], call.arguments[1], equal},
+                        [](const Value::List& in) {
+                          if (!in[0].is_null() && !in[1].is_null()) return in[2];
+                          return Value{in[0].is_null() && in[1].is_null()};
+                        });
+}
+
 }  // namespace
 
 void make_comparable(Environment& environment, Term& left, Term& right) {
@@ -149,6 +159,10 @@ Term comparison(const Call& call) {
     return literal({false}, Kind::kBoolean);
   }
   make_comparable(call.environment, left, right);
+  const bool has_text = call.arguments[0].type.is_text() || call.arguments[1].type.is_text();
+  if (symbol == "<=>" && has_text && !left.type.is_text()) {
+    return null_safe_equal(call, compared(call, left, "=", right));
+  }
   return compared(call, left, symbol, right);
 }
 
