@@ -162,9 +162,7 @@ Term random_number(const Call& call) {
 std::vector<Term> comparable_arguments(const Call& call, size_t count) {
   Type type;
   for (size_t i = 0; i < count; ++i) {
-    const std::optional<Type> common = comparison_type(type, call.arguments[i].type);
-    if (!common) call.wrong_type(i, "comparable with " + type.name());
-    type = *common;
+    type = comparison_type(type, call.arguments[i].type).value_or(Kind::kDouble);
   }
   std::vector<Term> terms(count);
   for (size_t i = 0; i < count; ++i) terms[i] = cast(call.environment, call.arguments[i], type);
