@@ -92,9 +92,7 @@ def main():
         if arguments.all:
             tallies += [*from_maven(), *real_metastores(Path(work)), *client_library(Path(work))]
             tallies += migration()
-            tallies.append(
-                run("File formats", [sys.executable, HERE / "run_formats.py"])
-            )
+            tallies.append(run("File formats", [sys.executable, HERE / "run_formats.py"]))
             tallies.append(run("TLS and logins", [sys.executable, HERE / "run_security.py"]))
             tallies.append(run("The web page", [sys.executable, HERE / "run_page.py"]))
         else:

@@ -133,9 +133,9 @@ Term integer_division(const Call& call) {
 Term signed_number(const Call& call) {
   call.expect(1);
   if (is_about_time(call)) return time_arithmetic(call);
-  Term number = as_number(call, 0);
+  const Term number = as_number(call, 0);
   const Type& type = number.type;
-  if (call.name == "positive" || type.kind == Kind::kVoid) return number;
+  if (call.name == "positive" || type.kind == Kind::kVoid) return call.arguments[0];
   if (number.value) return literal(negated(*number.value, type), type);
   if (!type.is_integer()) return native_function(call, type, "(- " + number.sql + ")");
   return call_function(call.environment, "-", {literal({std::int64_t{0}}, type), number});

@@ -164,6 +164,9 @@ std::optional<Type> comparison_type(const Type& left, const Type& right) {
   if (!left.is_primitive() || !right.is_primitive()) return common_members(left, right);
   if (left.is_text() && is_dated(right)) return right;
   if (right.is_text() && is_dated(left)) return left;
+  if (std::max(left.kind, right.kind) == Kind::kDate && (left.is_number() || right.is_number())) {
+    return Kind::kString;
+  }
   const auto is_numeric = [](const Type& type) {
     return type.kind != Kind::kDate && can_convert(type, Kind::kDouble);
   };

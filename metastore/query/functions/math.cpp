@@ -158,27 +158,31 @@ Term random_number(const Call& call) {
       true);
 }
 
-/// The first `count` arguments, cast to the type in which they compare.
-std::vector<Term> comparable_arguments(const Call& call, size_t count) {
+/// The type in which the terms compare.
+Type compared_as(std::span<const Term> terms) {
   Type type;
-  for (size_t i = 0; i < count; ++i) {
-    type = comparison_type(type, call.arguments[i].type).value_or(Kind::kDouble);
-  }
-  std::vector<Term> terms(count);
-  for (size_t i = 0; i < count; ++i) terms[i] = cast(call.environment, call.arguments[i], type);
-  return terms;
+  for (const Term& term : terms) type = comparison_type(type, term.type).value_or(Kind::kDouble);
+  return type;
 }
 
+/// Text that does not convert is passed over if it comes first, and makes the result null if not.
 Term extreme(const Call& call) {
   call.expect(2, std::numeric_limits<size_t>::max());
-  const std::vector<Term> terms = comparable_arguments(call, call.arguments.size());
-  const Type type = terms[0].type;
-  const bool is_least = call.name == "least";
-  return value_function(call, type, terms, [type, is_least](const Value::List& values) {
-    if (std::ranges::any_of(values, &Value::is_null)) return Value{};
-    return std::ranges::min(values, [&](const Value& left, const Value& right) {
-      return is_least ? compare(left, right, type) < 0 : compare(left, right, type) > 0;
-    });
+  const Type type = compared_as(call.arguments);
+  std::vector<Type> given;
+  for (const Term& term : call.arguments) {
+    if (!can_convert(term.type, type)) call.wrong_type(given.size(), type.name());
+    given.push_back(term.type);
+  }
+  const int wanted = call.name == "least" ? -1 : 1;
+  return value_function(call, type, call.arguments, [=](const Value::List& values) {
+    Value best;
+    for (size_t i = 0; i < values.size(); ++i) {
+      Value next = convert(values[i], given[i], type);
+      if (values[i].is_null() || (next.is_null() && !best.is_null())) return Value{};
+      if (best.is_null() || sign_of(compare(next, best, type)) == wanted) best = std::move(next);
+    }
+    return best;
   });
 }
 
@@ -214,8 +218,9 @@ Term width_bucket(const Call& call) {
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     if (as_number(call, i).type != call.arguments[i].type) call.wrong_type(i, "a number");
   }
-  std::vector<Term> in = comparable_arguments(call, 3);
-  const Type type = in[0].type.kind == Kind::kVoid ? Kind::kDouble : decimal_type(in[0].type);
+  std::vector<Term> in(call.arguments.begin(), call.arguments.end() - 1);
+  const Type common = compared_as(in);
+  const Type type = common.kind == Kind::kVoid ? Kind::kDouble : decimal_type(common);
   for (Term& term : in) term = cast(call.environment, term, type);
   in.push_back(cast(call.environment, call.arguments[3], Kind::kInt));
   if (type.kind == Kind::kDecimal) return buckets_of<Int128>(call, in);
