@@ -84,6 +84,10 @@ void configure(orc::WriterOptions& options, const Layout& layout) {
       .setCompression(compression(layout))
       .setOutputBufferCapacity(kBufferBytes)
       .setDictionaryKeySizeThreshold(0.8);
+  // At liborc's speed, LZ4 hardly compresses.
+  if (options.getCompression() == orc::CompressionKind_LZ4) {
+    options.setCompressionStrategy(orc::CompressionStrategy_COMPRESSION);
+  }
 }
 
 /// Fills liborc's vectors from columns. They point into the columns' text.
