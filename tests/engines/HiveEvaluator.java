@@ -74,13 +74,14 @@ public class HiveEvaluator {
     return "!" + cause.toString().replaceAll("[^ -~]", " ");
   }
 
-  /** Each row has an evaluator of its own, since some functions keep state by mistake. */
+  /** With a new evaluator and a copy of the row, since some functions keep state or change their arguments. */
   static String evaluated(String text, List<Object> row) {
     try {
       ExprNodeDesc expression = typed(text);
       ExprNodeEvaluator<?> evaluator = ExprNodeEvaluatorFactory.get(expression);
       ObjectInspector inspector = evaluator.initialize(rowInspector);
-      return Base64.getEncoder().encodeToString(printed(evaluator.evaluate(row), inspector, expression.getTypeInfo()));
+      Object value = evaluator.evaluate(ObjectInspectorUtils.copyToStandardObject(row, rowInspector));
+      return Base64.getEncoder().encodeToString(printed(value, inspector, expression.getTypeInfo()));
     } catch (Exception | AssertionError | OutOfMemoryError cause) {
       return error(cause);
     }

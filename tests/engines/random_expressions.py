@@ -140,7 +140,7 @@ FORMS = {
         *("hash({any})", "hash({nested}, {bytes})", "hash({span}, {months})", "length({bytes})"),
         *("locate({text}, {text}, {few})", "field({any}, {any}, {any})"),
         *each("year quarter month day dayofweek weekofyear hour minute second", "@({when})"),
-        *("datediff({when}, {when})", "width_bucket({number}, {number}, {number}, {few})"),
+        *("datediff({when}, {when})", "width_bucket({number}, {dbl}, {money}, {few})"),
     ],
     "big": [
         *each("+ - * % div & | ^", "({whole} @ {whole})"),
@@ -192,7 +192,7 @@ FORMS = {
     "varchars": ["cast({any} as varchar(7))", "concat({chars}, {varchars})"],
     "bytes": ["cast({text} as binary)", "concat({bytes}, {bytes})"],
     "days": [
-        *("cast({when} as date)", "to_date({when})", "({days} + {months})", "mask({days})"),
+        *("cast({when} as date)", "to_date({when})", "({days} + {months})"),
         *each("date_add date_sub", "@({when}, {few})"),
     ],
     "instant": [
@@ -207,6 +207,7 @@ FORMS = {
     # Only at the top.
     "other": [
         *("({instant} - {instant})", "({days} - {days})", "({span} + {span})", "(- {months})"),
+        "mask({days})",
         *("array({any}, {any})", "named_struct('a', {any}, 'b', {nested})", "struct({any}).col1"),
         *("map('k', {any})", "str_to_map({text})", "str_to_map({text}, {regexp}, {regexp})"),
     ],

@@ -18,7 +18,16 @@ HIVE = client("3.1.3", compiler("3.1.3"))
 MARK = "<next>"
 
 # Expressions that are left out: a pattern, and why.
-LEFT_OUT = {}
+LEFT_OUT = {
+    r"(cast|map|array|struct|mask\w*)\(.*(concat|upper|lower|mask\w*)\(.*char": (
+        "Hive pads a char that a function made only once it is stored."
+    ),
+    r"elt\(.*(decode|encode|pad|format_number)\(": "Skep computes, and fails in, all of elt's choices.",
+}
+# Where Hive's answers are of no use, and Skep refuses.
+REFUSED = re.compile(r"cannot compare (date with|\S+ with date)|cannot cast date to decimal")
+# Unless it vectorizes them, Hive's older functions lose a decimal this large.
+HUGE = re.compile(r"-?\d{19}")
 
 
 def fetch():
@@ -81,7 +90,7 @@ def ask_skep(work, table, answers):
         description, *rows = section.split(f"{MARK}\t")
         described = re.fullmatch(r"c\s+struct<x:(\S+)>\s*", description)
         cells = (row.removesuffix("\n").split("\t", 1) for row in rows)
-        type_name = described[1] if described else description.partition("\n")[0]
+        type_name = described[1] if described else re.search("FAILED.*|$", description)[0]
         yield type_name, {int(i): value for i, value in cells}
 
 
@@ -95,6 +104,22 @@ def compare(checks, expression, table, hive, skep):
 
 def is_left_out(expression):
     return any(re.search(pattern, expression.text) for pattern in LEFT_OUT)
+
+
+def is_huge(answer):
+    type_name, values = answer
+    return type_name.startswith("decimal") and any(map(HUGE.match, values.values()))
+
+
+def is_comparable(expression, hive, skep):
+    """A difference is reported once, in the smallest expression that has it."""
+    *parts, _ = expression.with_parts()
+    if REFUSED.search(skep[expression.text][0]):
+        return False
+    if any(part.text not in hive or hive[part.text] != skep[part.text] for part in parts):
+        return False
+    is_operator = expression.text.startswith("(")
+    return is_operator or not any(is_huge(hive[part.text]) for part in expression.parts)
 
 
 def main():
@@ -113,9 +138,7 @@ def main():
     print(f"Hive has no answer for {len(cases) - len(hive)} of {len(cases)} expressions.")
     checks = Checks()
     for text, answer in hive.items():
-        *parts, _ = cases[text].with_parts()
-        # A difference is reported once, in the smallest expression that has it.
-        if all(hive.get(part.text) == skep.get(part.text) for part in parts):
+        if is_comparable(cases[text], hive, skep):
             compare(checks, cases[text], table, answer, skep[text])
     return checks.finish()
 

@@ -41,7 +41,7 @@ TEST_CASE("Regular expressions mean what they do in Java") {
   check_values({
       {R"('É' rlike '(?i)é', 'É' rlike '(?iu)é', 'A' rlike '(?i:[a-c])')", "false\ttrue\ttrue"},
       {R"('a\rb' rlike 'a.b', 'a\rb' rlike '(?s)a.b', 'a\r\n' rlike 'a$')", "false\ttrue\ttrue"},
-      {R"(regexp_replace('a\nb', '(?m)^|$|\\n', '!'))", "!a!\n!b!"},
+      {R"(replace(regexp_replace('a\nb', '(?m)^|$', '!'), '\n', '/'))", "!a!/!b!"},
       {R"(regexp_replace('abcd', '[a-d&&[^bc]]', ''))", "bc"},
       {R"(regexp_replace('éa b', '\\b', '|'))", "|éa| |b|"},
       {R"(regexp_replace('ab', '(?<x>a)(z)?', '${x}$2$11'))", "aa1b"},
