@@ -102,6 +102,9 @@ TEST_CASE("no description shows a password") {
                                 "DESC EXTENDED m", "SHOW TBLPROPERTIES m ('mongo.uri')"}) {
     CHECK_THAT(text(r, statement), ContainsSubstring("name:***@") && !ContainsSubstring("hunter2"));
   }
+  r.run("ALTER TABLE m SET TBLPROPERTIES ('fs.s3a.access.key' = 'x', 'key1' = 'x')");
+  CHECK(r.run("SHOW TBLPROPERTIES m ('fs.s3a.access.key')") == Strings{"***\t "});
+  CHECK(r.run("SHOW TBLPROPERTIES m ('key1')") == Strings{"x\t "});
 }
 
 TEST_CASE("databases are made, changed, listed and dropped") {
@@ -199,6 +202,16 @@ TEST_CASE("DROP PARTITION compares in the key's type") {
            ALTER TABLE t ADD PARTITION (n = '09', s = 'a') PARTITION (s = 'b', n = 9)
            PARTITION (n = 10, s = 'a') PARTITION (n = '__HIVE_DEFAULT_PARTITION__', s = 'a'))");
   CHECK(absl::StrJoin(r.run("ALTER TABLE t DROP " + clauses + "; SHOW PARTITIONS t"), " ") == left);
+}
+
+TEST_CASE("a key changes its type only to one that fits every partition") {
+  Runner r;
+  r.run(
+      "CREATE TABLE t (a INT) PARTITIONED BY (p STRING); INSERT INTO t PARTITION (p = '300') "
+      "VALUES (1)");
+  CHECK_THAT(r.error("ALTER TABLE t PARTITION COLUMN (p DATE)"), ContainsSubstring("p=300"));
+  CHECK(r.run("ALTER TABLE t PARTITION COLUMN (p INT); SELECT p + 1 FROM t WHERE p > 9") ==
+        Strings{"301"});
 }
 
 TEST_CASE("rows follow their partition, and TRUNCATE takes only those it names") {

@@ -23,6 +23,9 @@ void edit(const Edit& target, const ast::alter::SetLocation& change);
 void edit(const Edit& target, const ast::alter::SetBuckets& change);
 void edit(const Edit& target, const ast::alter::SetSkew& change);
 
+/// The table's keys with one changed. Throws if a partition's value is not of the new type.
+Columns changed_keys(Context& context, const hms::Table& table, const ast::ColumnDefinition& key);
+
 void add_partitions(Context& context, const hms::Table& table,
                     const ast::alter::AddPartitions& add);
 void drop_partitions(Context& context, const hms::Table& table,

@@ -58,6 +58,21 @@ std::string partition_location(Context& context, const hms::Table& table,
 
 }  // namespace
 
+Columns changed_keys(Context& context, const hms::Table& table, const ast::ColumnDefinition& key) {
+  const size_t position = key_position(table, {key.name, std::nullopt, "=", {}});
+  check_key(stored_definition(key));
+  for (const std::string& name : matching_names(context, table, {})) {
+    const std::string text = parse_partition_name(name).at(position).second;
+    if (text != kDefaultPartition && partition_value(text, key.type).is_null()) {
+      fail(ErrorKind::kInvalidOperation, "Partition column ", key.name, " cannot become ",
+           key.type.name(), ": there is a partition ", name);
+    }
+  }
+  Columns keys = table.partitionKeys;
+  keys[position] = stored_definition(key);
+  return keys;
+}
+
 void add_partitions(Context& context, const hms::Table& table,
                     const ast::alter::AddPartitions& add) {
   std::vector<hms::Partition> partitions;

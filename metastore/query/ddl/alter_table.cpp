@@ -41,8 +41,9 @@ class Alteration {
   void operator()(const alter::UnsetProperties& unset) const {
     hms::Table after = table_;
     for (const std::string& key : unset.keys) {
-      if (after.parameters.erase(key) == 0 && !unset.if_exists)
+      if (!table_.parameters.contains(key) && !unset.if_exists)
         fail(ErrorKind::kNoSuchObject, "Table ", full_name(table_), " has no property ", key);
+      after.parameters.erase(key);
       doubt_rows(after.parameters, key);
     }
     set_properties(after, {});
@@ -76,6 +77,12 @@ class Alteration {
     const auto constraints = stored_constraints(context_, changed, column.constraints);
     change([&](const Edit& target) { edit(target, column); });
     if (!column.constraints.empty()) client_.add_constraints(constraints);
+  }
+
+  void operator()(const alter::ChangeKey& change) const {
+    hms::Table after = table_;
+    after.partitionKeys = changed_keys(context_, table_, change.key);
+    store(std::move(after));
   }
 
   void operator()(const alter::AddConstraint& add) const {

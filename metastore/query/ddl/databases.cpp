@@ -37,7 +37,7 @@ void run(Context& context, const ast::DropDatabase& drop) {
     return;
   }
   Catalog& catalog = context.catalog;
-  if (!drop.cascades && !catalog.table_names(drop.name, "*").empty()) {
+  if (!drop.cascades && !catalog.client().table_names(drop.name).empty()) {
     fail(ErrorKind::kInvalidOperation, "Database ", drop.name,
          " is not empty; add CASCADE to drop its tables too");
   }

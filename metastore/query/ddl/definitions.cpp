@@ -140,6 +140,12 @@ void check_names(const Columns& columns, const Columns& keys) {
   }
 }
 
+void check_key(const hms::FieldSchema& key) {
+  if (stored_type(key.type).is_primitive()) return;
+  fail(ErrorKind::kInvalidInput, "Partition column ", key.name,
+       " must be of a primitive type, not ", key.type);
+}
+
 bool is_avro(const hms::StorageDescriptor& storage) {
   return storage.serdeInfo.serializationLib.ends_with(".AvroSerDe");
 }

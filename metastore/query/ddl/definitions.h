@@ -51,6 +51,8 @@ std::vector<std::string> names_of(const Columns& columns);
 Columns::const_iterator find_column(const Columns& columns, const std::string& name);
 /// Throws for a name that is repeated among them, or that Hive does not allow.
 void check_names(const Columns& columns, const Columns& keys);
+/// Throws unless a partition key can have its type.
+void check_key(const hms::FieldSchema& key);
 
 bool is_avro(const hms::StorageDescriptor& storage);
 /// Those that queries see, which the SerDe may choose, with the catalog's comments.

@@ -1,10 +1,13 @@
 #include "query/ddl/report.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/masking.h"
 
@@ -89,8 +92,14 @@ void Report::add_field(const std::string& name, std::string_view value) {
 void Report::add_parameters(const std::string& title, const Parameters& parameters) {
   if (parameters.empty()) return;
   add({title});
-  for (const auto& [key, value] : parameters)
-    add({"", padded(key), padded(java_escaped(masked_property(key, value)))});
+  for (const auto& [key, value] : parameters) {
+    const std::string shown = shown_property(key, value);
+    if (pads_ && key == "comment") {
+      add_wrapped({"", padded(key)}, {"", blank_like(padded(key))}, shown);
+    } else {
+      add({"", padded(key), padded(java_escaped(shown))});
+    }
+  }
 }
 
 void Report::add_section(const std::string& title) {
@@ -107,6 +116,17 @@ std::string padded(std::string_view text) {
 }
 
 std::string java_escaped(std::string_view text) { return escaped(text, R"(\")"); }
+
+std::string shown_property(std::string_view key, const std::string& value) {
+  // Scripts read these values, so the word `key` alone is not reason enough to hide one.
+  constexpr std::array kCredentials = {"access", "account", "api",     "auth",   "aws",
+                                       "client", "crypt",   "license", "master", "private",
+                                       "sign",   "sse",     "ssh",     "ssl"};
+  const std::string name = absl::AsciiStrToLower(key);
+  const auto is_named = [&](const char* word) { return absl::StrContains(name, word); };
+  const bool may_be_secret = std::ranges::any_of(kCredentials, is_named);
+  return masked_property(may_be_secret ? name : absl::StrReplaceAll(name, {{"key", "."}}), value);
+}
 
 std::string quoted_string(std::string_view text) {
   return absl::StrCat("'", escaped(text, R"(\';)"), "'");
@@ -125,7 +145,7 @@ std::string java_lists(const std::vector<std::vector<std::string>>& lists) {
 std::string java_map(const Parameters& parameters) {
   std::vector<std::string> entries;
   for (const auto& [key, value] : parameters)
-    entries.push_back(absl::StrCat(key, "=", masked_property(key, value)));
+    entries.push_back(absl::StrCat(key, "=", shown_property(key, value)));
   return absl::StrCat("{", absl::StrJoin(entries, ", "), "}");
 }
 

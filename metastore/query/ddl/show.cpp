@@ -39,10 +39,9 @@ std::unique_ptr<Rows> properties(Context& context, const ast::Show& show) {
   const hms::Table table = context.catalog.table(show.subject.table);
   Report report(context, {"prpt_name", "prpt_value"});
   if (!show.pattern) {
-    for (const auto& [key, value] : table.parameters)
-      report.add({key, masked_property(key, value)});
+    for (const auto& [key, value] : table.parameters) report.add({key, shown_property(key, value)});
   } else if (const std::string& key = *show.pattern; table.parameters.contains(key)) {
-    report.add({masked_property(key, table.parameters.at(key))});
+    report.add({shown_property(key, table.parameters.at(key))});
   } else {
     report.add({absl::StrCat("Table ", full_name(table), " does not have property: ", key)});
   }

@@ -34,7 +34,7 @@ std::string properties_block(const Parameters& properties) {
   Texts items;
   for (const auto& [key, value] : properties)
     items.push_back(
-        absl::StrCat(quoted_string(key), "=", quoted_string(masked_property(key, value))));
+        absl::StrCat(quoted_string(key), "=", quoted_string(shown_property(key, value))));
   return block(items);
 }
 
@@ -110,8 +110,9 @@ std::string storage_clauses(const hms::Table& table) {
 
 /// Without statistics, and what other clauses say.
 Parameters own_properties(Parameters properties) {
-  for (const char* key : {kComment, kExternal, kStorageHandler, kSortedByBuckets, kAccuracy,
-                          kFileCount, kTotalSize, kRowCount, kRawSize, "numPartitions"})
+  if (is_external(properties)) properties.erase(kExternal);
+  for (const char* key : {kComment, kStorageHandler, kSortedByBuckets, kAccuracy, kFileCount,
+                          kTotalSize, kRowCount, kRawSize, "numPartitions"})
     properties.erase(key);
   return properties;
 }

@@ -71,12 +71,7 @@ void check_shape(const hms::Table& table) {
          " needs a list of columns, or an Avro schema");
   }
   check_names(table.sd.cols, table.partitionKeys);
-  for (const hms::FieldSchema& key : table.partitionKeys) {
-    if (!stored_type(key.type).is_primitive()) {
-      fail(ErrorKind::kInvalidInput, "Partition column ", key.name,
-           " must be of a primitive type, not ", key.type);
-    }
-  }
+  std::ranges::for_each(table.partitionKeys, check_key);
   if (is_temporary(table) && !table.partitionKeys.empty())
     fail(ErrorKind::kUnsupported, "Partition columns on a temporary table are not supported");
 }

@@ -64,9 +64,7 @@ void define(Context& context, const ast::CreateView& create, hms::Table& view) {
 hms::Table new_view(Context& context, const ast::TableName& name) {
   hms::Table view = new_table(context, name);
   view.tableType = table_type::kView;
-  ast::Storage text;
-  text.format = "textfile";
-  view.__set_sd(new_storage(text, {}, context.settings));
+  view.__set_sd(new_storage({}, {}, context.settings));
   view.sd.serdeInfo = {};
   return view;
 }

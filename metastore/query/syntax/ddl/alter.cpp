@@ -97,6 +97,16 @@ alter::ChangeColumn parse_change(Parser& parser) {
   return change;
 }
 
+alter::ChangeKey parse_key_change(Parser& parser) {
+  alter::ChangeKey change;
+  parser.expect("(");
+  change.key.name = parser.name();
+  change.key.type = parse_type(parser);
+  change.key.comment = string_after(parser, "comment");
+  parser.expect(")");
+  return change;
+}
+
 alter::SetSerde parse_serde(Parser& parser) {
   alter::SetSerde change;
   change.serde = parser.string();
@@ -153,6 +163,7 @@ Action parse_table_action(Parser& parser, ast::Subject& subject) {
   if (parser.accept("not skewed")) return alter::SetSkew{};
   if (parser.accept("not stored as directories")) return alter::SetSkew{{}, true};
   if (parser.accept("set owner")) return alter::SetOwner{parse_owner(parser)};
+  if (parser.accept("partition column")) return parse_key_change(parser);
   if (parser.accept("exchange")) return parse_exchange(parser);
   if (parser.accept("touch")) {
     subject.partition = parse_partition_spec(parser);
@@ -172,7 +183,7 @@ Action parse_table_or_view_action(Parser& parser) {
 
 [[noreturn]] void refuse_action(Parser& parser) {
   for (const char* words : {"archive", "unarchive", "compact", "update statistics",
-                            "update columns", "partition column", "set skewed location"}) {
+                            "update columns", "set skewed location"}) {
     if (parser.at(words))
       parser.unsupported(absl::StrCat("ALTER TABLE ... ", absl::AsciiStrToUpper(words)));
   }

@@ -156,6 +156,11 @@ struct ChangeColumn {
   std::string after;
 };
 
+/// PARTITION COLUMN.
+struct ChangeKey {
+  ColumnDefinition key;
+};
+
 struct SetSerde {
   std::string serde;  ///< Empty if only its properties change.
   Properties properties;
@@ -222,11 +227,10 @@ struct ExchangePartitions {
 
 struct Concatenate {};
 
-using Action =
-    std::variant<Rename, SetProperties, UnsetProperties, SetColumns, ChangeColumn, SetSerde,
-                 SetFormat, SetLocation, SetBuckets, SetSkew, SetOwner, Touch, AddConstraint,
-                 DropConstraint, AddPartitions, DropPartitions, RenamePartition, ExchangePartitions,
-                 Concatenate>;
+using Action = std::variant<Rename, SetProperties, UnsetProperties, SetColumns, ChangeColumn,
+                            ChangeKey, SetSerde, SetFormat, SetLocation, SetBuckets, SetSkew,
+                            SetOwner, Touch, AddConstraint, DropConstraint, AddPartitions,
+                            DropPartitions, RenamePartition, ExchangePartitions, Concatenate>;
 
 }  // namespace alter
 
