@@ -23,7 +23,7 @@ BLOCK = re.compile(
 )
 # Hive's test driver hides the lines that hold one of these.
 MASKED = re.compile(r"file:|/tmp/|/warehouse/|[Ll]ocation|[Oo]wner|CreateTime|Permission denied")
-NOISE = re.compile(r"(PRE|POST)HOOK: |Warning: (Shuffle|Map) Join|unix_timestamp.void")
+NOISE = re.compile(r"(PRE|POST)HOOK: |Warning: (Shuffle|Map) Join|WARNING: |unix_timestamp.void")
 WRITTEN_TABLE = re.compile(r"(?is)(?:create|load|insert).*?\b(?:table|into)\s+(?:table )?`?(\w+)")
 STEP = "step.of.test"
 
@@ -63,6 +63,11 @@ def recorded_rows(recording, script):
                 lines = blocks[position][2].split("\n")[:-1]
                 lines = [line for line in lines if line != MASK and not NOISE.match(line)]
                 break
+        # What SET prints has no heading, so it follows the rows of the statement before.
+        if (asked := re.fullmatch(r"(?i)set\s+([\w.]+)", statement)) and any(rows):
+            latest = next(found for found in reversed(rows) if found)
+            starts = [n for n, line in enumerate(latest) if line.startswith(asked[1] + "=")]
+            del latest[min(starts, default=len(latest)) :]
         rows.append(lines)
     return rows
 
@@ -70,6 +75,7 @@ def recorded_rows(recording, script):
 def preparation(hive, test):
     """The statements that make those of Hive's standard tables which the test names."""
     words = set(re.findall(r"\w+", test.lower()))
+    words -= set(re.findall(r"create table (dest\d)\b", test.lower()))
     if "alltypesparquet" in words:
         words.add("alltypesorc")
     text = (hive / "data/scripts/q_test_init.sql").read_text()
@@ -128,8 +134,13 @@ def run_test(program, hive, name):
     """Returns the outcome and what to say of it."""
     folder = hive / "ql/src/test"
     test = (folder / f"queries/clientpositive/{name}.q").read_text(errors="replace")
-    recording = (folder / f"results/clientpositive/{name}.q.out").read_text(errors="replace")
+    engine = "spark/" if name.endswith("_spark") else ""
+    recording = (folder / f"results/clientpositive/{engine}{name}.q.out").read_text(
+        errors="replace"
+    )
     first = preparation(hive, test)
+    if name == "init_file":  # Hive's driver runs this one with -i.
+        first += statements((hive / "data/scripts/test_init_file.sql").read_text())
     script = statements(test)
     outputs = run_script(program, hive, first + script)
     expectations = [None] * len(first) + recorded_rows(recording, script)

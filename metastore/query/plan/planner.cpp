@@ -2,8 +2,6 @@
 
 #include <absl/strings/str_join.h>
 
-#include <list>
-
 #include "query/functions/coercion.h"
 #include "query/plan/select.h"
 
@@ -40,9 +38,8 @@ std::string operator_sql(const ast::Query& query) {
 Relation Planner::query(const ast::Query& query, Surroundings around,
                         const std::vector<Type>& targets) {
   context.environment.execution.check_cancelled();
-  std::list<Named> named;
-  for (const ast::NamedQuery& definition : query.with)
-    around.named = &named.emplace_back(definition, around.named);
+  const Named named{query.with, around.named};
+  if (!query.with.empty()) around.named = &named;
   switch (query.form) {
     case Form::kSelect:
       return plan_select(*this, query, around);

@@ -13,10 +13,10 @@ namespace skep::query {
 
 class Binder;
 
-/// The queries that a WITH has named so far, the latest first.
+/// The queries of one WITH, which may use one another in any order.
 struct Named {
-  const ast::NamedQuery& query;
-  const Named* earlier;
+  const std::vector<ast::NamedQuery>& queries;
+  const Named* outer;
 };
 
 /// Where a query stands.
@@ -62,12 +62,14 @@ class Planner {
   Relation set_operation(const ast::Query& query, const Surroundings& around);
 
   Relation table(const ast::From& from, const Surroundings& around);
+  std::optional<Relation> named_query(const std::string& name, const Surroundings& around);
   Relation stored_table(hms::Table table, const ast::From& from);
   Relation view(const hms::Table& view, const Place& place);
   Relation join(const ast::From& from, const Surroundings& around);
   Relation lateral_view(const ast::From& from, const Surroundings& around);
 
   std::deque<TableRead> reads_;
+  std::vector<const ast::NamedQuery*> open_queries_;
   size_t columns_ = 0;
 };
 

@@ -46,7 +46,7 @@ class NameReader : public RowReader {
 }  // namespace
 
 TableRead::Resolved TableRead::resolve(Context& context) const {
-  ScanRequest request{.table = table_, .rows_per_file = rows_per_file_};
+  ScanRequest request{.table = table_};
   for (const auto& [index, alias] : wanted_) request.outputs.push_back({index, alias});
   std::string description =
       absl::StrCat(table_.dbName, ".", table_.tableName, ": ", wanted_.size(), " column(s)");
@@ -54,7 +54,10 @@ TableRead::Resolved TableRead::resolve(Context& context) const {
     request.partitions = choose_partitions(context);
     absl::StrAppend(&description, ", ", request.partitions.size(), " partition(s)");
   }
-  return {scan_table(context, request), description};
+  std::string sql = scan_table(context, request);
+  // Hive takes so many rows from each of its tasks, and we are one.
+  if (sample_rows_) sql = absl::StrCat("SELECT * FROM (", sql, ") LIMIT ", *sample_rows_);
+  return {std::move(sql), std::move(description)};
 }
 
 std::vector<hms::Partition> TableRead::choose_partitions(Context& context) const {

@@ -21,8 +21,8 @@ struct KeyCondition {
 /// and partitions it needs.
 class TableRead {
  public:
-  TableRead(hms::Table table, std::optional<std::int64_t> rows_per_file)
-      : table_(std::move(table)), rows_per_file_(rows_per_file) {}
+  TableRead(hms::Table table, std::optional<std::int64_t> sample_rows)
+      : table_(std::move(table)), sample_rows_(sample_rows) {}
 
   [[nodiscard]] const hms::Table& table() const { return table_; }
 
@@ -44,7 +44,7 @@ class TableRead {
   [[nodiscard]] bool rejects_nulls(Context& context, const KeyCondition& condition) const;
 
   hms::Table table_;
-  std::optional<std::int64_t> rows_per_file_;
+  std::optional<std::int64_t> sample_rows_;
   std::map<size_t, std::string> wanted_;
   std::vector<KeyCondition> conditions_;
 };

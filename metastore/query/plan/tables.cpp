@@ -17,7 +17,7 @@ constexpr char kScanMark = '\1';
 
 /// Named queries that each use the one before twice would otherwise take for ever.
 constexpr size_t kMostColumns = 1'000'000;
-constexpr size_t kMostNestedViews = 100;
+constexpr size_t kMostNested = 200;
 
 std::string parameter(const hms::Table& table, const std::string& key) {
   const auto found = table.parameters.find(key);
@@ -43,14 +43,13 @@ Relation Planner::table(const ast::From& from, const Surroundings& around) {
       fail_at(from.place, ErrorKind::kUnsupported, "only a table can have TABLESAMPLE");
   };
   ast::TableName name = from.table;
-  for (const Named* named = around.named; named != nullptr; named = named->earlier) {
-    if (!name.database.empty() || named->query.name != name.table) continue;
-    refuse_sample();
-    return query(
-        *named->query.query,
-        {.named = named->earlier, .database = around.database, .is_in_view = around.is_in_view});
+  if (name.database.empty()) {
+    if (std::optional<Relation> named = named_query(name.table, around)) {
+      refuse_sample();
+      return std::move(*named);
+    }
+    name.database = around.database;
   }
-  if (name.database.empty()) name.database = around.database;
   hms::Table found = context.catalog.table(name);
   expand(around, name.place, quoted_name(name.database) + "." + quoted_name(name.table));
   if (is_temporary(found) && !open_views.empty()) {
@@ -60,6 +59,23 @@ Relation Planner::table(const ast::From& from, const Surroundings& around) {
   if (found.tableType != "VIRTUAL_VIEW") return stored_table(std::move(found), from);
   refuse_sample();
   return view(found, name.place);
+}
+
+/// Inside a named query, its own name means what it did before.
+std::optional<Relation> Planner::named_query(const std::string& name, const Surroundings& around) {
+  for (const Named* named = around.named; named != nullptr; named = named->outer) {
+    const auto found = std::ranges::find(named->queries, name, &ast::NamedQuery::name);
+    if (found == named->queries.end() || std::ranges::count(open_queries_, &*found) > 0) continue;
+    if (open_queries_.size() >= kMostNested)
+      fail(ErrorKind::kInvalidInput, "named queries are nested over ", kMostNested, " deep");
+    open_queries_.push_back(&*found);
+    Relation result =
+        query(*found->query,
+              {.named = named, .database = around.database, .is_in_view = around.is_in_view});
+    open_queries_.pop_back();
+    return result;
+  }
+  return std::nullopt;
 }
 
 Relation Planner::stored_table(hms::Table table, const ast::From& from) {
@@ -90,9 +106,8 @@ Relation Planner::view(const hms::Table& view, const Place& place) {
     fail_at(place, ErrorKind::kUnsupported, name, " is a view of Trino's, which is not supported");
   if (std::ranges::find(open_views, name) != open_views.end())
     fail_at(place, ErrorKind::kInvalidOperation, "the view ", name, " would use itself");
-  if (open_views.size() >= kMostNestedViews)
-    fail_at(place, ErrorKind::kInvalidOperation, "views are nested over ", kMostNestedViews,
-            " deep");
+  if (open_views.size() >= kMostNested)
+    fail_at(place, ErrorKind::kInvalidOperation, "views are nested over ", kMostNested, " deep");
   open_views.push_back(name);
   Relation result;
   try {

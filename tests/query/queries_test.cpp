@@ -1,0 +1,162 @@
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <random>
+
+#include "query/runner.h"
+
+namespace skep::test {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+using Cases = std::vector<std::pair<std::string, Strings>>;
+
+constexpr const char* kTables = R"(
+  CREATE TABLE t (k INT, v STRING);
+  INSERT INTO t VALUES (1, 'a'), (2, 'b'), (2, 'c'), (NULL, 'd');
+  CREATE TABLE u (k STRING, w DOUBLE);
+  INSERT INTO u VALUES ('2', 0.5), ('3', 1.5))";
+
+void check(const Cases& cases) {
+  Runner runner;
+  runner.run(kTables);
+  for (const auto& [sql, rows] : cases) {
+    CAPTURE(sql);
+    CHECK(runner.run(sql) == rows);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("rows are sorted with nulls first, by aliases, positions and other columns") {
+  check({{"SELECT v FROM t ORDER BY k, v DESC", {"d", "a", "c", "b"}},
+         {"SELECT v FROM t ORDER BY k DESC, 1 LIMIT 1, 2", {"c", "a"}},
+         {"SELECT -k AS k FROM t ORDER BY k NULLS LAST", {"-2", "-2", "-1", "NULL"}},
+         {"SELECT DISTINCT k + 1 FROM t ORDER BY t.k + 1 DESC", {"3", "2", "NULL"}},
+         {"FROM t SELECT v CLUSTER BY v", {"a", "b", "c", "d"}}});
+}
+
+TEST_CASE("joins and subqueries compare as Hive does") {
+  check({{"SELECT v, w FROM t JOIN u ON t.k = u.k ORDER BY v", {"b\t0.5", "c\t0.5"}},
+         {"SELECT * FROM u LEFT SEMI JOIN t ON t.k = u.k", {"2\t0.5"}},
+         {"SELECT count(*), count(v), count(w) FROM t FULL JOIN u ON t.k = u.k", {"5\t4\t3"}},
+         {"SELECT * FROM t a JOIN t b USING (v) WHERE a.k = 1", {"a\t1\t1"}},
+         {"SELECT k FROM u WHERE k NOT IN (SELECT k FROM t)", {}},
+         {"SELECT k FROM u WHERE NOT EXISTS (SELECT 1 FROM t WHERE t.k = u.k)", {"3"}},
+         {"SELECT (SELECT max(v) FROM t WHERE k = u.k) FROM u ORDER BY w", {"c", "NULL"}},
+         {"WITH a AS (SELECT * FROM u), u AS (SELECT max(w) FROM u) SELECT * FROM a", {"1.5"}},
+         {"WITH a AS (SELECT 1 x), t AS (SELECT x + 1 y FROM a) SELECT * FROM t, a", {"2\t1"}}});
+}
+
+TEST_CASE("set operations widen their columns") {
+  check({{"SELECT k FROM t UNION SELECT w FROM u ORDER BY k", {"NULL", "0.5", "1.0", "1.5", "2.0"}},
+         {"SELECT k FROM t EXCEPT ALL SELECT 2 ORDER BY k", {"NULL", "1", "2"}},
+         {"SELECT k FROM t INTERSECT SELECT 2", {"2"}}});
+}
+
+TEST_CASE("groups, grouping sets and windows") {
+  check({{"SELECT k + 1, count(*) n FROM t GROUP BY t.k + 1 HAVING n > 1", {"3\t2"}},
+         {"SELECT count(*), sum(k) FROM t WHERE false", {"0\tNULL"}},
+         {"SELECT k, grouping__id, count(*) FROM t GROUP BY k WITH ROLLUP ORDER BY 2, 1",
+          {"NULL\t0\t1", "1\t0\t1", "2\t0\t2", "NULL\t1\t4"}},
+         {"SELECT k, v FROM t WHERE k = 2 GROUP BY k, v GROUPING SETS (k)", {"2\tNULL"}},
+         {"SELECT sum(count(*)) OVER (ORDER BY k) s FROM t GROUP BY k ORDER BY s", {"1", "2", "4"}},
+         {"SELECT count(*) OVER w FROM t WINDOW w AS (ORDER BY k RANGE 1 PRECEDING) ORDER BY v",
+          {"1", "3", "3", "1"}}});
+}
+
+TEST_CASE("generators make rows") {
+  check(
+      {{"SELECT explode(map('a', 1)) AS (x, y)", {"a\t1"}},
+       {"SELECT k, x.p, e FROM u LATERAL VIEW posexplode(array(w, 9D)) x AS p, e WHERE k = 2",
+        {"2\t0\t0.5", "2\t1\t9.0"}},
+       {"SELECT k, e FROM u LATERAL VIEW OUTER explode(array()) x AS e", {"2\tNULL", "3\tNULL"}}});
+}
+
+TEST_CASE("a view keeps its meaning in another database and after its table grows") {
+  check(
+      {{"CREATE VIEW both_sides AS SELECT * FROM u WHERE w > 1; ALTER TABLE u ADD COLUMNS (z INT);"
+        "CREATE DATABASE other; USE other; CREATE TABLE u (q INT); SELECT * FROM "
+        "default.both_sides",
+        {"3\t1.5"}}});
+}
+
+TEST_CASE("a wrong query is refused with its place and cause") {
+  Runner runner;
+  runner.run(kTables);
+  for (const auto& [sql, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"SELECT k,\n  z FROM t", "line 2:2 there is no column z; the columns are k, v"},
+           {"SELECT k FROM t, u", "ambiguous"},
+           {"SELECT 1 FROM t, t", "used twice"},
+           {"SELECT v FROM t GROUP BY k", "neither in GROUP BY nor in an aggregate"},
+           {"SELECT 1 FROM t WHERE count(*) > 1", "cannot stand here"},
+           {"SELECT DISTINCT k FROM t ORDER BY v", "not in the select list"},
+           {"SELECT k FROM t ORDER BY 2", "there is no column 2"},
+           {"SELECT k, v FROM t UNION ALL SELECT 1", "the first has 2"},
+           {"SELECT k, explode(array(1)) FROM t", "must be alone"},
+           {"SELECT rank() FROM t", "needs OVER"},
+           {"SELECT read_text('/etc/hostname')", "not built in"}}) {
+    CAPTURE(sql);
+    CHECK_THAT(runner.error(sql), ContainsSubstring(cause));
+  }
+}
+
+TEST_CASE("partitions that a condition rules out are not read") {
+  Runner runner;
+  runner.run(R"(
+    CREATE TABLE p (n INT) PARTITIONED BY (day STRING);
+    INSERT INTO p PARTITION (day = '2024-01') VALUES (1);
+    ALTER TABLE p ADD PARTITION (day = '2023-01');
+    ALTER TABLE p PARTITION (day = '2023-01') SET SERDE 'no.such.SerDe';
+    CREATE VIEW twice AS SELECT n, day d FROM p UNION SELECT n, day FROM p)");
+  CHECK_THAT(runner.error("SELECT n FROM p"), ContainsSubstring("no.such.SerDe"));
+  for (const char* sql : {"SELECT n FROM p WHERE day >= '2024' AND n > 0",
+                          "SELECT n FROM p WHERE substr(day, 1, 4) = 2024",
+                          "SELECT n FROM twice WHERE d LIKE '2024%'",
+                          "SELECT n FROM (SELECT 1 x) a LEFT JOIN p ON n = x AND day = '2024-01'",
+                          "SELECT n FROM (SELECT 1 x) a LEFT JOIN p ON n = x WHERE day > '2024'"}) {
+    CAPTURE(sql);
+    CHECK(runner.run(sql) == Strings{"1"});
+  }
+}
+
+TEST_CASE("pruning never changes an answer") {
+  Runner runner;
+  runner.run(R"(
+    CREATE TABLE flat (n INT, s STRING, i INT);
+    INSERT INTO flat VALUES (1, '1', 1), (2, '01', 2), (3, '10', 10), (4, 'a"b', NULL), (5, '9', -1);
+    CREATE TABLE parted (n INT) PARTITIONED BY (s STRING, i INT);
+    SET hive.exec.dynamic.partition.mode=nonstrict;
+    INSERT INTO parted PARTITION (s, i) SELECT * FROM flat)");
+  const Strings atoms = {
+      "b.s = 1",      "b.s > '1'",      "9 <= b.i",        "b.i IS NULL",
+      "b.s = 'a\"b'", "b.i IN (1, -1)", "b.s IN ('1', 9)", "b.s BETWEEN '1' AND 9",
+      "b.i <> '2'",   "b.n > 2",        "nvl(b.i, 0) < 2", "b.s <=> NULL"};
+  const Strings sources = {
+      "@ b WHERE #",
+      "flat a LEFT JOIN @ b ON a.n = b.n + 1 WHERE #",
+      "flat a LEFT JOIN @ b ON a.n = b.n AND (#)",
+      "flat a RIGHT JOIN @ b ON a.n = b.n AND (#)",
+      "@ b FULL JOIN flat a ON a.n = b.n + 1 WHERE #",
+      "(SELECT * FROM @ ORDER BY n LIMIT 3) b WHERE #",
+      "(SELECT rank() OVER (ORDER BY n) n, s, i FROM @) b WHERE #",
+      "(SELECT sum(n) n, s, i FROM @ GROUP BY s, i WITH CUBE) b WHERE #",
+      "(SELECT * FROM @ UNION ALL SELECT n, cast(i AS STRING), i FROM @) b WHERE #",
+      "@ b WHERE NOT EXISTS (SELECT 1 FROM flat a WHERE a.n = b.n AND (#))"};
+  std::mt19937 random(7);
+  const auto pick = [&](const Strings& choices) { return choices[random() % choices.size()]; };
+  for (size_t round = 0; round < 100; ++round) {
+    const std::string first = pick(atoms);
+    const std::string link = pick({" AND ", " OR ", " AND NOT "});
+    const std::string sql = absl::StrReplaceAll(
+        "SELECT b.n, b.s, b.i FROM " + sources[round % sources.size()] + " ORDER BY 1, 2, 3",
+        {{"#", absl::StrCat(first, link, pick(atoms))}});
+    CAPTURE(sql);
+    CHECK(runner.run(absl::StrReplaceAll(sql, {{"@", "parted"}})) ==
+          runner.run(absl::StrReplaceAll(sql, {{"@", "flat"}})));
+  }
+}
+
+}  // namespace skep::test
