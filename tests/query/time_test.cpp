@@ -80,6 +80,7 @@ TEST_CASE("Text becomes a date, a timestamp or an interval as in Hive") {
       {"cast('2023-01-05 1:2:3.1234567891' as timestamp)", "2023-01-05 01:02:03.123456789"},
       {"cast('2023-01-05 10:20:30.5 Asia/Tokyo' as timestamp)", "2023-01-05 10:20:30.5"},
       {"cast('2023-01-05 10:20:30+08:00' as timestamp)", "2023-01-05 10:20:30"},
+      {"cast('2023-01-05-04:30:00' as timestamp)", "2023-01-05 00:00:00"},
       {"cast('2023-02-30T10:20:30' as timestamp)", "NULL"},
       {"interval '-1-2' year to month", "-1-2"},
       {"interval '-0 1:2:3.04' day to second", "-0 01:02:03.040000000"},

@@ -170,6 +170,7 @@ bool names_zone(std::string_view text) {
     in.digits(1, 2, 18);
     in.expect(':');
     in.digits(2, 2, 59);
+    if (in.take(':')) in.digits(2, 2, 59);
     return in.is_done();
   }
   return !text.empty() && absl::ascii_isupper(static_cast<unsigned char>(text.front())) &&
@@ -180,12 +181,15 @@ bool names_zone(std::string_view text) {
 std::optional<Int128> zoned_timestamp(std::string_view text) {
   Cursor in(text);
   const Civil civil = padded_date(in);
-  in.expect(' ');
-  std::int64_t seconds = padded_hours_and_minutes(in);
-  in.expect(':');
-  seconds += in.digits(2, 2, 59);
-  const std::int64_t nanos = in.fraction(1);
-  in.take(' ');
+  std::int64_t seconds = 0;
+  std::int64_t nanos = 0;
+  if (in.take(' ')) {
+    seconds = padded_hours_and_minutes(in);
+    in.expect(':');
+    seconds += in.digits(2, 2, 59);
+    nanos = in.fraction(1);
+    in.take(' ');
+  }
   if (!in.is_good() || !names_zone(in.rest())) return std::nullopt;
   const std::int64_t last_of_month = Civil{civil.year, civil.month + 1, 0}.days();
   return timestamp_at(std::min(civil.days(), last_of_month), seconds, nanos);

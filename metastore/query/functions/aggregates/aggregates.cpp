@@ -2,6 +2,7 @@
 
 #include "query/functions/aggregates/operands.h"
 #include "query/functions/aggregates/subjects.h"
+#include "query/functions/coercion.h"
 #include "query/functions/collections/constructors.h"
 #include "query/functions/kernels.h"
 #include "query/value/convert.h"
@@ -56,10 +57,18 @@ Term sum(const Call& call) {
 }
 
 // Rounded half up, with `factor` giving the added places.
-Int128 mean_of(Int128 total, std::int64_t rows, Int128 factor) {
+Int128 quotient(Int128 total, std::int64_t rows, Int128 factor) {
   const Int128 magnitude = total < 0 ? -total : total;
-  const Int128 mean = magnitude / rows * factor + (magnitude % rows * factor + rows / 2) / rows;
-  return total < 0 ? -mean : mean;
+  const Int128 result = magnitude / rows * factor + (magnitude % rows * factor + rows / 2) / rows;
+  return total < 0 ? -result : result;
+}
+
+// Outside a window, Hive's optimizer divides the sum by the count, which includes any text.
+Term average(const Call& call) {
+  Term direct = mean(call);
+  if (!call.over.empty()) return direct;
+  return cast(call.environment, call_function(call.environment, "/", {sum(call), count(call)}),
+              direct.type);
 }
 
 // A value that DuckDB orders as Hive orders `sql`, with null members first.
@@ -117,7 +126,7 @@ Term collect_set(const Call& call) {
 
 }  // namespace
 
-Term average(const Call& call) {
+Term mean(const Call& call) {
   call.expect(1);
   const Type& type = call.arguments[0].type;
   if (type.kind != Kind::kDecimal) return {.type = Kind::kDouble, .sql = of_doubles(call, "avg")};
@@ -125,7 +134,7 @@ Term average(const Call& call) {
   return row_function(call, Type::decimal(type.precision + added, type.scale + added),
                       {exact_sum(call), count(call)},
                       [factor = power_of_ten(added)](Int128 total, std::int64_t rows) {
-                        return mean_of(total, rows, factor);
+                        return quotient(total, rows, factor);
                       });
 }
 

@@ -18,7 +18,7 @@ Term gathered_doubles(const Call& call);
 Term native_aggregate(const Call& call, const Type& type, std::string_view name,
                       std::string_view operands);
 
-/// A decimal or else a double.
-Term average(const Call& call);
+/// Of the first argument: a decimal with four more places, or else a double.
+Term mean(const Call& call);
 
 }  // namespace skep::query

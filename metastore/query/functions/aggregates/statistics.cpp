@@ -9,54 +9,28 @@
 namespace skep::query {
 namespace {
 
-struct Spread {
-  // Youngs and Cramer's update. DuckDB uses Welford's, whose last digits are not Hive's.
-  void add(double value) {
-    count += 1;
-    sum += value;
-    if (count <= 1) return;
-    const double distance = count * value - sum;
-    squares += distance * distance / (count * (count - 1));
-  }
-
-  double count = 0;
-  double sum = 0;
-  double squares = 0;  ///< Of the distances from the mean.
-};
-
-// The squares' sum, divided by `divisor(count)`. Null unless that is positive.
-Term divided_squares(const Call& call, double (*divisor)(double count)) {
-  const std::array<Term, 1> values = {gathered_doubles(call)};
-  return call.environment.execution.call(
-      call.name, Kind::kDouble, values,
-      [divisor](std::span<const Column> in, Column& out, size_t rows) {
-        const Column all = in[0].elements();
-        for (size_t row = 0; row < rows; ++row) {
-          const auto [first, count] = in[0].is_null(row) ? Column::Range{} : in[0].range(row);
-          Spread spread;
-          for (size_t i = first; i < first + count; ++i) {
-            if (!all.is_null(i)) spread.add(all.get<double>(i));
-          }
-          const double by = spread.count == 0 ? 0 : divisor(spread.count);
-          kernels::put(out, row, by > 0 ? std::optional(spread.squares / by) : std::nullopt);
-        }
-      });
-}
-
+// Outside a window, Hive's optimizer computes it from sums, and the digits follow from that.
 Term variance(const Call& call) {
   call.expect(1);
   const bool is_sample = call.name.ends_with("_samp");
-  // To gather each row's frame would take time by the square of a partition's size.
+  const std::string value = double_operand(call, 0).sql;
   if (!call.over.empty()) {
-    return native_aggregate(call, Kind::kDouble, is_sample ? "var_samp" : "var_pop",
-                            double_operand(call, 0).sql);
+    return native_aggregate(call, Kind::kDouble, is_sample ? "var_samp" : "var_pop", value);
   }
-  if (is_sample) return divided_squares(call, [](double count) { return count - 1; });
-  return divided_squares(call, [](double count) { return count; });
+  return row_function(
+      call, Kind::kDouble,
+      {native_aggregate(call, Kind::kDouble, "sum", value + " * " + value),
+       native_aggregate(call, Kind::kDouble, "sum", value),
+       native_aggregate(call, Kind::kDouble, "count", call.arguments[0].sql)},
+      [is_sample](double squares, double sum, double count) -> std::optional<double> {
+        if (is_sample && count == 1) return std::nullopt;
+        return (squares - sum * sum / count) / (is_sample ? count - 1 : count);
+      });
 }
 
 Term deviation(const Call& call) {
-  return {.type = Kind::kDouble, .sql = "sqrt(" + variance(call).sql + ")"};
+  return row_function(call, Kind::kDouble, {variance(call)},
+                      [](double square) { return std::sqrt(square); });
 }
 
 // One of DuckDB's aggregates of `y` and `x`.
@@ -69,22 +43,15 @@ Term of_pairs(const Call& call, std::string_view name, Kind result = Kind::kDoub
 // DuckDB has it under the same name, with the same rules.
 Term same_of_pairs(const Call& call) { return of_pairs(call, call.name); }
 
-// Applies a function of one argument to those values at `index` that have a partner.
-Term of_one_side(const Call& call, size_t index, Term (*bind)(const Call&)) {
+// Of those values at `index` that have a partner.
+Term mean_of_side(const Call& call, size_t index) {
   call.expect(2);
   Call side = call;
   side.arguments = {
       {.type = call.arguments[index].type,
        .sql = absl::StrCat("(CASE WHEN ", call.arguments[1 - index].sql, " IS NOT NULL THEN ",
                            call.arguments[index].sql, " END)")}};
-  return bind(side);
-}
-
-Term squares_of(const Call& call, size_t index) {
-  if (!call.over.empty()) return same_of_pairs(call);
-  return of_one_side(call, index, [](const Call& side) {
-    return divided_squares(side, [](double) { return 1.0; });
-  });
+  return mean(side);
 }
 
 struct Line {
@@ -143,15 +110,15 @@ std::vector<Function> statistics_functions() {
       {"regr_r2", "regr_r2(y, x) - The coefficient of determination.",
        [](const Call& call) { return of_line(call, determination); }, kRole},
       {"regr_sxx", "regr_sxx(y, x) - The sum of the squares of x's distances from its mean.",
-       [](const Call& call) { return squares_of(call, 1); }, kRole},
+       same_of_pairs, kRole},
       {"regr_syy", "regr_syy(y, x) - The sum of the squares of y's distances from its mean.",
-       [](const Call& call) { return squares_of(call, 0); }, kRole},
+       same_of_pairs, kRole},
       {"regr_sxy", "regr_sxy(y, x) - The sum of the products of the distances from the means.",
        same_of_pairs, kRole},
       {"regr_avgx", "regr_avgx(y, x) - The mean of x where neither is null.",
-       [](const Call& call) { return of_one_side(call, 1, average); }, kRole},
+       [](const Call& call) { return mean_of_side(call, 1); }, kRole},
       {"regr_avgy", "regr_avgy(y, x) - The mean of y where neither is null.",
-       [](const Call& call) { return of_one_side(call, 0, average); }, kRole},
+       [](const Call& call) { return mean_of_side(call, 0); }, kRole},
       {"regr_count", "regr_count(y, x) - The number of rows in which neither is null.",
        [](const Call& call) { return of_pairs(call, "regr_count", Kind::kBigint); }, kRole},
   };
