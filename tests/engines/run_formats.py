@@ -17,6 +17,7 @@ STORAGE = {
     "text": "STORED AS TEXTFILE",
     "csv": "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'",
     "json": "STORED AS JSONFILE",
+    "sequence": "STORED AS SEQUENCEFILE",
     "avro": "STORED AS AVRO",
     "orc": "STORED AS ORC",
     "parquet": "STORED AS PARQUET",

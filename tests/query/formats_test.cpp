@@ -11,6 +11,7 @@
 #include "query/formats/avro/avro.h"
 #include "query/formats/orc/orc.h"
 #include "query/formats/parquet/parquet.h"
+#include "query/formats/sequence_file.h"
 #include "query/formats/text/line_format.h"
 #include "query/value/numbers.h"
 #include "query/value/print.h"
@@ -149,8 +150,9 @@ Value text(const char* content) { return {std::string(content)}; }
 }  // namespace
 
 TEST_CASE("every type comes back from every format, however the file is split") {
-  const Format* format = GENERATE(as<const Format*>(), &delimited_format(), &json_format(),
-                                  &avro_format(), &orc_format(), &parquet_format());
+  const Format* format =
+      GENERATE(as<const Format*>(), &delimited_format(), &json_format(), &avro_format(),
+               &orc_format(), &parquet_format(), &sequence_format());
   CAPTURE(format->name());
   const char* narrow = format == &avro_format() ? "" : ",r:tinyint,s:smallint";
   const Layout layout =
@@ -189,6 +191,7 @@ TEST_CASE("compressed files come back, and cut-off ones are errors") {
       {&delimited_format(), "DefaultCodec"},
       {&delimited_format(), "BZip2Codec"},
       {&delimited_format(), "ZStandardCodec"},
+      {&sequence_format(), "DefaultCodec"},
       {&avro_format(), "null"},
       {&avro_format(), "deflate"},
       {&avro_format(), "snappy"},

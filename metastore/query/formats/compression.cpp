@@ -131,6 +131,13 @@ std::unique_ptr<Coder> new_coder(Codec codec, bool compresses) {
   return std::make_unique<Zlib>(codec, compresses);
 }
 
+std::string coded(std::string_view bytes, Codec codec, bool compresses) {
+  if (codec == Codec::kNone) return std::string(bytes);
+  std::string result;
+  new_coder(codec, compresses)->append(result, bytes, true);
+  return result;
+}
+
 [[noreturn]] void refuse(std::string_view name) {
   fail(ErrorKind::kUnsupported, "Compression with ", name,
        " is not supported for this format; gzip, deflate, bzip2 and zstd are");
@@ -163,8 +170,12 @@ std::unique_ptr<Coder> Coder::compressor(Codec codec) { return new_coder(codec, 
 
 std::unique_ptr<Coder> Coder::expander(Codec codec) { return new_coder(codec, false); }
 
+std::string compressed(std::string_view bytes, Codec codec) { return coded(bytes, codec, true); }
+
+std::string expanded(std::string_view bytes, Codec codec) { return coded(bytes, codec, false); }
+
 void Coder::append(std::string& out, std::string_view in, bool is_last) {
-  constexpr size_t kStepBytes = size_t{64} * 1024;
+  constexpr size_t kStepBytes = 4096;
   while (is_last || !in.empty()) {
     if (out.size() > kMaxBlockBytes)
       fail(ErrorKind::kFailed, "A block is longer than ", kMaxBlockBytes, " bytes");

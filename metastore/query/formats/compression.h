@@ -37,6 +37,10 @@ class Coder {
   void append(std::string& out, std::string_view in, bool is_last);
 };
 
+/// Of a whole stream in memory.
+std::string compressed(std::string_view bytes, Codec codec);
+std::string expanded(std::string_view bytes, Codec codec);
+
 /// The most that is held in memory for one line, or one block of rows.
 inline constexpr size_t kMaxBlockBytes = size_t{256} * 1024 * 1024;
 

@@ -13,6 +13,7 @@
 #include "query/formats/byte_stream.h"
 #include "query/formats/orc/orc.h"
 #include "query/formats/parquet/parquet.h"
+#include "query/formats/sequence_file.h"
 #include "query/formats/text/json.h"
 
 namespace skep::query {
@@ -65,6 +66,7 @@ const Format* find_format(std::string_view serde, std::string_view input) {
     if (serde == kJsonSerde || serde == kCatalogJsonSerde || serde == kOpenxSerde)
       return &json_format();
   }
+  if (serde == kTextSerde && input == kSequenceInput) return &sequence_format();
   if (serde == kAvroSerde && input == kAvroInput) return &avro_format();
   if (serde == kOrcSerde && input == kOrcInput) return &orc_format();
   if (serde == kParquetSerde && input == kParquetInput) return &parquet_format();

@@ -2,7 +2,6 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <random>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -10,6 +9,7 @@
 #include "query/formats/avro/avro.h"
 #include "query/formats/avro/binary.h"
 #include "query/formats/byte_stream.h"
+#include "query/formats/marker.h"
 
 // Avro's container files: a header, then blocks of rows. Each of them ends in the file's marker.
 namespace skep::query {
@@ -17,7 +17,6 @@ namespace avro {
 namespace {
 
 constexpr std::string_view kMagic = "Obj\1";
-constexpr std::int64_t kMarkerBytes = 16;
 constexpr size_t kChecksumBytes = 4;
 constexpr size_t kBlockBytes = size_t{128} * 1024;
 
@@ -38,33 +37,22 @@ std::string checksum_of(std::string_view bytes) {
   return sum;
 }
 
-std::string expanded(std::string_view block, std::string_view codec_name) {
+std::string expanded_block(std::string_view block, std::string_view codec) {
+  if (codec != "snappy") return expanded(block, stream_codec(codec));
+  const size_t size = block.size() - std::min(block.size(), kChecksumBytes);
+  size_t length = 0;
   std::string rows;
-  if (codec_name == "snappy") {
-    const size_t size = block.size() - std::min(block.size(), kChecksumBytes);
-    size_t length = 0;
-    if (!snappy::GetUncompressedLength(block.data(), size, &length) || length > kMaxBlockBytes ||
-        !snappy::Uncompress(block.data(), size, &rows) || block.substr(size) != checksum_of(rows))
-      fail(ErrorKind::kFailed, "The snappy data is damaged");
-  } else if (const Codec codec = stream_codec(codec_name); codec != Codec::kNone) {
-    Coder::expander(codec)->append(rows, block, true);
-  } else {
-    rows = block;
-  }
+  if (!snappy::GetUncompressedLength(block.data(), size, &length) || length > kMaxBlockBytes ||
+      !snappy::Uncompress(block.data(), size, &rows) || block.substr(size) != checksum_of(rows))
+    fail(ErrorKind::kFailed, "The snappy data is damaged");
   return rows;
 }
 
-std::string compressed(std::string_view rows, std::string_view codec_name) {
+std::string compressed_block(std::string_view rows, std::string_view codec) {
+  if (codec != "snappy") return compressed(rows, stream_codec(codec));
   std::string block;
-  if (codec_name == "snappy") {
-    snappy::Compress(rows.data(), rows.size(), &block);
-    block += checksum_of(rows);
-  } else if (const Codec codec = stream_codec(codec_name); codec != Codec::kNone) {
-    Coder::compressor(codec)->append(block, rows, true);
-  } else {
-    block = rows;
-  }
-  return block;
+  snappy::Compress(rows.data(), rows.size(), &block);
+  return block + checksum_of(rows);
 }
 
 std::int64_t take_long(ByteStream& bytes) {
@@ -171,7 +159,7 @@ class Reader final : public RowReader {
     if (cursor_.left() > 0) fail(ErrorKind::kFailed, "A block is longer than its rows");
     if (bytes_.offset() >= std::min(split_.end, split_.file.size)) return false;
     rows_left_ = static_cast<size_t>(take_long(bytes_));
-    block_ = expanded(take_bytes(bytes_), codec_);
+    block_ = expanded_block(take_bytes(bytes_), codec_);
     if (rows_left_ > kMaxBlockBytes || bytes_.take(kMarkerBytes) != marker_)
       fail(ErrorKind::kFailed, "A block is damaged");
     cursor_ = Cursor(block_);
@@ -208,8 +196,6 @@ class Writer final : public RowWriter {
                                    ? strict_schema(layout.properties.at(kAvroSchema))
                                    : schema_for(layout.columns);
     schema_ = parse_schema(schema);
-    std::random_device random;
-    while (std::ssize(marker_) < kMarkerBytes) marker_ += static_cast<char>(random());
 
     const Parameters metadata = {{"avro.schema", schema},
                                  {"avro.codec", codec_},
@@ -252,7 +238,7 @@ class Writer final : public RowWriter {
   void flush() {
     std::string block;
     append_long(block, rows_);
-    append_bytes(block, compressed(pending_, codec_));
+    append_bytes(block, compressed_block(pending_, codec_));
     output_.write(block += marker_);
     pending_.clear();
     rows_ = 0;
@@ -262,7 +248,7 @@ class Writer final : public RowWriter {
   OutputFile& output_;
   std::string codec_;
   SchemaPtr schema_;
-  std::string marker_;
+  std::string marker_ = new_marker();
   std::string pending_;
   std::int64_t rows_ = 0;
 };

@@ -12,13 +12,6 @@ namespace skep::query {
 namespace {
 
 constexpr size_t kWriteBytes = size_t{256} * 1024;
-/// A batch ends early once its lines are this long.
-constexpr size_t kBatchBytes = size_t{16} * 1024 * 1024;
-
-Codec output_codec(const Layout& layout) {
-  return layout.settings.compresses_output ? codec_of_class(layout.settings.output_codec)
-                                           : Codec::kNone;
-}
 
 class LineReader final : public RowReader {
  public:
@@ -105,6 +98,11 @@ class LineWriter final : public RowWriter {
 };
 
 }  // namespace
+
+Codec output_codec(const Layout& layout) {
+  return layout.settings.compresses_output ? codec_of_class(layout.settings.output_codec)
+                                           : Codec::kNone;
+}
 
 bool LineFormat::can_split(const Layout& layout, const DataFile& file) const {
   const Margins margins = Margins::of(layout);

@@ -6,9 +6,16 @@
 #include <string_view>
 #include <vector>
 
+#include "query/formats/compression.h"
 #include "query/formats/format.h"
 
 namespace skep::query {
+
+/// A batch ends early once its lines are this long.
+inline constexpr size_t kBatchBytes = size_t{16} * 1024 * 1024;
+
+/// The one that the settings choose for new files.
+Codec output_codec(const Layout& layout);
 
 class LineParser {
  public:

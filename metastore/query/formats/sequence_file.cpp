@@ -1,0 +1,257 @@
+#include "query/formats/sequence_file.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "query/formats/marker.h"
+#include "query/formats/text/delimited.h"
+#include "query/formats/text/lines.h"
+
+namespace skep::query {
+namespace {
+
+constexpr std::string_view kMagic = "SEQ\6";
+constexpr std::string_view kTextClass = "org.apache.hadoop.io.Text";
+constexpr std::string_view kBytesClass = "org.apache.hadoop.io.BytesWritable";
+/// In place of a record's length, it says that the file's marker follows.
+constexpr std::uint32_t kMarkerSign = 0xFFFFFFFF;
+constexpr size_t kIntBytes = 4;
+constexpr size_t kBlockBytes = size_t{256} * 1024;
+/// A number's first byte is the number up to 127, or this less the count of bytes that follow.
+constexpr size_t kLongNumber = 0x90;
+
+/// Bytes in memory, taken as those of a `ByteStream` are.
+struct Buffer {
+  std::string_view take(size_t size) {
+    if (size > bytes.size() - used) fail(ErrorKind::kFailed, "A record is damaged");
+    used += size;
+    return std::string_view(bytes).substr(used - size, size);
+  }
+
+  std::string bytes;
+  size_t used = 0;
+};
+
+/// High byte first.
+size_t take_fixed(auto& in, size_t bytes) {
+  size_t number = 0;
+  for (const char byte : in.take(bytes)) number = (number << 8U) | static_cast<unsigned char>(byte);
+  return number;
+}
+
+size_t take_number(auto& in) {
+  const size_t first = take_fixed(in, 1);
+  if (first < 0x80) return first;
+  if (first >= kLongNumber || first < kLongNumber - kIntBytes)
+    fail(ErrorKind::kFailed, "A length is damaged");
+  return take_fixed(in, kLongNumber - first);
+}
+
+std::string_view take_text(auto& in) { return in.take(take_number(in)); }
+
+void append_fixed(std::string& out, size_t number, size_t bytes = kIntBytes) {
+  while (bytes-- > 0) out += static_cast<char>(number >> (8 * bytes));
+}
+
+void append_number(std::string& out, size_t number) {
+  const size_t bytes = (std::bit_width(number) + 7) / 8;
+  if (number >= 0x80) out += static_cast<char>(kLongNumber - bytes);
+  append_fixed(out, number, std::max<size_t>(bytes, 1));
+}
+
+void append_text(std::string& out, std::string_view text) {
+  append_number(out, text.size());
+  out += text;
+}
+
+void refuse_margins(const Layout& layout) {
+  const Margins margins = Margins::of(layout);
+  if (margins.header + margins.footer > 0)
+    fail(ErrorKind::kUnsupported, "Header and footer lines in a SequenceFile are not supported");
+}
+
+class SequenceReader final : public RowReader {
+ public:
+  SequenceReader(const DataFile& file, std::shared_ptr<InputFile> input,
+                 std::unique_ptr<LineParser> parser)
+      : location_(file.location), in_(std::move(input), file.size), parser_(std::move(parser)) {}
+
+  size_t read(std::span<Column> columns) override {
+    size_t rows = 0;
+    try {
+      if (in_.offset() == 0 && !in_.peek(1).empty()) read_header();
+      for (size_t bytes = 0; rows < kBatchRows && bytes < kBatchBytes && has_value(); ++rows) {
+        --values_left_;
+        const std::string_view line =
+            has_text_ ? take_text(values_) : values_.take(take_fixed(values_, kIntBytes));
+        parser_->parse(line, columns, rows);
+        bytes += line.size();
+      }
+    } catch (const Error& error) {
+      fail(error.kind(), "Cannot read ", location_, ". ", error.what());
+    }
+    return rows;
+  }
+
+ private:
+  void read_header() {
+    if (in_.take(kMagic.size()) != kMagic)
+      fail(ErrorKind::kFailed, "It is not a SequenceFile of version 6");
+    take_text(in_);  // The keys' class.
+    const std::string_view values = take_text(in_);
+    has_text_ = values == kTextClass;
+    if (!has_text_ && values != kBytesClass)
+      fail(ErrorKind::kUnsupported, "Values of the class ", printable(values),
+           " are not supported");
+    const bool is_compressed = take_fixed(in_, 1) != 0;
+    has_blocks_ = take_fixed(in_, 1) != 0;
+    if (is_compressed) codec_ = codec_of_class(take_text(in_));
+    for (size_t texts = 2 * take_fixed(in_, kIntBytes); texts > 0; --texts) take_text(in_);
+    marker_ = in_.take(kMarkerBytes);
+  }
+
+  bool has_value() {
+    while (values_left_ == 0 && !in_.peek(1).empty()) {
+      const size_t length = take_fixed(in_, kIntBytes);
+      if (length == kMarkerSign) {
+        if (in_.take(kMarkerBytes) != marker_) fail(ErrorKind::kFailed, "A marker is damaged");
+        if (has_blocks_ && !in_.peek(1).empty()) read_block();
+        continue;
+      }
+      const size_t key_length = take_fixed(in_, kIntBytes);
+      if (has_blocks_ || key_length > length) fail(ErrorKind::kFailed, "A record is damaged");
+      set_values(in_.take(length).substr(key_length), 1);
+    }
+    return values_left_ > 0;
+  }
+
+  void read_block() {
+    const size_t count = take_number(in_);
+    for (int i = 0; i < 3; ++i)
+      take_text(in_);  // The keys' lengths, the keys, the values' lengths.
+    set_values(take_text(in_), count);
+  }
+
+  void set_values(std::string_view stored, size_t count) {
+    values_ = {.bytes = expanded(stored, codec_)};
+    values_left_ = count;
+  }
+
+  std::string location_;
+  ByteStream in_;
+  std::unique_ptr<LineParser> parser_;
+  bool has_text_ = true;
+  bool has_blocks_ = false;
+  Codec codec_ = Codec::kNone;
+  std::string marker_;
+  Buffer values_;
+  size_t values_left_ = 0;
+};
+
+/// With empty keys, as Hive writes. It compresses by block or not at all.
+class SequenceWriter final : public RowWriter {
+ public:
+  SequenceWriter(const Layout& layout, OutputFile& output)
+      : output_(output), printer_(delimited_printer(layout)), codec_(output_codec(layout)) {
+    std::string header(kMagic);
+    append_text(header, kBytesClass);
+    append_text(header, kTextClass);
+    header.append(2, codec_ == Codec::kNone ? '\0' : '\1');
+    if (codec_ != Codec::kNone) append_text(header, layout.settings.output_codec);
+    append_fixed(header, 0);
+    output_.write(header + marker_);
+  }
+
+  void write(std::span<const Column> columns, size_t first, size_t count) override {
+    std::string line;
+    std::string value;
+    for (size_t row = first; row < first + count; ++row) {
+      line.clear();
+      printer_->append(line, columns, row);
+      value.clear();
+      append_text(value, line);
+      add(value);
+      if (pending_.size() >= kBlockBytes) flush();
+    }
+  }
+
+  [[nodiscard]] std::int64_t size() const override { return output_.size() + std::ssize(pending_); }
+
+  void finish() override {
+    if (rows_ > 0) flush();
+  }
+
+ private:
+  void add(std::string_view value) {
+    if (codec_ == Codec::kNone) {
+      for (const size_t number : {kIntBytes + value.size(), kIntBytes, size_t{0}})
+        append_fixed(pending_, number);
+    } else {
+      append_number(lengths_, value.size());
+    }
+    pending_ += value;
+    ++rows_;
+  }
+
+  void flush() {
+    std::string block;
+    append_fixed(block, kMarkerSign);
+    block += marker_;
+    if (codec_ == Codec::kNone) {
+      block += pending_;
+    } else {
+      append_number(block, rows_);
+      for (const std::string& part : {std::string(rows_, static_cast<char>(kIntBytes)),
+                                      std::string(rows_ * kIntBytes, '\0'), lengths_, pending_})
+        append_text(block, compressed(part, codec_));
+    }
+    output_.write(block);
+    pending_.clear();
+    lengths_.clear();
+    rows_ = 0;
+  }
+
+  OutputFile& output_;
+  std::unique_ptr<LinePrinter> printer_;
+  Codec codec_;
+  std::string marker_ = new_marker();
+  std::string pending_;
+  std::string lengths_;
+  size_t rows_ = 0;
+};
+
+class SequenceFormat final : public Format {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "SequenceFile"; }
+
+  [[nodiscard]] bool can_split(const Layout& /*layout*/, const DataFile& /*file*/) const override {
+    return false;
+  }
+
+  [[nodiscard]] std::unique_ptr<RowReader> read(const Layout& layout, const Split& split,
+                                                std::shared_ptr<InputFile> input,
+                                                std::vector<size_t> wanted) const override {
+    refuse_margins(layout);
+    return std::make_unique<SequenceReader>(split.file, std::move(input),
+                                            delimited_parser(layout, std::move(wanted)));
+  }
+
+  [[nodiscard]] std::string extension(const Layout& /*layout*/) const override { return ""; }
+
+  [[nodiscard]] std::unique_ptr<RowWriter> write(const Layout& layout,
+                                                 OutputFile& output) const override {
+    refuse_margins(layout);
+    return std::make_unique<SequenceWriter>(layout, output);
+  }
+};
+
+}  // namespace
+
+const Format& sequence_format() {
+  static const SequenceFormat kFormat;
+  return kFormat;
+}
+
+}  // namespace skep::query
