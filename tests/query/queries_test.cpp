@@ -63,6 +63,8 @@ TEST_CASE("groups, grouping sets and windows") {
           {"NULL\t0\t1", "1\t0\t1", "2\t0\t2", "NULL\t1\t4"}},
          {"SELECT k, v FROM t WHERE k = 2 GROUP BY k, v GROUPING SETS (k)", {"2\tNULL"}},
          {"SELECT sum(count(*)) OVER (ORDER BY k) s FROM t GROUP BY k ORDER BY s", {"1", "2", "4"}},
+         {"SELECT max(v) m, rank() OVER (ORDER BY m DESC) FROM t GROUP BY k ORDER BY m",
+          {"a\t3", "c\t2", "d\t1"}},
          {"SELECT count(*) OVER w FROM t WINDOW w AS (ORDER BY k RANGE 1 PRECEDING) ORDER BY v",
           {"1", "3", "3", "1"}}});
 }

@@ -145,6 +145,8 @@ class SelectPlanner {
         if (expr.form == Form::kField && item.aliases.empty()) output.qualifier = column->qualifier;
       }
       if (!item.aliases.empty()) output.name = item.aliases.front();
+      // A window over groups may name an earlier item.
+      if (grouping_ && !item.aliases.empty()) items_.aliases.emplace(output.name, output.term);
       outputs_.push_back(std::move(output));
       signatures_.push_back(items_.signature(expr));
     }

@@ -29,7 +29,9 @@ constexpr auto kFixedKeys = std::to_array<std::pair<std::string_view, std::strin
     {"hive.compat", "0.12"},
     {"hive.default.nulls.last", "false"},
     {"hive.exec.default.partition.name", "__HIVE_DEFAULT_PARTITION__"},
+    {"hive.int.timestamp.conversion.in.seconds", "false"},
     {"hive.lazysimple.extended_boolean_literal", "false"},
+    {"hive.test.mode", "false"},
 });
 
 void refuse_other_answers(std::string_view key, std::string_view value) {
