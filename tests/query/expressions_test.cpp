@@ -85,6 +85,7 @@ TEST_CASE("operators on columns follow Hive") {
       {"trunc(1234.567D, -2)", "double 1200.0"},
       {"width_bucket(d, 0, -100, 10)", "int 2"},
       {"conv(y, 10, -16)", "string -80"},
+      {"hex(unhex('-2+7aB'))", "string FE07AB"},
       {"rand(3)", "double 0.731057369148862"},
       {"if(i > 0, 1, assert_true(false))", "int 1"},
   };

@@ -47,6 +47,20 @@ std::optional<std::string> rebase(std::string_view text, std::int32_t from, std:
   return in_base(number, to);
 }
 
+/// Hive reads each pair of characters as a number, which may have a sign.
+std::optional<std::string> read_hex(std::string_view text) {
+  const std::string even = std::string(text.size() % 2, '0').append(text);
+  std::string bytes;
+  for (size_t i = 0; i < even.size(); i += 2) {
+    const std::string_view pair = std::string_view(even).substr(i, 2);
+    const char* start = pair.starts_with('+') ? pair.begin() + 1 : pair.begin();
+    int byte = 0;
+    if (std::from_chars(start, pair.end(), byte, 16).ptr != pair.end()) return std::nullopt;
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
+
 template <class T>
 Term shift(const Call& call, Kind kind) {
   using Bits = std::make_unsigned_t<T>;
@@ -79,11 +93,8 @@ Term hex_digits(const Call& call) {
 
 Term bytes_of_hex(const Call& call) {
   call.expect(1);
-  return row_function(call, Kind::kBinary, {call.as(0, Kind::kString)}, [](std::string_view text) {
-    std::string bytes;
-    const std::string even = std::string(text.size() % 2, '0').append(text);
-    return absl::HexStringToBytes(even, &bytes) ? std::optional(bytes) : std::nullopt;
-  });
+  return row_function(call, Kind::kBinary, {call.as(0, Kind::kString)},
+                      [](std::string_view text) { return read_hex(text); });
 }
 
 Term convert_base(const Call& call) {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <numbers>
-#include <random>
+#include <tuple>
 
 #include "base/error.h"
 #include "query/functions/arithmetic.h"
@@ -13,7 +13,6 @@
 #include "query/functions/kernels.h"
 #include "query/functions/rounding.h"
 #include "query/value/convert.h"
-#include "query/value/numbers.h"
 
 namespace skep::query {
 namespace {
@@ -190,12 +189,13 @@ template <class T>
 std::optional<std::int32_t> bucket_of(T number, T first, T last, std::int32_t buckets) {
   if (buckets <= 0) fail(ErrorKind::kInvalidInput, "width_bucket needs at least one bucket");
   if (first == last) fail(ErrorKind::kInvalidInput, "the bounds of width_bucket must differ");
-  if (first > last) return bucket_of<T>(-number, -first, -last, buckets);
+  const bool ascends = first < last;
+  if (!ascends) std::tie(number, first, last) = std::tuple(-number, -first, -last);
   if (number < first) return 0;
   if (number >= last) return static_cast<std::int32_t>(std::int64_t{buckets} + 1);
   if constexpr (std::is_floating_point_v<T>) {
     const T place = (static_cast<T>(buckets) * (number - first) / (last - first)) + 1;
-    return static_cast<std::int32_t>(saturate(place));
+    return static_cast<std::int32_t>(convert({double{place}}, Kind::kDouble, Kind::kInt).integer());
   } else {
     T span = 0;
     if (__builtin_sub_overflow(last, first, &span) ||

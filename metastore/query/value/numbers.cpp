@@ -92,11 +92,11 @@ std::optional<Real> read_unsigned_real(std::string_view text) {
   if (suffix == 'd' || suffix == 'f') text.remove_suffix(1);
 
   Real number = 0;
-  const char* end = text.data() + text.size();
-  std::from_chars_result read = std::from_chars(text.data(), end, number);
+  const char* end = text.end();
+  std::from_chars_result read = std::from_chars(text.begin(), end, number);
   if (read.ptr != end && absl::StartsWithIgnoreCase(text, "0x") &&
       text.find_first_of("pP") != std::string_view::npos && text[2] != '-') {
-    read = std::from_chars(text.data() + 2, end, number, std::chars_format::hex);
+    read = std::from_chars(text.begin() + 2, end, number, std::chars_format::hex);
   }
   if (read.ptr != end) return std::nullopt;
   // Only strtod says whether that is zero or infinity.
