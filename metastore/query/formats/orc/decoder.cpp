@@ -217,9 +217,8 @@ Int128 OrcDecoder::timestamp(std::int64_t seconds, std::int64_t nanos) const {
   Int128 time = Int128{seconds} * kNanosPerSecond + nanos;
   if (stored_->getKind() == orc::TIMESTAMP_INSTANT) {
     time = clock_->reader_zone.from_utc(time);
-  } else if (constexpr std::int64_t kYear1901 = -2'177'452'800;
-             clock_->java_zone && seconds < kYear1901) {
-    time = columnar::from_utc_in_old_java(*clock_->java_zone, clock_->java_zone->to_utc(time));
+  } else if (clock_->java_zone) {
+    time = columnar::from_utc_in_old_java(*clock_->java_zone, time);
   }
   return clock_->is_hybrid ? columnar::from_hybrid_timestamp(time) : time;
 }

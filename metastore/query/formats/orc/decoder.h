@@ -13,7 +13,8 @@ namespace skep::query {
 /// How the writer of a file counted time.
 struct OrcClock {
   bool is_hybrid = false;
-  /// Of a writer in Java, whose zones differ from liborc's before 1900.
+  /// Of a writer in Java, whose zones differ from liborc's before 1900. If it is set, liborc
+  /// leaves timestamps in UTC.
   std::optional<TimeZone> java_zone;
   /// In which to show a `timestamp with local time zone`.
   TimeZone reader_zone;

@@ -91,7 +91,7 @@ class OrcReader final : public RowReader {
     }
     if (included.empty()) return;
 
-    start(split, included);
+    start(split, included, layout.zone);
     for (size_t i = 0; i < wanted.size(); ++i) {
       const orc::Type* stored = nullptr;
       if (places[i]) {
@@ -100,7 +100,6 @@ class OrcReader final : public RowReader {
       }
       decoders_.emplace_back(stored, layout.columns[wanted[i]], clock_);
     }
-    set_clock(layout.zone);
   }
 
   size_t read(std::span<Column> columns) override {
@@ -112,23 +111,21 @@ class OrcReader final : public RowReader {
   }
 
  private:
-  void start(const Split& split, const std::set<std::uint64_t>& included) {
+  void start(const Split& split, const std::set<std::uint64_t>& included, const TimeZone& zone) {
     orc::RowReaderOptions options;
     options.include(std::list<std::uint64_t>(included.begin(), included.end()))
         .range(static_cast<std::uint64_t>(split.begin),
                static_cast<std::uint64_t>(split.end - split.begin))
         .forcedScaleOnHive11Decimal(kScaleOfOldOrcDecimals);
-    rows_ = file_->createRowReader(options);
-    batch_ = rows_->createRowBatch(std::min(left_, kBatchRows));
-  }
-
-  void set_clock(const TimeZone& zone) {
     clock_.is_hybrid = has_hybrid_calendar(*file_);
     clock_.reader_zone = zone;
     if (file_->getWriterId() == orc::ORC_JAVA_WRITER) {
       const std::string name = file_->getStripe(0)->getWriterTimezone();
       if (!name.empty()) clock_.java_zone = TimeZone::find(name);
+      if (clock_.java_zone) options.setTimezoneName(name);
     }
+    rows_ = file_->createRowReader(options);
+    batch_ = rows_->createRowBatch(std::min(left_, kBatchRows));
   }
 
   size_t decode(std::span<Column> columns) {
