@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/log.h"
+#include "catalog/moves.h"
 #include "server/local_transport.h"
 #include "transports.h"
 
@@ -60,6 +62,16 @@ Connection::Connection(const Arguments& arguments, sql::IfMissing if_missing)
 }
 
 Connection::~Connection() = default;
+
+void Connection::keep_house() {
+  if (!metastore_ || settings_.is_read_only) return;
+  try {
+    catalog::recover_moves(metastore_->catalog().context);
+    std::ignore = metastore_->catalog().trash.expire();
+  } catch (const Error& error) {
+    log::warning(absl::StrCat("housekeeping failed: ", error.what()));
+  }
+}
 
 hms::Database Connection::get_database(const std::string& name) {
   try {

@@ -79,6 +79,10 @@ class Connection {
   Connection& operator=(const Connection&) = delete;
   ~Connection();
 
+  /// For a store that is opened in this process, and may never have a server: finishes the moves of
+  /// a process that was killed, and deletes some of what has expired in the trash.
+  void keep_house();
+
   Client* operator->() { return client_.get(); }
   Client& operator*() { return *client_; }
 

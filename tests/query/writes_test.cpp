@@ -70,6 +70,10 @@ TEST_CASE("inserts give the rows that Hive's do") {
        "insert overwrite table p partition (day = 'x') values (7); select k from p",
        {"NULL"}},
       {"create table c as select v from t; select * from c", {"a", "b"}},
+      {"create table `c-d` as select v from t; select * from `c-d`", {"a", "b"}},
+      {"create external table c (v string); insert into c values ('old'); drop table c;"
+       "create table c as select v from t; select * from c",
+       {"a", "b"}},
       {"create temporary table c as select v from t; insert overwrite table c select max(v) from c;"
        "select * from c",
        {"b"}},
@@ -294,6 +298,17 @@ TEST_CASE("files that a killed write left in a new partition are not doubled") {
   r.run("insert into p partition (day = 'y') values (1)");
   CHECK(r.run("select k from p where day = 'y'") == Strings{"1"});
   CHECK(r.sandbox.files("warehouse/p/day=y").size() == 1);
+}
+
+TEST_CASE("overwritten files expire without a server") {
+  Runner r({"skep.trash.retention=1ms"});
+  r.run(kTables);
+  r.run("insert overwrite table t values (3, 'c')");
+  REQUIRE(trash_contents(r.sandbox).size() == 1);
+  CHECK(eventually([&] {
+    run_skep(r.sandbox, sql_command(r.sandbox, "show tables"));
+    return trash_contents(r.sandbox).empty();
+  }));
 }
 
 TEST_CASE("writers that share a metastore lose no rows") {

@@ -179,13 +179,17 @@ MockS3::MockS3() : state_(std::make_unique<State>()) {
   server.new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
   // On a kept connection it would take the request after a DELETE for that one's body.
   server.set_tcp_nodelay(true).set_keep_alive_max_count(1);
-  server.Post(".*", [this](const httplib::Request& request, httplib::Response& response) {
+  const auto handle = [this](const httplib::Request& request, httplib::Response& response) {
     state_->handle(request, response);
-  });
+  };
+  server.Post(".*", handle).Put(".*", handle);
   // The others have no body, which a route would wait for.
   server.set_pre_routing_handler(
       [this](const httplib::Request& request, httplib::Response& response) {
-        if (request.method == "POST") return httplib::Server::HandlerResponse::Unhandled;
+        // The library would refuse `aws-chunked`, which `payload` decodes.
+        const_cast<httplib::Request&>(request).headers.erase("Content-Encoding");  // NOLINT
+        if (request.method == "POST" || request.has_param("partNumber"))
+          return httplib::Server::HandlerResponse::Unhandled;
         state_->handle(request, response);
         return httplib::Server::HandlerResponse::Handled;
       });

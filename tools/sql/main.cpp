@@ -107,6 +107,7 @@ int run(const SqlArguments& arguments) {
   const Layout layout = arguments.layout.value_or(
       prompts && ::isatty(STDOUT_FILENO) == 1 ? Layout::kTable : Layout::kTabs);
   Connection connection(arguments.common, sql::IfMissing::kCreate);
+  connection.keep_house();
   Settings settings = connection.settings();
   // Only Hive's own layout has to keep Hive's `table.column`.
   if (layout != Layout::kTabs) settings.prefixes_column_names = false;

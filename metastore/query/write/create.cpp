@@ -18,18 +18,35 @@ std::string expected_location(Context& context, const hms::Table& table) {
       table.tableName);
 }
 
-/// Files that are at a table's default place before it is are replaced, as in Hive.
-void publish_to(Context& context, Publication& publication, const hms::Table& table,
-                Delivery& delivery) {
-  check_may_clear(context, {{delivery.target, {table.dbName, table.tableName}}});
-  delivery.replaces = true;
-  publication.publish({&delivery});
-}
-
 void copy_files(const Files& files, const Delivery& from, Delivery& to) {
   for (const DataFile& file : from.files) {
     to.files.push_back({child_location(to.staged, base_name(file.location)), file.size});
     copy_file(files, file, to.files.back().location);
+  }
+}
+
+/// For a table that had to be created first. What is in its directory is replaced, as in Hive.
+void fill(Context& context, Publication& publication, const hms::Table& table, Delivery& delivery,
+          std::int64_t rows) {
+  const Target subject{table.dbName, table.tableName};
+  hms::Table after = table;
+  if (forget_counts(after.parameters)) context.catalog.alter_table(table, after, kAsGiven);
+  check_may_clear(context, {{delivery.target, subject}});
+  delivery.replaces = true;
+  publication.publish({&delivery});
+  set_counts(after.parameters, delivery.files, rows);
+  context.catalog.alter_table(table, after, kAsGiven);
+}
+
+hms::Table create(Context& context, Publication& publication, const hms::Table& table) {
+  try {
+    context.catalog.create_table(table);
+    return context.catalog.table({table.dbName, table.tableName});
+  } catch (const Error& error) {
+    // The table may be there, and then needs its files.
+    if (error.kind() == ErrorKind::kOutcomeUnknown || error.kind() == ErrorKind::kUnreachable)
+      publication.keep();
+    throw;
   }
 }
 
@@ -50,33 +67,34 @@ void create_table_as(Context& context, hms::Table table, const Plan& plan) {
   const Target subject{table.dbName, table.tableName};
   const WriteLocks locks(context,
                          is_temporary(table) ? std::vector<Target>() : std::vector{subject});
-  std::optional<Publication> publication(std::in_place, context);
+  Publication publication(context);
   const std::string expected = expected_location(context, table);
-  Delivery delivery = publication->stage(expected, expected, subject);
+  Delivery delivery = publication.stage(expected, expected, subject);
   FilePolicy policy(context.settings);
   const std::int64_t rows =
       FileSeries(context.files, policy, layout, delivery, policy.tag)
           .write_all(*converted_rows(context, plan, slots_for(layout.columns)));
 
-  context.catalog.create_table(table);
-  table = context.catalog.table({table.dbName, table.tableName});
+  const bool is_free = context.files.type_of(expected) == FileSystem::Type::kMissing;
+  if (is_free) {
+    publication.publish({&delivery});
+    set_counts(table.parameters, delivery.files, rows);
+  }
+  table = create(context, publication, table);
+  const bool is_as_expected = canonical_location(table.sd.location) == canonical_location(expected);
   try {
-    if (canonical_location(table.sd.location) != canonical_location(expected)) {
-      const Delivery first = std::exchange(
-          delivery, publication->stage(table.sd.location, table.sd.location, subject));
+    if (!is_as_expected) {
+      publication.undo();
+      const Delivery first =
+          std::exchange(delivery, publication.stage(table.sd.location, table.sd.location, subject));
       copy_files(context.files, first, delivery);
     }
-    hms::Table after = table;
-    if (forget_counts(after.parameters)) context.catalog.alter_table(table, after, kAsGiven);
-    publish_to(context, *publication, table, delivery);
-    set_counts(after.parameters, delivery.files, rows);
-    context.catalog.alter_table(table, after, kAsGiven);
-    publication->keep();
+    if (!is_free || !is_as_expected) fill(context, publication, table, delivery, rows);
   } catch (const Error&) {
-    publication.reset();
     context.catalog.drop_table(table, {.delete_data = false});
     throw;
   }
+  publication.keep();
 }
 
 }  // namespace skep::query

@@ -71,14 +71,18 @@ std::string given_location(Context& context, const std::string& path, bool is_lo
 }
 
 Publication::~Publication() {
-  if (undo_.empty()) return;
   try {
-    for (const auto& step : std::views::reverse(undo_)) step();
-    if (has_kept_) return;
-    for (auto& [home, staging] : stagings_) staging.set_holds_old_files(false);
+    undo();
   } catch (const std::exception& error) {
     log::error(absl::StrCat("a failed write is only partly undone: ", error.what()));
   }
+}
+
+void Publication::undo() {
+  const auto steps = std::exchange(undo_, {});
+  for (const auto& step : std::views::reverse(steps)) step();
+  if (has_kept_) return;
+  for (auto& [home, staging] : stagings_) staging.set_holds_old_files(false);
 }
 
 void Publication::keep() {

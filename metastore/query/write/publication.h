@@ -25,7 +25,7 @@ class Publication {
   explicit Publication(Context& context) : context_(context) {}
   Publication(const Publication&) = delete;
   Publication& operator=(const Publication&) = delete;
-  /// Puts back all that was published since the last `keep`.
+  /// Calls `undo`.
   ~Publication();
 
   /// With no files yet. `top` is the directory of the target's table, or the target itself.
@@ -34,6 +34,8 @@ class Publication {
   /// On the local disk each directory is replaced at one stroke.
   void publish(const std::vector<const Delivery*>& deliveries);
   void keep();
+  /// Puts back all that was published since the last `keep`.
+  void undo();
 
  private:
   struct Move {

@@ -76,6 +76,8 @@ void move_to_trash(Context& context, const std::string& staging) {
     // There the metastore may still be copying them. A later write removes what is left.
     if (Warehouse::moves_by_copying(contents)) return;
   } catch (const Error& error) {
+    if (error.kind() == ErrorKind::kUnreachable || error.kind() == ErrorKind::kOutcomeUnknown)
+      throw;
     cause = error.what();
   }
   const std::string kept =
@@ -121,8 +123,13 @@ Staging::Staging(Context& context, const std::string& home, Target subject)
   } else {
     context.files.create_directory(location_);
   }
-  write_file(context.files, child_location(location_, kOwnerFile),
-             absl::StrCat(host_name(), "\n", subject.database, "\n", subject.table));
+  try {
+    write_file(context.files, child_location(location_, kOwnerFile),
+               absl::StrCat(host_name(), "\n", subject.database, "\n", subject.table));
+  } catch (const Error&) {
+    context.files.remove(location_);
+    throw;
+  }
 }
 
 Staging::~Staging() {
