@@ -74,7 +74,7 @@ CONSTANTS = {
     ),
     "replacement": quoted("", "-", "<$0>", "$1$1", "\\\\$"),
     "numberformat": quoted("#,##0.00", "#.##", "000", "0.0%", "#,#", "$#.0;(#)", ".##", "#."),
-    "realformat": quoted("%f", "%.2f", "%,.1f", "%10.3e", "%g", "%+08.2f", "%(.0f", "%s"),
+    "realformat": quoted("%f", "%.2f", "%,.1f", "%10.3e", "%g", "%+08.2f", "%(.0f", "%a", "%s"),
     "intformat": quoted("%d", "%,d", "%05d", "%x", "%#o", "%-6d|", "%(d", "%S", "%b"),
     "dateformat": quoted(
         *("yyyy-MM-dd", "yy/M/d H:m:s", "EEE, d MMM yyyy", "hh:mm a", "D w u", "MMMM EEEE", "SSS"),
@@ -97,6 +97,11 @@ CONSTANTS = {
         *("http://u:p@h.com:80/a/b?x=1&y=2#r", "HTTPS://h?x=", "file:///tmp/a", "ftp://[::1]:2/"),
         *("s3://b/k", "http://h:x/", "mailto:a@b?x=1", "http:a", " http://h/# ", "h.com/a"),
     ),
+    "xml": quoted(
+        *('<a><b c="1">2.5</b> <b>x&amp;y</b><!--z--></a>', "<a><b><![CDATA[7]]></b></a>", "<a/>"),
+        '<?xml version="1.0"?><a xmlns="u"><b>-70000</b><b c="2">3e9</b></a>',
+    ),
+    "xpath": quoted("a/b", "//text()", "//@c", "a/node()", "sum(a/b)", "a/b[2]", "a/b > 2", "/"),
     "part": quoted("HOST", "PATH", "QUERY", "REF", "PROTOCOL", "FILE", "AUTHORITY", "USERINFO"),
 }
 
@@ -208,6 +213,7 @@ FORMS = {
     "other": [
         *("({instant} - {instant})", "({days} - {days})", "({span} + {span})", "(- {months})"),
         "mask({days})",
+        *each("xpath xpath_string xpath_boolean xpath_short xpath_double", "@({xml}, {xpath})"),
         *("array({any}, {any})", "named_struct('a', {any}, 'b', {nested})", "struct({any}).col1"),
         *("map('k', {any})", "str_to_map({text})", "str_to_map({text}, {regexp}, {regexp})"),
     ],

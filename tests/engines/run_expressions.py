@@ -19,13 +19,17 @@ MARK = "<next>"
 
 # Expressions that are left out: a pattern, and why.
 LEFT_OUT = {
-    r"(cast|map|array|struct|mask\w*)\(.*(concat|upper|lower|mask\w*)\(.*char": (
+    r"<=>.*(numeral|moment|')|(numeral|moment|').*<=>": "Hive's optimizer changes these.",
+    r"(cast|map|array|struct|printf|mask\w*)\(.*(concat|upper|lower|mask\w*)\(.*char": (
         "Hive pads a char that a function made only once it is stored."
     ),
-    r"elt\(.*(decode|encode|pad|format_number)\(": "Skep computes, and fails in, all of elt's choices.",
+    r"elt\(.*(decode|encode|pad|format_number)\(": "Skep fails if any of the choices does.",
 }
-# Where Hive's answers are of no use, and Skep refuses.
-REFUSED = re.compile(r"cannot compare (date with|\S+ with date)|cannot cast date to decimal")
+# Errors that are meant. Hive may not reach a division that follows a NULL argument.
+REFUSED = re.compile(
+    "cannot compare (date with boolean|boolean with date)|cannot cast date to decimal"
+    "|murmur_hash of type|CDATA under|DIV by zero"
+)
 # Unless it vectorizes them, Hive's older functions lose a decimal this large.
 HUGE = re.compile(r"-?\d{19}")
 

@@ -59,19 +59,21 @@ TEST_CASE("Numbers are formatted as in Java") {
       {"format_number(0.15D, 1), format_number(0.25D, 1), format_number(0.45D, 1)",
        "0.1\t0.2\t0.5"},
       {"format_number(999.995BD, 2), format_number(-0.4D, 0)", "1,000.00\t-0"},
-      {"format_number(-0.126D, '0.#%;(#)'), format_number(0.5D, '#.##')", "(12.6)\t0.5"},
+      {"format_number(-0.126D, '0.#%;(0.#)'), format_number(0.5D, '#.##')", "(12.6)\t0.5"},
       {"printf('%2$s %<S %1$05d %3$x %%', -12, 'a', -1Y)", "a A -0012 ff %"},
       {"printf('%.1e|%g|%-6.1f|%s', 99.9D, 0.5D, 0.25D, NULL)", "1.0e+02|0.500000|0.3   |null"},
   });
 }
 
-TEST_CASE("JSON and addresses are read as Hive reads them") {
+TEST_CASE("JSON, XML and addresses are read as Hive reads them") {
   check_values({
       {R"(get_json_object('{"a":1,"b":2,"a":[3e0]} x', '$'))", R"({"a":[3.0],"b":2})"},
       {R"(get_json_object('{"a":123456789012345678901234}', '$.a'))", "123456789012345678901234"},
       {R"(get_json_object('{"a":["\\u00e9\\q\t"]}', '$.a'))", R"(["éq\t"])"},
       {R"(get_json_object('{"a":01}', '$.a'), get_json_object('[1]', '$.a'))", "NULL\tNULL"},
       {R"(json_tuple('{"a":{"b":1},"c":"d"}', 'a', 'c', 'e'))", "{\"b\":1}\td\tNULL"},
+      {"xpath('<a><b c=\"1\">x</b><b>y</b></a>', '//b | //@c | //text()')", R"(["1","x","y"])"},
+      {"xpath_int('<a>2.9</a>', 'a'), xpath_double('<a/>', 'b')", "2\tNaN"},
       {"json_tuple('not JSON', 'a')", "NULL"},
       {"parse_url_tuple('http://u@[::1]:80/p?k=v', 'HOST', 'FILE', 'QUERY:k', 'REF')",
        "[::1]\t/p?k=v\tv\tNULL"},
@@ -104,6 +106,8 @@ TEST_CASE("What a string function cannot do is named") {
            {"repeat('ab', 2000000000)", "MiB"},
            {"lpad('a', -1, 'b')", "length of -1"},
            {"printf('%d', 'a')", "type string"},
+           {"xpath('<!DOCTYPE a><a/>', 'a')", "DOCTYPE"},
+           {"xpath('<a>', 'a')", "cannot read its XML"},
            {"printf('%s')", "no argument"},
            {"format_number(1, '0E0')", "0E0"},
            {"encode('é', 'US-ASCII')", "not in US-ASCII"},

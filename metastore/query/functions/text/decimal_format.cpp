@@ -41,13 +41,15 @@ class PatternReader {
 
   Layout read() {
     layout_.positive.prefix = affix();
-    read_digits(digit_marks());
+    const std::string marks = digit_marks();
+    read_digits(marks);
     layout_.positive.suffix = affix();
     Affixes negative = layout_.positive;
     if (absl::ConsumePrefix(&rest_, ";") && !rest_.empty()) {
       const int shift = layout_.shift;
       negative.prefix = affix();
-      digit_marks();
+      // Java 8 skips as much as the first number took, whatever is there.
+      rest_.remove_prefix(std::min(marks.size(), rest_.size()));
       negative.suffix = affix();
       layout_.shift = shift;
     }

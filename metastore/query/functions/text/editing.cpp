@@ -160,7 +160,7 @@ std::string_view up_to_delimiter(std::string_view text, std::string_view delimit
 Term substring_index(const Call& call) {
   call.expect(3);
   return value_function(
-      call, Kind::kString, {only_text(call, 0), only_text(call, 1), call.as(2, Kind::kInt)},
+      call, Kind::kString, {only_text(call, 0), pattern_text(call, 1), call.as(2, Kind::kInt)},
       [](const Value::List& in) -> Value {
         for (const Value& text : std::span(in).first(2)) {
           if (text.is_null() || text.text().empty()) return text;

@@ -84,7 +84,7 @@ Term checked_pattern(Term pattern) {
 Term rlike(const Call& call) {
   call.expect(2);
   return row_function(call, Kind::kBoolean,
-                      {only_text(call, 0), checked_pattern(only_text(call, 1))},
+                      {only_text(call, 0), checked_pattern(pattern_text(call, 1))},
                       [](std::string_view text, std::string_view pattern) {
                         return !pattern.empty() && Matcher(pattern, text).find();
                       });
@@ -128,7 +128,8 @@ void split_rows(std::span<const Column> in, Column& out, size_t rows) {
 
 Term split(const Call& call) {
   call.expect(2);
-  const std::vector terms{call.as_text(0), checked_pattern(call.as_text(1))};
+  const Term pattern = call.arguments[1].type.is_text() ? pattern_text(call, 1) : call.as_text(1);
+  const std::vector terms{call.as_text(0), checked_pattern(pattern)};
   return call.environment.execution.call(call.name, Type::array(Kind::kString), terms, split_rows);
 }
 

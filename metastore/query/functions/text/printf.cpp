@@ -41,6 +41,9 @@ struct Specifier {
   [[nodiscard]] size_t shortfall(size_t size) const {
     return std::max(width.value_or(0), size) - size;
   }
+  [[noreturn]] void refuse() const {
+    fail(ErrorKind::kUnsupported, "printf does not support this use of ", text);
+  }
   [[noreturn]] void mismatch(const Type& type) const {
     fail(ErrorKind::kInvalidInput, "printf cannot print a value of type ", type.name(), " by ",
          text);
@@ -96,6 +99,17 @@ std::string general(const Specifier& specifier, Digits number, int digits) {
   return fixed(specifier, number, digits - number.point);
 }
 
+/// Java's `toHexString`.
+std::string hexadecimal(const Specifier& specifier, double size) {
+  if (specifier.precision || specifier.has('0') || std::fpclassify(size) == FP_SUBNORMAL) {
+    specifier.refuse();
+  }
+  std::string text = absl::StrFormat("%a", size);
+  std::erase(text, '+');
+  if (text.find('.') == std::string::npos) text.insert(text.find('p'), ".0");
+  return text;
+}
+
 std::string real(const Specifier& specifier, double number) {
   if (std::isnan(number)) return "NaN";
   if (std::isinf(number)) return with_sign(specifier, number < 0, "Infinity", false);
@@ -105,6 +119,9 @@ std::string real(const Specifier& specifier, double number) {
   switch (specifier.conversion()) {
     case 'f':
       size = fixed(specifier, digits, precision);
+      break;
+    case 'a':
+      size = hexadecimal(specifier, std::abs(number));
       break;
     case 'e':
       size = scientific(specifier, digits, precision);
@@ -153,6 +170,9 @@ std::string converted(const Specifier& specifier, const Value& value, const Type
   switch (specifier.conversion()) {
     case 's':
       return cut(specifier, java_text(value, type));
+    case 'h':
+      if (type.kind != Kind::kInt) specifier.refuse();
+      return cut(specifier, absl::StrFormat("%x", static_cast<std::uint32_t>(value.integer())));
     case 'c':
       return character(specifier, value, type);
     case 'd':
@@ -176,8 +196,9 @@ std::string formatted(const Value::List& values, const std::vector<Type>& types)
     out += format.substr(0, at);
     format.remove_prefix(at);
     const Specifier specifier = Specifier::take(format);
-    if (std::string_view("%nbBsScCdoxXeEfgG").find(specifier.letter) == std::string_view::npos) {
-      fail(ErrorKind::kUnsupported, "printf does not support ", specifier.text);
+    if (std::string_view("%nbBsScCdoxXeEfgGaAhH").find(specifier.letter) ==
+        std::string_view::npos) {
+      specifier.refuse();
     }
     std::string piece = specifier.letter == 'n' ? "\n" : "%";
     if (specifier.letter != 'n' && specifier.letter != '%') {

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "base/error.h"
+#include "query/value/print.h"
 
 namespace skep::query {
 namespace strings {
@@ -12,6 +13,14 @@ Term only_text(const Call& call, size_t index) {
   const Type& type = call.arguments[index].type;
   if (!type.is_text() && type.kind != Kind::kVoid) call.wrong_type(index, "a string");
   return call.as_text(index);
+}
+
+Term pattern_text(const Call& call, size_t index) {
+  const Term& term = call.arguments[index];
+  if (term.type.kind != Kind::kChar || !term.value || term.value->is_null()) {
+    return only_text(call, index);
+  }
+  return literal({printed(*term.value, term.type)}, Kind::kString);
 }
 
 Term text_or_binary(const Call& call, size_t index) {
@@ -64,8 +73,8 @@ std::vector<Function> text_functions() {
   for (const auto subject :
        {strings::editing_functions, strings::measuring_functions, strings::matching_functions,
         strings::decimal_format_functions, strings::printf_functions, strings::json_functions,
-        strings::url_functions, strings::digest_functions, strings::hash_functions,
-        strings::encoding_functions, strings::mask_functions}) {
+        strings::xpath_functions, strings::url_functions, strings::digest_functions,
+        strings::hash_functions, strings::encoding_functions, strings::mask_functions}) {
     std::ranges::copy(subject(), std::back_inserter(all));
   }
   return all;

@@ -14,6 +14,8 @@ using MaybeText = std::optional<std::string>;
 
 /// A string, char, varchar or NULL, as a string. Many of Hive's functions take nothing else.
 Term only_text(const Call& call, size_t index);
+/// The same for a pattern or a delimiter, where a constant char keeps its padding.
+Term pattern_text(const Call& call, size_t index);
 /// A string or binary, as it is; a number, date or timestamp as a string.
 Term text_or_binary(const Call& call, size_t index);
 /// Throws unless the argument is a primitive.
@@ -35,6 +37,7 @@ std::vector<Function> matching_functions();
 std::vector<Function> decimal_format_functions();
 std::vector<Function> printf_functions();
 std::vector<Function> json_functions();
+std::vector<Function> xpath_functions();
 std::vector<Function> url_functions();
 std::vector<Function> digest_functions();
 std::vector<Function> hash_functions();
