@@ -212,10 +212,12 @@ TEST_CASE_METHOD(AtHome, "a signal cancels the statement, and no later one runs"
     Process running(sandbox, Strings{"sql", "--hiveconf", "hive.cli.errors.ignore=true", "-v", "-e",
                                      absl::StrCat("create table t as ", kEndless, "; select 42")});
     REQUIRE(eventually([&] { return !running.output().empty(); }));
-    CHECK(running.stop(signal) == 128 + signal);
+    const int status = running.stop(signal);
+    INFO(running.errors());
+    CHECK(status == 128 + signal);
     CHECK_THAT(running.output(), !ContainsSubstring("42"));
     CHECK(rows("show tables").empty());
-    CHECK(sandbox.files(warehouse).empty());
+    CHECK(sandbox.files(warehouse) == Strings{});
   }
 }
 

@@ -62,7 +62,7 @@ Strings Runner::run(const std::string& script) {
     text.clear();
     const query::Result result = session().execute(statement.text);
     if (!result.rows) continue;
-    query::Printer printer(result.rows->fields(), query::Layout::kTabs,
+    query::Printer printer(result.rows->fields(), query::Style::kTabs,
                            session().settings().prints_header && !result.is_setting);
     for (bool more = true; more;) {
       const query::Batch batch = result.rows->next();

@@ -14,7 +14,7 @@
 namespace skep::tools {
 namespace {
 
-using query::Layout;
+using query::Style;
 
 /// As a shell reports a process that a signal ended.
 constexpr int kSignalled = 128;
@@ -26,7 +26,7 @@ struct SqlArguments {
   std::vector<std::string> first_files;
   std::vector<Property> variables;
   std::optional<std::string> database;
-  std::optional<Layout> layout;
+  std::optional<Style> style;
   bool is_silent = false;
   bool echoes = false;
 };
@@ -44,15 +44,14 @@ void add_options(CLI::App& app, SqlArguments& arguments) {
   add_pairs(app, "-d,--define,--hivevar", "A variable for ${KEY}; may be repeated",
             [&](const Property& variable) { arguments.variables.push_back(variable); });
   app.add_option("--database", arguments.database, "Start in this database")->type_name("NAME");
-  const std::map<std::string, Layout> layouts = {{"tsv", Layout::kTabs},
-                                                 {"csv", Layout::kCsv},
-                                                 {"json", Layout::kJson},
-                                                 {"table", Layout::kTable}};
+  const std::map<std::string, Style> styles = {{"tsv", Style::kTabs},
+                                               {"csv", Style::kCsv},
+                                               {"json", Style::kJson},
+                                               {"table", Style::kTable}};
   app.add_option_function<std::string>(
-         "--format",
-         [&arguments, layouts](const auto& name) { arguments.layout = layouts.at(name); },
+         "--format", [&arguments, styles](const auto& name) { arguments.style = styles.at(name); },
          "How to print rows; by default as Hive does, or as a table at the prompt")
-      ->transform(CLI::IsMember(layouts, CLI::ignore_case));
+      ->transform(CLI::IsMember(styles, CLI::ignore_case));
   add_store_options(app, arguments.common);
   add_server_option(app, arguments.common);
 }
@@ -80,11 +79,11 @@ std::vector<std::string> start_files() {
 }
 
 int run_session(const SqlArguments& arguments, query::Session& session, Console& console,
-                Layout layout, bool prompts) {
+                Style style, bool prompts) {
   for (const Property& variable : arguments.variables)
     session.configuration().set("hivevar:" + variable.key, variable.value);
   if (arguments.database) session.catalog().use(lower_case(*arguments.database));
-  Shell shell(session, console, layout, arguments.echoes);
+  Shell shell(session, console, style, arguments.echoes);
   console.set_silent(true);
   for (const auto& file : arguments.first_files.empty() ? start_files() : arguments.first_files) {
     if (!shell.run_file(file)) return shell.has_failed() ? kFailure : 0;
@@ -104,13 +103,13 @@ int run_session(const SqlArguments& arguments, query::Session& session, Console&
 
 int run(const SqlArguments& arguments) {
   const bool prompts = !arguments.text && !arguments.file && ::isatty(STDIN_FILENO) == 1;
-  const Layout layout = arguments.layout.value_or(
-      prompts && ::isatty(STDOUT_FILENO) == 1 ? Layout::kTable : Layout::kTabs);
+  const Style style = arguments.style.value_or(
+      prompts && ::isatty(STDOUT_FILENO) == 1 ? Style::kTable : Style::kTabs);
   Connection connection(arguments.common, sql::IfMissing::kCreate);
   connection.keep_house();
   Settings settings = connection.settings();
   // Only Hive's own layout has to keep Hive's `table.column`.
-  if (layout != Layout::kTabs) settings.prefixes_column_names = false;
+  if (style != Style::kTabs) settings.prefixes_column_names = false;
   const query::Files files(settings);
   query::Engine engine(settings);
   Console console;
@@ -118,9 +117,9 @@ int run(const SqlArguments& arguments) {
                          {.user = connection.user(),
                           .properties = given_properties(arguments.common),
                           .notify = [&](const std::string& line) { console.inform(line); },
-                          .pads_descriptions = layout == Layout::kTabs});
+                          .pads_descriptions = style == Style::kTabs});
   catch_signals();
-  const int status = run_session(arguments, session, console, layout, prompts);
+  const int status = run_session(arguments, session, console, style, prompts);
   return pending_signal() == 0 ? status : kSignalled + pending_signal();
 }
 

@@ -113,8 +113,8 @@ std::string without_secret(const std::string& statement) {
 
 }  // namespace
 
-Shell::Shell(query::Session& session, Console& console, query::Layout layout, bool echoes)
-    : session_(session), console_(console), layout_(layout), echoes_(echoes) {}
+Shell::Shell(query::Session& session, Console& console, query::Style style, bool echoes)
+    : session_(session), console_(console), style_(style), echoes_(echoes) {}
 
 bool Shell::run(const query::ScriptStatement& statement, std::string_view file) {
   if (pending_signal() != 0) return false;
@@ -185,8 +185,8 @@ void Shell::execute(const std::string& statement) {
 }
 
 size_t Shell::print(query::Result& result, query::Batch batch) {
-  const bool is_bare = result.is_setting && layout_ == query::Layout::kTable;
-  query::Printer printer(result.rows->fields(), is_bare ? query::Layout::kTabs : layout_,
+  const bool is_bare = result.is_setting && style_ == query::Style::kTable;
+  query::Printer printer(result.rows->fields(), is_bare ? query::Style::kTabs : style_,
                          session_.settings().prints_header && !result.is_setting);
   std::string text;
   for (size_t count = 0;; batch = result.rows->next()) {

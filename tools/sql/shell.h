@@ -14,7 +14,7 @@ namespace skep::tools {
 /// EXIT to those of a session.
 class Shell {
  public:
-  Shell(query::Session& session, Console& console, query::Layout layout, bool echoes);
+  Shell(query::Session& session, Console& console, query::Style style, bool echoes);
 
   // These return whether to go on: false after a failure that is not to be ignored.
   /// `file` is for messages, and empty if there is none.
@@ -35,7 +35,7 @@ class Shell {
 
   query::Session& session_;
   Console& console_;
-  query::Layout layout_;
+  query::Style style_;
   bool echoes_;
   int open_files_ = 0;
   bool has_failed_ = false;

@@ -124,15 +124,15 @@ std::vector<std::string> json_keys(const std::vector<Field>& fields) {
 
 }  // namespace
 
-Printer::Printer(const std::vector<Field>& fields, Layout layout, bool has_header)
+Printer::Printer(const std::vector<Field>& fields, Style style, bool has_header)
     : fields_(fields),
-      layout_(layout),
-      owes_header_(layout == Layout::kTabs ? has_header : layout != Layout::kJson),
-      keys_(layout == Layout::kJson ? json_keys(fields) : std::vector<std::string>()),
+      style_(style),
+      owes_header_(style == Style::kTabs ? has_header : style != Style::kJson),
+      keys_(style == Style::kJson ? json_keys(fields) : std::vector<std::string>()),
       widths_(fields.size()) {}
 
 void Printer::append(std::string& out, const Batch& batch) {
-  if (layout_ == Layout::kTable) {
+  if (style_ == Style::kTable) {
     append_table(out, batch);
     return;
   }
@@ -142,22 +142,22 @@ void Printer::append(std::string& out, const Batch& batch) {
 
 void Printer::append_header(std::string& out) const {
   for (const Field& field : fields_) {
-    if (&field != &fields_.front()) out += layout_ == Layout::kCsv ? ',' : '\t';
+    if (&field != &fields_.front()) out += style_ == Style::kCsv ? ',' : '\t';
     const size_t start = out.size();
     out += field.name;
-    if (layout_ == Layout::kCsv) quote_for_csv(out, start);
+    if (style_ == Style::kCsv) quote_for_csv(out, start);
   }
   out += '\n';
 }
 
 void Printer::append_row(std::string& out, const Batch& batch, size_t row) const {
-  if (layout_ == Layout::kJson) out += '{';
+  if (style_ == Style::kJson) out += '{';
   for (size_t i = 0; i < batch.columns.size(); ++i) {
     const Column& column = batch.columns[i];
-    if (i > 0) out += layout_ == Layout::kTabs ? '\t' : ',';
-    if (layout_ == Layout::kTabs) {
+    if (i > 0) out += style_ == Style::kTabs ? '\t' : ',';
+    if (style_ == Style::kTabs) {
       append_cell(out, column, row);
-    } else if (layout_ == Layout::kJson) {
+    } else if (style_ == Style::kJson) {
       append_json(out += keys_[i], column.value(row), column.type());
     } else if (!column.is_null(row)) {
       const size_t start = out.size();
@@ -165,7 +165,7 @@ void Printer::append_row(std::string& out, const Batch& batch, size_t row) const
       quote_for_csv(out, start);
     }
   }
-  if (layout_ == Layout::kJson) out += '}';
+  if (style_ == Style::kJson) out += '}';
   out += '\n';
 }
 

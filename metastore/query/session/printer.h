@@ -8,7 +8,7 @@
 
 namespace skep::query {
 
-enum class Layout : std::uint8_t {
+enum class Style : std::uint8_t {
   kTabs,   ///< Hive's: nothing is quoted, and null is `NULL`.
   kCsv,    ///< RFC 4180. Null is an empty field, and empty text is `""`.
   kJson,   ///< An object on each line.
@@ -19,7 +19,7 @@ enum class Layout : std::uint8_t {
 class Printer {
  public:
   /// `has_header` matters only to `kTabs`.
-  Printer(const std::vector<Field>& fields, Layout layout, bool has_header);
+  Printer(const std::vector<Field>& fields, Style style, bool has_header);
 
   /// With the header before the first batch, even if that has no rows.
   void append(std::string& out, const Batch& batch);
@@ -31,7 +31,7 @@ class Printer {
   void append_aligned(std::string& out, const std::vector<std::string>& cells) const;
 
   std::vector<Field> fields_;
-  Layout layout_;
+  Style style_;
   bool owes_header_;
   std::vector<std::string> keys_;  ///< For JSON, each with its `:`.
   std::vector<size_t> widths_;
