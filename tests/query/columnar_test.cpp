@@ -4,6 +4,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <filesystem>
+#include <functional>
 #include <random>
 
 #include "runner.h"
@@ -141,6 +142,13 @@ TEST_CASE("ORC from Hive 1 is read by position, and its floats widen by their di
   CHECK(r.run(external(r, "w", "`_col0` int, `_col1` float", "orc") +
               external(r, "t", "a int, b double", "orc") +
               "insert into w values (1, 0.22); select * from t") == Strings{"1\t0.22"});
+}
+
+TEST_CASE("ORC from Spark is read in its writer's calendar and zone") {
+  Runner r;  // Spark 4.1 wrote the file in Los Angeles.
+  CHECK(r.run("create table t (day date, ts timestamp) stored as orc;"
+              "load data local inpath '" SKEP_SOURCE_DIR "/tests/query/data/year-1000.orc'"
+              " into table t; select * from t") == Strings{"1000-03-01\t1000-03-01 12:00:00"});
 }
 
 TEST_CASE("ORC and Parquet are compressed as the table says") {

@@ -84,6 +84,13 @@ TEST_CASE("Parquet's older lists and maps are read") {
   CHECK(r.run("select * from t") == Strings{row, type.starts_with("map") ? "{}" : "[]"});
 }
 
+TEST_CASE("A key that Parquet repeats is kept once") {
+  Runner r;
+  create<parquet::Int32Type>(r, "map<int,int>", list(repeated("map", {number("x"), number("y")})),
+                             {{2, 1, 2}, {1, 1, 1}, {0, 1, 1}});
+  CHECK(r.run("select * from t") == Strings{"{2:2,1:1}"});
+}
+
 TEST_CASE("Parquet's INT96 is shown in the zone and calendar that the footer asks for") {
   constexpr std::uint32_t kYear2000 = 2'451'545;
   constexpr std::uint32_t kYear1000 = 2'086'308;  // 1 January, in the Julian calendar.

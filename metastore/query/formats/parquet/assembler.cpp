@@ -1,5 +1,8 @@
 #include "query/formats/parquet/assembler.h"
 
+#include <functional>
+#include <map>
+
 namespace skep::query {
 namespace {
 
@@ -37,6 +40,20 @@ int count_on_path(const Node& last, const Test& test) {
 
 int definition_of(const Node& last) {
   return count_on_path(last, [](const Node& node) { return !node.is_required(); });
+}
+
+/// As in Hive, a repeated key keeps its first place and its last value.
+Value::List with_distinct_keys(Value::List entries, const Type& key) {
+  const auto less = [&](const Value& a, const Value& b) { return compare(a, b, key) < 0; };
+  std::map<Value, size_t, decltype(less)> places(less);
+  Value::List kept;
+  for (Value& entry : entries) {
+    if (entry.is_null()) continue;
+    const auto [place, is_new] = places.try_emplace(entry.list().front(), kept.size());
+    if (is_new) kept.emplace_back();
+    kept[place->second] = std::move(entry);
+  }
+  return kept;
 }
 
 }  // namespace
@@ -85,7 +102,8 @@ class ParquetAssembler::Builder {
     const Node& node = repeats_element ? repeated : *as_group(repeated).field(0);
     if (!is_map) {
       add(part, repeats_element ? single(node, element) : field(node, element));
-    } else if (node.is_group() && as_group(node).field_count() == 2) {
+    } else if (node.is_group() && as_group(node).field_count() >= 2) {
+      part.key = wanted.type.key();
       add(part, structure(as_group(node), element, true));
     } else {
       columnar::refuse_mismatch(wanted.name, "a list", wanted.type);
@@ -121,6 +139,7 @@ Value ParquetAssembler::Part::take() const {
   values.reserve(members.size());
   for (const Part& member : members) values.push_back(member.take());
   while (shape == Shape::kList && first.repeats(depth)) values.push_back(members.front().take());
+  if (key && values.size() > 1) return {with_distinct_keys(std::move(values), *key)};
   return {std::move(values)};
 }
 

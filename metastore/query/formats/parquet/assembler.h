@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "query/formats/parquet/leaf.h"
@@ -28,6 +29,7 @@ class ParquetAssembler {
     Shape shape = Shape::kPrimitive;
     int definition = 0;  ///< From this level on it is not null. A list has elements from the next.
     int depth = 0;       ///< Of a list, among lists.
+    std::optional<Type> key;  ///< Of a list that is a map.
     std::vector<Part> members;
     std::vector<ParquetLeaf*> leaves;
   };
