@@ -269,8 +269,8 @@ TEST_CASE("Avro fields match by name or alias, and take their defaults") {
   };
   CHECK(reading("n:double,m:map<string,int>",
                 R"({"name":"n","type":"double","aliases":["old"]},
-                   {"name":"m","type":{"type":"map","values":"int"},"default":{"k":1}})") ==
-        R"({"n":7.0,"m":{"k":1}})");
+                   {"name":"m","type":{"type":"map","values":"int"},"default":{"k":1,"p":2}})") ==
+        R"({"n":7.0,"m":{"p":2,"k":1}})");
   CHECK_THROWS_WITH(reading("n:int", R"({"name":"n","type":"int"})"),
                     ContainsSubstring("no default"));
   CHECK_THROWS_WITH(reading("old:string", R"({"name":"old","type":"string"})"),

@@ -78,11 +78,14 @@ std::vector<std::string> first_lines(const Layout& layout, const DataFile& file,
 
 void check_content(const Layout& layout, const DataFile& file,
                    const std::shared_ptr<InputFile>& input) {
+  const std::string_view expected = layout.format->name();
   const auto* text = dynamic_cast<const LineFormat*>(layout.format);
   const std::string_view kind =
       kind_of(file, input, text == nullptr ? Codec::kNone : codec_of_file(file.location));
-  const std::string_view expected = layout.format->name();
-  if (text != nullptr && kind.empty()) return text->check(layout, first_lines(layout, file, input));
+  if (text != nullptr && kind.empty()) {
+    text->check(layout, first_lines(layout, file, input));
+    return;
+  }
   if (absl::EqualsIgnoreCase(kind, expected)) return;
   fail(ErrorKind::kInvalidInput, "It is ",
        kind.empty() ? "text, another format or cut short" : kind, ", and the table is stored as ",

@@ -39,11 +39,13 @@ std::string checksum_of(std::string_view bytes) {
 
 std::string expanded_block(std::string_view block, std::string_view codec) {
   if (codec != "snappy") return expanded(block, stream_codec(codec));
-  const size_t size = block.size() - std::min(block.size(), kChecksumBytes);
+  const std::string_view body =
+      block.substr(0, block.size() - std::min(block.size(), kChecksumBytes));
   size_t length = 0;
   std::string rows;
-  if (!snappy::GetUncompressedLength(block.data(), size, &length) || length > kMaxBlockBytes ||
-      !snappy::Uncompress(block.data(), size, &rows) || block.substr(size) != checksum_of(rows))
+  if (!snappy::GetUncompressedLength(body.data(), body.size(), &length) ||
+      length > kMaxBlockBytes || !snappy::Uncompress(body.data(), body.size(), &rows) ||
+      block.substr(body.size()) != checksum_of(rows))
     fail(ErrorKind::kFailed, "The snappy data is damaged");
   return rows;
 }

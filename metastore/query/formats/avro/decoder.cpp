@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "query/formats/avro/binary.h"
+#include "query/formats/text/charset.h"
 #include "query/value/convert.h"
 #include "query/value/numbers.h"
 
@@ -24,6 +25,16 @@ std::optional<Int128> unscaled_of(std::string_view bytes) {
     number = (number * 256) + static_cast<unsigned char>(byte);
   }
   return number;
+}
+
+/// Hive reads a map into Java's HashMap, whose order is that of the buckets of its keys.
+void order_as_java(Value::List& entries) {
+  size_t buckets = 16;
+  while (4 * entries.size() > 3 * buckets) buckets *= 2;
+  std::ranges::stable_sort(entries, {}, [&](const Value& entry) {
+    const std::uint32_t hash = java_hash(entry.list()[0].text());
+    return (hash ^ (hash >> 16U)) % buckets;
+  });
 }
 
 /// By its name, else by an alias, else in another letter case. The number of fields if it is none.
@@ -192,6 +203,7 @@ Value Decoder::read_items(Cursor& in) const {
       items.push_back(std::move(item));
     }
   }
+  if (is_map) order_as_java(items);
   return {std::move(items)};
 }
 

@@ -85,28 +85,45 @@ const Schema& append_branch(std::string& out, const Schema& choice, bool is_null
 
 void append_value(std::string& out, const Value& value, const Type& type, const Schema& schema,
                   const TimeZone& zone) {
-  if (schema.shape == Shape::kUnion)
-    return append_value(out, value, type, append_branch(out, schema, value.is_null()), zone);
+  if (schema.shape == Shape::kUnion) {
+    append_value(out, value, type, append_branch(out, schema, value.is_null()), zone);
+    return;
+  }
   if (schema.shape == Shape::kNull) return;
   if (value.is_null()) refuse_null();
-  if (type.is_integer()) return append_long(out, value.integer());
-  if (type.is_text() || type.kind == Kind::kBinary) return append_text(out, value.text(), schema);
   switch (type.kind) {
+    case Kind::kInt:
+    case Kind::kBigint:
+      append_long(out, value.integer());
+      return;
+    case Kind::kString:
+    case Kind::kChar:
+    case Kind::kVarchar:
+    case Kind::kBinary:
+      append_text(out, value.text(), schema);
+      return;
     case Kind::kBoolean:
-      return append_raw(out, value.boolean());
+      append_raw(out, value.boolean());
+      return;
     case Kind::kFloat:
-      return append_raw(out, static_cast<float>(value.real()));
+      append_raw(out, static_cast<float>(value.real()));
+      return;
     case Kind::kDouble:
-      return append_raw(out, value.real());
+      append_raw(out, value.real());
+      return;
     case Kind::kDecimal:
-      return append_text(out, bytes_of(value.wide(), schema.size), schema);
+      append_text(out, bytes_of(value.wide(), schema.size), schema);
+      return;
     case Kind::kDate:
-      return append_long(out, to_hybrid_days(static_cast<std::int32_t>(value.integer())));
+      append_long(out, to_hybrid_days(static_cast<std::int32_t>(value.integer())));
+      return;
     case Kind::kTimestamp:
-      return append_long(out, ticks_of(value.wide(), schema, zone));
+      append_long(out, ticks_of(value.wide(), schema, zone));
+      return;
     case Kind::kArray:
     case Kind::kMap:
-      return append_items(out, value.list(), type, *schema.members.front().schema, zone);
+      append_items(out, value.list(), type, *schema.members.front().schema, zone);
+      return;
     case Kind::kStruct:
       for (size_t i = 0; i < type.fields.size(); ++i)
         append_value(out, value.list()[i], type.fields[i].type, *schema.members[i].schema, zone);

@@ -48,27 +48,35 @@ void append_default(std::string& out, const json& value, const Schema& schema) {
     case Shape::kNull:
       return;
     case Shape::kBoolean:
-      return append_raw(out, value.get<bool>());
+      append_raw(out, value.get<bool>());
+      return;
     case Shape::kInt:
     case Shape::kLong:
-      return append_long(out, value.get<std::int64_t>());
+      append_long(out, value.get<std::int64_t>());
+      return;
     case Shape::kFloat:
-      return append_raw(out, value.get<float>());
+      append_raw(out, value.get<float>());
+      return;
     case Shape::kDouble:
-      return append_raw(out, value.get<double>());
+      append_raw(out, value.get<double>());
+      return;
     case Shape::kBytes:
-      return append_bytes(out, bytes_of(value));
+      append_bytes(out, bytes_of(value));
+      return;
     case Shape::kString:
-      return append_bytes(out, value.get<std::string>());
+      append_bytes(out, value.get<std::string>());
+      return;
     case Shape::kFixed:
       out += bytes_of(value);
       return;
     case Shape::kEnum:
-      return append_long(out, std::ranges::find(schema.symbols, value.get<std::string>()) -
-                                  schema.symbols.begin());
+      append_long(out, std::ranges::find(schema.symbols, value.get<std::string>()) -
+                           schema.symbols.begin());
+      return;
     case Shape::kArray:
     case Shape::kMap:
-      return append_default_items(out, value, schema);
+      append_default_items(out, value, schema);
+      return;
     case Shape::kRecord:
       for (const Member& field : schema.members) {
         if (field.fallback && !value.contains(field.name)) {
@@ -79,7 +87,8 @@ void append_default(std::string& out, const json& value, const Schema& schema) {
       }
       return;
     case Shape::kUnion:
-      return append_default(out, value, append_branch(out, schema, value.is_null()));
+      append_default(out, value, append_branch(out, schema, value.is_null()));
+      return;
   }
 }
 

@@ -55,6 +55,13 @@ std::string repaired_utf8(std::string_view text) {
   return repaired;
 }
 
+std::uint32_t java_hash(std::string_view text) {
+  const icu::UnicodeString wide = icu::UnicodeString::fromUTF8(text);
+  std::uint32_t hash = 0;
+  for (std::int32_t i = 0; i < wide.length(); ++i) hash = (31 * hash) + wide.charAt(i);
+  return hash;
+}
+
 FirstCharacter::FirstCharacter(std::string_view text) {
   const icu::UnicodeString wide = icu::UnicodeString::fromUTF8(text);
   bytes = text.substr(0, U8_LENGTH(wide.char32At(0)));

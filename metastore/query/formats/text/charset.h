@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -28,6 +29,9 @@ class Charset {
 
 /// With U+FFFD in place of what is not UTF-8, as Java decodes it.
 std::string repaired_utf8(std::string_view text);
+
+/// That of a Java `String`.
+std::uint32_t java_hash(std::string_view text);
 
 /// The first character of text that is not empty: its bytes, and its first unit in UTF-16.
 struct FirstCharacter {

@@ -111,7 +111,7 @@ class DelimitedParser final : public LineParser {
     if (delimiters_.charset != nullptr) line = delimiters_.charset->to_utf8(line);
     const size_t found = split_line(line);
     if (takes_rest_ && found == fields_.size())
-      fields_.back() = {fields_.back().data(), line.data() + line.size()};
+      fields_.back() = {fields_.back().begin(), line.end()};
     for (size_t i = 0; i < columns.size(); ++i) {
       Column& column = columns[i];
       const std::string_view text = fields_[wanted_[i]];
@@ -215,7 +215,7 @@ class DelimitedParser final : public LineParser {
         return target.set(decode_binary(text, scratch_));
       case Kind::kDate:
         if (text.size() < kShortestDate) return target.set_null();
-        return store<std::int32_t>(target, read_date(text));
+        return store<std::int32_t>(target, read_plain_date(text));
       case Kind::kTimestamp:
         if (text.size() < kShortestDate) return target.set_null();
         return store<Int128>(target, timestamps_.read(text));

@@ -39,7 +39,7 @@ std::optional<std::int64_t> read_whole(std::string_view text, Kind kind) {
 
 /// A string's content, or a number or truth value as it is written.
 std::string_view scalar_text(json::value value) {
-  if (value.type() == json::json_type::string) return value.get_string();
+  if (value.type() == json::json_type::string) return value.get_string().value();
   const std::string_view token = absl::StripAsciiWhitespace(value.raw_json_token());
   if (token != "true" && token != "false" && token != "null" && !read_double(token))
     throw simdjson::simdjson_error(simdjson::TAPE_ERROR);
@@ -192,7 +192,7 @@ class JsonParser final : public LineParser {
       case Kind::kVarchar:
         return {std::string(fit_text(text, type))};
       case Kind::kDate:
-        return required<std::int64_t>(read_date(text), text, type);
+        return required<std::int64_t>(read_plain_date(text), text, type);
       case Kind::kTimestamp:
         return required<Int128>(timestamps_.read(text), text, type);
       default:

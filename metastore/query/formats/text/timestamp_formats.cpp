@@ -208,12 +208,7 @@ std::optional<Int128> TimestampFormats::read(std::string_view text) const {
         pattern.empty() ? read_millis(text) : Match(text).read(pattern);
     if (found) return found;
   }
-  // A cast also takes a zone after the time, but a table's field does not.
-  const std::string_view plain = absl::StripAsciiWhitespace(text);
-  const size_t time = std::min(plain.find_first_of(" T"), plain.size());
-  if (plain.find_first_not_of("0123456789:.", time + 1) != std::string_view::npos)
-    return std::nullopt;
-  return read_timestamp(plain);
+  return read_plain_timestamp(text);
 }
 
 }  // namespace skep::query
