@@ -20,7 +20,15 @@ class StreamedRows : public Rows {
       : Rows(std::move(fields)), connection_(std::move(connection)), signals_(std::move(signals)) {}
   StreamedRows(const StreamedRows&) = delete;
   StreamedRows& operator=(const StreamedRows&) = delete;
-  ~StreamedRows() override { duckdb_destroy_result(&result_); }
+  ~StreamedRows() override {
+    // A connection that closes while an exception is on its way does not wait for its query's
+    // threads, which then use freed memory. Another query makes it wait.
+    if (!has_ended_) {
+      duckdb_interrupt(connection_.get());
+      duckdb_query(connection_.get(), "SELECT 1", nullptr);
+    }
+    duckdb_destroy_result(&result_);
+  }
 
   void start(const std::string& sql) {
     duckdb_prepared_statement prepared = nullptr;
