@@ -265,6 +265,10 @@ TEST_CASE("ANALYZE stores exact statistics, and a change that spoils them remove
   CHECK_FALSE(parameters("p=1").contains("numRows"));
   r.run("ALTER TABLE t PARTITION (p = 2) SET LOCATION '" + r.sandbox.location("other") + "'");
   CHECK_FALSE(parameters("p=2").contains("numRows"));
+  r.run("ANALYZE TABLE t COMPUTE STATISTICS");
+  CHECK(parameters("p=1")["numRows"] == "4");
+  r.run("ALTER TABLE t SET TBLPROPERTIES ('skip.header.line.count' = '1')");
+  CHECK_FALSE(parameters("p=1").contains("numRows"));
 }
 
 TEST_CASE("constraints are kept and shown") {

@@ -121,9 +121,14 @@ class Alteration {
 
  private:
   /// For when a property changes that decides which lines are rows, or says how many there are.
-  static void doubt_rows(Parameters& parameters, const std::string& key) {
-    if (key.starts_with("skip.")) forget_rows(parameters);
+  void doubt_rows(Parameters& parameters, const std::string& key) const {
     if (key == kRowCount || key == kRawSize) parameters.erase(kAccuracy);
+    if (!key.starts_with("skip.")) return;
+    forget_rows(parameters);
+    if (table_.partitionKeys.empty()) return;
+    std::vector<hms::Partition> partitions = require_partitions(context_, table_, {});
+    for (hms::Partition& partition : partitions) forget_rows(partition.parameters);
+    client_.alter_partitions(std::move(partitions), {.keep_statistics = true});
   }
 
   void stamp(Parameters& parameters) const {
@@ -183,6 +188,11 @@ void check_native(const hms::Table& table, const alter::Action& action) {
 }  // namespace
 
 void run(Context& context, const ast::AlterTable& alter) {
+  // CONCATENATE takes its own locks, and a new partition is in no writer's way.
+  const bool needs_lock = !std::holds_alternative<alter::Concatenate>(alter.action) &&
+                          !std::holds_alternative<alter::AddPartitions>(alter.action);
+  const WriteLocks locks =
+      needs_lock ? lock_table(context, alter.subject.table) : WriteLocks(context, {});
   const hms::Table table = context.catalog.table(alter.subject.table);
   if (is_view(table) != alter.is_view) {
     fail_at(alter.subject.table.place, ErrorKind::kInvalidOperation, full_name(table),

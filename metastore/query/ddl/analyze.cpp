@@ -55,6 +55,7 @@ class Analysis {
     }
     if (units_.empty()) return;
     if (analyze_.reads_rows) measure();
+    const WriteLocks locks = lock_table(context_, analyze_.subject.table);
     store_counts();
     store_columns();
   }

@@ -62,6 +62,13 @@ std::vector<hms::Partition> require_partitions(Context& context, const hms::Tabl
   return found;
 }
 
+WriteLocks lock_table(Context& context, const ast::TableName& name) {
+  std::vector<Target> targets;
+  const std::optional<hms::Table> table = context.catalog.find_table(name);
+  if (table && !is_temporary(*table)) targets.push_back({table->dbName, table->tableName});
+  return {context, std::move(targets)};
+}
+
 hms::Table new_table(Context& context, const ast::TableName& name) {
   hms::Table table;
   table.__set_dbName(require_database(context, context.catalog.database_of(name)).name);

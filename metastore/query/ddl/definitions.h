@@ -8,6 +8,7 @@
 #include "model/parameters.h"
 #include "query/context/context.h"
 #include "query/syntax/ddl/ddl.h"
+#include "query/write/locks.h"
 
 // What the DDL statements share: making, finding and checking the catalog's objects.
 namespace skep::query::ddl {
@@ -33,6 +34,9 @@ hms::Partition require_partition(Context& context, const hms::Table& table,
 /// Throws if `spec` selects some partitions and none is such.
 std::vector<hms::Partition> require_partitions(Context& context, const hms::Table& table,
                                                const ast::PartitionSpec& spec);
+
+/// Waits for the table's writers, and keeps them out. Nothing is locked for a temporary table.
+WriteLocks lock_table(Context& context, const ast::TableName& name);
 
 /// A managed table of the session's user, with no storage.
 hms::Table new_table(Context& context, const ast::TableName& name);

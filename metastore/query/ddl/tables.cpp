@@ -161,6 +161,7 @@ void run(Context& context, const ast::CreateTable& create) {
 }
 
 void run(Context& context, const ast::DropTable& drop) {
+  const WriteLocks locks = lock_table(context, drop.name);
   const std::optional<hms::Table> table = context.catalog.find_table(drop.name);
   if (!table) return;
   if (table->tableType == table_type::kMaterializedView)
@@ -175,6 +176,7 @@ void run(Context& context, const ast::DropTable& drop) {
 }
 
 void run(Context& context, const ast::Truncate& truncate) {
+  const WriteLocks locks = lock_table(context, truncate.subject.table);
   const ast::PartitionSpec& spec = truncate.subject.partition;
   const hms::Table table = require_table(context, truncate.subject.table, "TRUNCATE");
   if (!owns_files(table.parameters)) {
