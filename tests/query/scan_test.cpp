@@ -34,7 +34,6 @@ TEST_CASE("A scan reads visible files in order, at any depth") {
   r.sandbox.write("data/delta_force/c", "5\n");
   CHECK(r.run(external(r, "(n int)") + "select * from t") == Strings{"1", "2", "3", "4", "5"});
   CHECK(r.run("select count(*) from t") == Strings{"5"});
-  CHECK(r.run("select * from t tablesample (1 rows)") == Strings{"1", "3", "5"});
   CHECK(r.run("select input__file__name from t where n = 3") ==
         Strings{r.sandbox.location("data/b")});
   CHECK_THAT(r.error("set mapred.input.dir.recursive=false; select * from t"),

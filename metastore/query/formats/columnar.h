@@ -95,7 +95,10 @@ class Conversion {
     } else if constexpr (std::is_same_v<T, std::int64_t>) {
       set_integer(column, row, stored);
     } else if constexpr (std::is_same_v<T, Int128>) {
-      if (!fits(stored)) return column.set_null(row);
+      if (!fits(stored)) {
+        column.set_null(row);
+        return;
+      }
       column.set<T>(row, stored);
     } else {
       column.set<T>(row, stored);
@@ -107,16 +110,23 @@ class Conversion {
   [[nodiscard]] Value converted(Value stored) const;
 
   void set_integer(Column& column, size_t row, std::int64_t number) const {
-    if (!fits(number)) return column.set_null(row);
+    if (!fits(number)) {
+      column.set_null(row);
+      return;
+    }
     switch (wanted_.kind) {
       case Kind::kTinyint:
-        return column.set<std::int8_t>(row, static_cast<std::int8_t>(number));
+        column.set<std::int8_t>(row, static_cast<std::int8_t>(number));
+        break;
       case Kind::kSmallint:
-        return column.set<std::int16_t>(row, static_cast<std::int16_t>(number));
+        column.set<std::int16_t>(row, static_cast<std::int16_t>(number));
+        break;
       case Kind::kBigint:
-        return column.set<std::int64_t>(row, number);
+        column.set<std::int64_t>(row, number);
+        break;
       default:
-        return column.set<std::int32_t>(row, static_cast<std::int32_t>(number));
+        column.set<std::int32_t>(row, static_cast<std::int32_t>(number));
+        break;
     }
   }
 

@@ -70,7 +70,6 @@ std::string per_file(const TableScan& scan, size_t output) {
 }  // namespace
 
 std::optional<ScanSource> direct_parquet(const TableScan& scan, const Files& files) {
-  if (scan.rows_per_file) return std::nullopt;
   const auto paths = quoted_paths(scan);
   const auto columns = paths ? common_columns(scan, files) : std::nullopt;
   if (!columns) return std::nullopt;

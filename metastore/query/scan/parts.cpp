@@ -122,8 +122,7 @@ Value TableScan::constant(size_t output, const TablePart& part, const DataFile& 
 TableScan prepare_scan(Context& context, const ScanRequest& request) {
   const hms::Table& table = request.table;
   Layouts layouts(context, table);
-  TableScan scan{.stored_columns = layouts.columns().size(),
-                 .rows_per_file = request.rows_per_file};
+  TableScan scan{.stored_columns = layouts.columns().size()};
   const std::vector<Field> columns = with_keys(layouts.columns(), table);
   for (const ScanRequest::Output& output : request.outputs) {
     scan.indexes.push_back(output.index);

@@ -30,7 +30,6 @@ struct TableScan {
   std::vector<size_t> indexes;  ///< Of each output, as in `ScanRequest`.
   size_t stored_columns = 0;
   std::vector<TablePart> parts;
-  std::optional<std::int64_t> rows_per_file;
 };
 
 /// Lists the files. Throws if they, or the outputs, cannot be read.

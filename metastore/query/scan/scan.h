@@ -2,8 +2,6 @@
 
 #include <skep/hms/objects_types.h>
 
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,7 +22,6 @@ struct ScanRequest {
   const hms::Table& table;
   std::vector<hms::Partition> partitions;  ///< Those to read, if the table has keys.
   std::vector<Output> outputs;             ///< May be empty.
-  std::optional<std::int64_t> rows_per_file;
 };
 
 /// A SELECT for DuckDB that gives those outputs in the table's types, whatever each partition's

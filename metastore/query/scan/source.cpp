@@ -1,7 +1,7 @@
 #include "query/scan/source.h"
 
 #include <algorithm>
-#include <limits>
+#include <map>
 
 #include "query/formats/orc/orc.h"
 #include "query/formats/parquet/parquet.h"
@@ -23,8 +23,8 @@ std::vector<PartSplit> cut_splits(const TableScan& scan) {
   std::vector<PartSplit> splits;
   for (const TablePart& part : scan.parts) {
     for (const DataFile& file : part.files) {
-      const bool is_cut = file.size > kSplitBytes && !scan.rows_per_file &&
-                          part.layout->format->can_split(*part.layout, file);
+      const bool is_cut =
+          file.size > kSplitBytes && part.layout->format->can_split(*part.layout, file);
       const std::int64_t step = is_cut ? kSplitBytes : file.size;
       for (std::int64_t begin = 0; begin < file.size; begin += step) {
         splits.push_back({&part, &file, begin, std::min(begin + step, file.size)});
@@ -59,7 +59,6 @@ std::int64_t estimate_rows(const TableScan& scan, const Files& files) {
     std::int64_t bytes = 0;
   };
   std::map<const Format*, Share> shares;
-  double file_count = 0;
   for (const TablePart& part : scan.parts) {
     for (const DataFile& file : part.files) {
       Share& share = shares[part.layout->format];
@@ -67,15 +66,11 @@ std::int64_t estimate_rows(const TableScan& scan, const Files& files) {
         share = {part.layout.get(), &file, share.bytes};
       }
       share.bytes += file.size;
-      ++file_count;
     }
   }
   double rows = 0;
   for (const auto& [format, share] : shares) {
     rows += static_cast<double>(share.bytes) * rows_per_byte(*share.layout, *share.largest, files);
-  }
-  if (scan.rows_per_file) {
-    rows = std::min(rows, file_count * static_cast<double>(*scan.rows_per_file));
   }
   return static_cast<std::int64_t>(std::clamp(rows, 1.0, 1e18));
 }
@@ -84,8 +79,7 @@ std::int64_t estimate_rows(const TableScan& scan, const Files& files) {
 class SplitReader final : public RowReader {
  public:
   SplitReader(const TableScan& scan, const PartSplit& split, const std::vector<size_t>& wanted,
-              const Files& files)
-      : left_(scan.rows_per_file.value_or(std::numeric_limits<std::int64_t>::max())) {
+              const Files& files) {
     const Layout& layout = *split.part->layout;
     std::vector<size_t> stored;
     for (size_t target = 0; target < wanted.size(); ++target) {
@@ -107,7 +101,6 @@ class SplitReader final : public RowReader {
   }
 
   size_t read(std::span<Column> columns) override {
-    if (left_ <= 0) return 0;
     const Batch scratch = unconverted_.empty() ? Batch() : Batch(unconverted_);
     auto spare = scratch.columns.begin();
     std::vector<Column> stored;
@@ -115,8 +108,7 @@ class SplitReader final : public RowReader {
     for (const Target& target : targets_) {
       stored.push_back(target.is_converted ? *spare++ : columns[target.column]);
     }
-    const size_t rows = std::min(reader_->read(stored), static_cast<size_t>(left_));
-    left_ -= static_cast<std::int64_t>(rows);
+    const size_t rows = reader_->read(stored);
 
     for (size_t i = 0; i < targets_.size(); ++i) {
       Column& column = columns[targets_[i].column];
@@ -145,7 +137,6 @@ class SplitReader final : public RowReader {
     }
   }
 
-  std::int64_t left_;
   std::vector<Target> targets_;
   std::vector<Field> unconverted_;
   std::vector<std::pair<size_t, Value>> constants_;

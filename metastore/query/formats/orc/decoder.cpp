@@ -123,14 +123,20 @@ OrcDecoder::OrcDecoder(const orc::Type* stored, const Field& wanted, const OrcCl
 void OrcDecoder::copy_member(const orc::StructVectorBatch& parent, const orc::Type& parent_type,
                              Column& column, Rows rows) const {
   for (size_t i = 0; i < parent.fields.size(); ++i) {
-    if (parent_type.getSubtype(i) == stored_) return copy(*parent.fields[i], column, rows);
+    if (parent_type.getSubtype(i) == stored_) {
+      copy(*parent.fields[i], column, rows);
+      return;
+    }
   }
   columnar::set_nulls(column, rows.to, rows.count);
 }
 
 void OrcDecoder::copy(const orc::ColumnVectorBatch& vector, Column& column, Rows rows) const {
   if (rows.count == 0) return;
-  if (conversion_) return copy_primitives(vector, column, rows);
+  if (conversion_) {
+    copy_primitives(vector, column, rows);
+    return;
+  }
   if (stored_->getKind() == orc::LIST) {
     const auto& list = dynamic_cast<const orc::ListVectorBatch&>(vector);
     const Rows added = add_elements(list, list.offsets.data(), column, rows);
@@ -175,18 +181,24 @@ void OrcDecoder::copy_primitives(const orc::ColumnVectorBatch& vector, Column& c
   const auto each = [&](const auto& get) { copy_each(vector, column, rows, get); };
   if (const auto* integers = dynamic_cast<const orc::LongVectorBatch*>(&vector)) {
     const std::int64_t* data = integers->data.data();
-    if (kind == orc::BOOLEAN) return each([&](size_t row) { return data[row] != 0; });
-    if (kind != orc::DATE || !clock_->is_hybrid) return each([&](size_t row) { return data[row]; });
-    each([&](size_t row) {
-      return std::int64_t{from_hybrid_days(static_cast<std::int32_t>(data[row]))};
-    });
+    if (kind == orc::BOOLEAN) {
+      each([&](size_t row) { return data[row] != 0; });
+    } else if (kind != orc::DATE || !clock_->is_hybrid) {
+      each([&](size_t row) { return data[row]; });
+    } else {
+      each([&](size_t row) {
+        return std::int64_t{from_hybrid_days(static_cast<std::int32_t>(data[row]))};
+      });
+    }
   } else if (const auto* reals = dynamic_cast<const orc::DoubleVectorBatch*>(&vector)) {
     const double* data = reals->data.data();
-    if (kind == orc::DOUBLE) return each([&](size_t row) { return data[row]; });
-    if (column.type().kind == Kind::kDouble) {
-      return each([&](size_t row) { return widened(static_cast<float>(data[row])); });
+    if (kind == orc::DOUBLE) {
+      each([&](size_t row) { return data[row]; });
+    } else if (column.type().kind == Kind::kDouble) {
+      each([&](size_t row) { return widened(static_cast<float>(data[row])); });
+    } else {
+      each([&](size_t row) { return static_cast<float>(data[row]); });
     }
-    each([&](size_t row) { return static_cast<float>(data[row]); });
   } else if (const auto* texts = dynamic_cast<const orc::StringVectorBatch*>(&vector)) {
     each([kind, data = texts->data.data(), lengths = texts->length.data()](size_t row) {
       const std::string_view text(data[row], static_cast<size_t>(lengths[row]));
@@ -205,7 +217,8 @@ void OrcDecoder::copy_decimals(const orc::ColumnVectorBatch& vector, Column& col
                                Rows rows) const {
   if (const auto* narrow = dynamic_cast<const orc::Decimal64VectorBatch*>(&vector)) {
     const std::int64_t* data = narrow->values.data();
-    return copy_each(vector, column, rows, [&](size_t row) { return Int128{data[row]}; });
+    copy_each(vector, column, rows, [&](size_t row) { return Int128{data[row]}; });
+    return;
   }
   const orc::Int128* data = dynamic_cast<const orc::Decimal128VectorBatch&>(vector).values.data();
   copy_each(vector, column, rows, [&](size_t row) {

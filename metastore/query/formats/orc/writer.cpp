@@ -26,7 +26,10 @@ class Output final : public orc::OutputStream {
   const std::string& getName() const override { return name_; }
   void write(const void* bytes, size_t length) override {
     const std::string_view text(static_cast<const char*>(bytes), length);
-    if (!held) return file_.write(text);
+    if (!held) {
+      file_.write(text);
+      return;
+    }
     held->append(text);
   }
   void close() override {}
@@ -103,7 +106,10 @@ class Encoder {
       present[i] = rows[i] == kNoRow ? 0 : 1;
       vector.hasNulls |= rows[i] == kNoRow;
     }
-    if (column.type().is_primitive()) return fill_primitives(vector, column, rows);
+    if (column.type().is_primitive()) {
+      fill_primitives(vector, column, rows);
+      return;
+    }
     if (auto* list = dynamic_cast<orc::ListVectorBatch*>(&vector)) {
       fill(*list->elements, column.elements(), element_rows(column, rows, list->offsets.data()));
     } else if (auto* map = dynamic_cast<orc::MapVectorBatch*>(&vector)) {

@@ -155,8 +155,14 @@ void ParquetAssembler::start(parquet::RowGroupReader& group) {
 }
 
 void ParquetAssembler::read(Column& column, size_t rows) {
-  if (leaves_.empty()) return columnar::set_nulls(column, 0, rows);
-  if (root_.shape == Part::Shape::kPrimitive) return leaves_.front()->read(column, rows);
+  if (leaves_.empty()) {
+    columnar::set_nulls(column, 0, rows);
+    return;
+  }
+  if (root_.shape == Part::Shape::kPrimitive) {
+    leaves_.front()->read(column, rows);
+    return;
+  }
   for (size_t row = 0; row < rows; ++row) column.set_value(row, root_.take());
 }
 

@@ -94,7 +94,7 @@ std::int64_t nanos_per_tick(const parquet::TimestampLogicalType& type) {
 /// Chooses how to decode a column.
 struct LeafMaker {
   template <class Physical, class Decode>
-  [[nodiscard]] std::unique_ptr<ParquetLeaf> leaf(Decode decode) const {
+  [[nodiscard]] std::unique_ptr<ParquetLeaf> leaf(const Decode& decode) const {
     return std::make_unique<TypedLeaf<Physical, Decode>>(
         index, column.max_definition_level(), columnar::Conversion(stored, wanted), decode);
   }

@@ -170,16 +170,19 @@ class Shredder {
     }
     switch (column.type().kind) {
       case Kind::kArray:
-        return write(column.elements(), elements_of(column, entries));
+        write(column.elements(), elements_of(column, entries));
+        break;
       case Kind::kMap:
         entries = elements_of(column, entries);
         write(column.elements().field(0), entries, true);
-        return write(column.elements().field(1), std::move(entries));
+        write(column.elements().field(1), std::move(entries));
+        break;
       case Kind::kStruct:
         for (size_t i = 0; i < column.type().fields.size(); ++i) write(column.field(i), entries);
-        return;
+        break;
       default:
-        return write_primitives(column, entries);
+        write_primitives(column, entries);
+        break;
     }
   }
 
@@ -218,27 +221,35 @@ class Shredder {
   void write_primitives(const Column& column, const Entries& entries) {
     switch (column.type().kind) {
       case Kind::kBoolean:
-        return write_as_held<parquet::BooleanType>(column, entries);
+        write_as_held<parquet::BooleanType>(column, entries);
+        break;
       case Kind::kBigint:
-        return write_as_held<parquet::Int64Type>(column, entries);
+        write_as_held<parquet::Int64Type>(column, entries);
+        break;
       case Kind::kFloat:
-        return write_as_held<parquet::FloatType>(column, entries);
+        write_as_held<parquet::FloatType>(column, entries);
+        break;
       case Kind::kDouble:
-        return write_as_held<parquet::DoubleType>(column, entries);
+        write_as_held<parquet::DoubleType>(column, entries);
+        break;
       case Kind::kDecimal:
-        return write_decimals(column, entries);
+        write_decimals(column, entries);
+        break;
       case Kind::kTimestamp:
-        return write_leaf<parquet::Int96Type>(
+        write_leaf<parquet::Int96Type>(
             entries, [&](size_t row) { return int96(zone_.to_utc(column.get<Int128>(row))); });
+        break;
       case Kind::kString:
       case Kind::kChar:
       case Kind::kVarchar:
       case Kind::kBinary:
-        return write_bytes(column, entries);
+        write_bytes(column, entries);
+        break;
       default:
-        return write_leaf<parquet::Int32Type>(entries, [&](size_t row) {
+        write_leaf<parquet::Int32Type>(entries, [&](size_t row) {
           return static_cast<std::int32_t>(columnar::integer_at(column, row));
         });
+        break;
     }
   }
 
