@@ -1,9 +1,9 @@
 // `format_number`, which is Java's DecimalFormat in the US locale.
 
-#include <absl/strings/str_format.h>
 #include <absl/strings/strip.h>
 
 #include <cmath>
+#include <format>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -137,7 +137,7 @@ std::string laid_out(const Digits& number, const Layout& layout) {
 /// Which side of its shortest digits a double really is on.
 int side_of(double size, const Digits& shortest) {
   if (!shortest.digits.ends_with('5')) return 0;
-  std::string exact = absl::StrFormat("%.60e", size);
+  std::string exact = std::format("{:.60e}", size);
   exact.resize(exact.find('e'));
   std::erase(exact, '.');
   exact.erase(exact.find_last_not_of('0') + 1);

@@ -84,7 +84,7 @@ class CharacterSet {
     std::u16string units(bytes.size() + 1, u'\0');
     UErrorCode status = U_ZERO_ERROR;
     const int size = ucnv_toUChars(converter_.getAlias(), units.data(), int_size(units),
-                                   bytes.data(), int_size(bytes), &status);
+                                   bytes.data(), static_cast<int>(bytes.size()), &status);
     if (U_FAILURE(status) != 0) {
       fail(ErrorKind::kInvalidInput, "decode was given bytes that are not ", name_);
     }

@@ -34,7 +34,7 @@ void merge_repeats(std::vector<Json>& members) {
   }
   std::ranges::sort(repeats);
   std::erase_if(members, [&](const Json& one) {
-    return std::ranges::binary_search(repeats, &one, std::less<const Json*>());
+    return std::ranges::binary_search(repeats, &one, std::less<>());
   });
 }
 
@@ -171,7 +171,10 @@ const Json* Json::member(std::string_view wanted) const {
 }
 
 void Json::write(std::string& out) const {
-  if (shape == Shape::kString || text.ends_with("Infinity")) return write_string(out, text);
+  if (shape == Shape::kString || text.ends_with("Infinity")) {
+    write_string(out, text);
+    return;
+  }
   if (shape == Shape::kNull || shape == Shape::kWord) {
     out += shape == Shape::kNull ? "null" : text;
     return;

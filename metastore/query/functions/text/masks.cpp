@@ -44,7 +44,8 @@ class Options {
  private:
   /// Null, an int, or a string that is not empty.
   Value next() {
-    if (++index_ >= call_.arguments.size() || !call_.arguments[index_].is_constant) return {};
+    ++index_;
+    if (index_ >= call_.arguments.size() || !call_.arguments[index_].is_constant) return {};
     const Type& type = primitive(call_, index_).type;
     const Value given = call_.constant(index_, type);
     if (given.is_null()) return {};

@@ -86,8 +86,8 @@ bool are_equal(const Value& left, const Type& left_type, const Value& right,
 /// Values of different types are never equal here, not even an int and a bigint.
 Term field(const Call& call) {
   call.expect(2, SIZE_MAX);
-  std::vector<Type> types;
-  for (size_t i = 0; i < call.arguments.size(); ++i) types.push_back(primitive(call, i).type);
+  std::vector<Type> types(call.arguments.size());
+  for (size_t i = 0; i < call.arguments.size(); ++i) types[i] = primitive(call, i).type;
   return value_function(call, Kind::kInt, call.arguments, [types](const Value::List& in) -> Value {
     for (size_t i = 1; i < in.size() && !in[0].is_null(); ++i) {
       if (types[i].kind == types[0].kind && !in[i].is_null() &&

@@ -5,6 +5,7 @@
 #include <re2/re2.h>
 
 #include <cmath>
+#include <format>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -89,7 +90,7 @@ std::string fixed(const Specifier& specifier, Digits number, int places) {
 std::string scientific(const Specifier& specifier, Digits number, int places) {
   number.round(places + 1 - number.point, 1);
   const int exponent = number.digits.empty() ? 0 : std::exchange(number.point, 1) - 1;
-  return absl::StrFormat("%se%+03d", fixed(specifier, number, places), exponent);
+  return std::format("{}e{:+03}", fixed(specifier, number, places), exponent);
 }
 
 std::string general(const Specifier& specifier, Digits number, int digits) {
@@ -104,7 +105,7 @@ std::string hexadecimal(const Specifier& specifier, double size) {
   if (specifier.precision || specifier.has('0') || std::fpclassify(size) == FP_SUBNORMAL) {
     specifier.refuse();
   }
-  std::string text = absl::StrFormat("%a", size);
+  std::string text = std::format("0x{:a}", size);
   std::erase(text, '+');
   if (text.find('.') == std::string::npos) text.insert(text.find('p'), ".0");
   return text;
@@ -138,9 +139,9 @@ std::string integer(const Specifier& specifier, std::int64_t number, Kind kind) 
   }
   const unsigned bits = 8U << (static_cast<unsigned>(kind) - static_cast<unsigned>(Kind::kTinyint));
   const std::uint64_t pattern = static_cast<std::uint64_t>(number) & (UINT64_MAX >> (64 - bits));
-  return with_sign(specifier, false,
-                   specifier.conversion() == 'o' ? absl::StrFormat("%o", pattern)
-                                                 : absl::StrFormat("%x", pattern));
+  return with_sign(
+      specifier, false,
+      specifier.conversion() == 'o' ? std::format("{:o}", pattern) : std::format("{:x}", pattern));
 }
 
 std::string character(const Specifier& specifier, const Value& value, const Type& type) {
@@ -172,7 +173,7 @@ std::string converted(const Specifier& specifier, const Value& value, const Type
       return cut(specifier, java_text(value, type));
     case 'h':
       if (type.kind != Kind::kInt) specifier.refuse();
-      return cut(specifier, absl::StrFormat("%x", static_cast<std::uint32_t>(value.integer())));
+      return cut(specifier, std::format("{:x}", static_cast<std::uint32_t>(value.integer())));
     case 'c':
       return character(specifier, value, type);
     case 'd':

@@ -1,13 +1,13 @@
 #include "query/functions/text/regex_syntax.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/str_format.h>
 #include <absl/strings/strip.h>
 #include <unicode/uniset.h>
 #include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
+#include <format>
 #include <optional>
 #include <vector>
 
@@ -59,7 +59,7 @@ constexpr std::string_view kNotInCrLf = R"((?!(?<=\r)\n))";
 constexpr size_t kDeepestClass = 100;
 constexpr char32_t kLastCode = 0x10FFFF;
 
-std::string spelt(char32_t code) { return absl::StrFormat("\\x{%x}", std::uint32_t{code}); }
+std::string spelt(char32_t code) { return std::format("\\x{{{:x}}}", std::uint32_t{code}); }
 
 std::string spelt(Set set) {
   set.remove(0xD800, 0xDFFF);
@@ -235,8 +235,8 @@ class Translator {
     if (take(U"z")) return "(?:\\z)";
     if (take(U"Z")) return line_end(false);
     if (take(U"R")) return "\\R";
-    if (take(U"b")) return absl::StrFormat("(?(?<=%1$s)(?!%1$s)|(?=%1$s))", kWord);
-    if (take(U"B")) return absl::StrFormat("(?(?<=%1$s)(?=%1$s)|(?!%1$s))", kWord);
+    if (take(U"b")) return std::format("(?(?<={0})(?!{0})|(?={0}))", kWord);
+    if (take(U"B")) return std::format("(?(?<={0})(?={0})|(?!{0}))", kWord);
     if (take(U"k<")) return back_reference(group_name());
     if (next_is(U"G")) fail(ErrorKind::kUnsupported, "\\G in a pattern is not supported");
     if (next_is(U"123456789")) {
@@ -331,7 +331,7 @@ class Translator {
       return 0x10000 + ((unit - 0xD800) << 10U) + (number(16, 4, 4, kLastCode) & 0x3FFU);
     }
     if (code < 0x80 && absl::ascii_isalnum(static_cast<unsigned char>(code))) {
-      invalid(absl::StrFormat("\\%c is no escape", static_cast<char>(code)));
+      invalid(std::format("\\{} is no escape", static_cast<char>(code)));
     }
     return code;
   }
