@@ -217,7 +217,7 @@ TEST_CASE_METHOD(AtHome, "a signal cancels the statement, and no later one runs"
     CHECK(status == 128 + signal);
     CHECK_THAT(running.output(), !ContainsSubstring("42"));
     CHECK(rows("show tables").empty());
-    CHECK(sandbox.files(warehouse) == Strings{});
+    CHECK(sandbox.files(warehouse).empty());
   }
 }
 

@@ -1,11 +1,11 @@
 #include "shell.h"
 
 #include <absl/cleanup/cleanup.h>
-#include <absl/strings/str_format.h>
 #include <fcntl.h>
 #include <poll.h>
 
 #include <chrono>
+#include <format>
 #include <system_error>
 #include <thread>
 
@@ -50,8 +50,8 @@ class Watcher {
     const double seconds = seconds_since(start_);
     if (!shows_progress_ || seconds < 1) return;
     const std::optional<double> part = session_.progress();
-    console_.show_progress(absl::StrFormat("Running for %.1f seconds", seconds) +
-                           (part ? absl::StrFormat(", %.0f%% read", *part * 100) : ""));
+    console_.show_progress(std::format("Running for {:.1f} seconds", seconds) +
+                           (part ? std::format(", {:.0f}% read", *part * 100) : ""));
   }
 
   query::Session& session_;
@@ -180,7 +180,7 @@ void Shell::execute(const std::string& statement) {
   if (!result.is_setting) console_.inform("OK");
   const size_t count = result.rows ? print(result, std::move(first)) : 0;
   if (result.is_setting) return;
-  console_.inform(absl::StrFormat("Time taken: %.3f seconds", seconds_since(start)) +
+  console_.inform(std::format("Time taken: {:.3f} seconds", seconds_since(start)) +
                   (count == 0 ? "" : absl::StrCat(", Fetched: ", count, " row(s)")));
 }
 
