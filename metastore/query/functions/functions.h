@@ -46,6 +46,8 @@ struct Call {
   std::vector<Term> arguments;  ///< None for `count(*)`.
   bool is_distinct = false;
   std::string over{};  // NOLINT(readability-redundant-member-init): ` OVER (...)`, or empty.
+  /// If the rows were sorted, ` ORDER BY ...` for an aggregate whose result depends on that.
+  std::string order{};  // NOLINT(readability-redundant-member-init)
 };
 
 struct Function {

@@ -184,11 +184,13 @@ Term Binder::bind_aggregate(const ast::Expr& expr, const Function& function) {
   fail_at(expr.place, ErrorKind::kInvalidInput, "the aggregate ", expr.name, " cannot stand here");
 }
 
-Term Binder::bind_function(const ast::Expr& call, const Function& function, std::string over) {
+Term Binder::bind_function(const ast::Expr& call, const Function& function, std::string over,
+                           std::string order) {
   Call bound{.environment = planner.context.environment,
              .name = call.name,
              .is_distinct = call.is_distinct,
-             .over = std::move(over)};
+             .over = std::move(over),
+             .order = std::move(order)};
   for (const ast::Expr& argument : call.arguments) {
     if (argument.form != Form::kStar) {
       bound.arguments.push_back(bind(argument));

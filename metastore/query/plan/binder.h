@@ -23,7 +23,8 @@ class Binder {
   /// For WHERE, ON and HAVING.
   Term bind_condition(const ast::Expr& expr);
   /// The call of an aggregate or a generator.
-  Term bind_function(const ast::Expr& call, const Function& function, std::string over = "");
+  Term bind_function(const ast::Expr& call, const Function& function, std::string over = "",
+                     std::string order = "");
   /// `sql direction NULLS ...`
   static std::string sort_sql(const std::string& sql, const ast::SortKey& key);
 

@@ -130,6 +130,7 @@ Relation Planner::lateral_view(const ast::From& from, const Surroundings& around
   Binder binder(*this, around, input);
   Relation result =
       generate(binder, *from.expr, from.columns, [&] { return input.sql; }, from.is_outer);
+  result.is_sorted = input.is_sorted;
   qualify(result.columns, from.alias);
   result.columns.insert(result.columns.begin(), input.columns.begin(), input.columns.end());
   return result;

@@ -1,5 +1,6 @@
 #include "query/plan/grouping.h"
 
+#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
@@ -83,7 +84,12 @@ Term Grouping::key_for(const ScopeColumn& column, const Place& place) const {
 Term Grouping::aggregate(const ast::Expr& call, const Function& function) {
   if (is_closed_)
     fail_at(call.place, ErrorKind::kInvalidInput, "this ", call.name, " is not in the select list");
-  return add_output(rows_.bind_function(call, function));
+  if (rows_.input.is_sorted && position_.empty())
+    position_ = rows_.planner.new_column(Kind::kBigint).sql;
+  const std::string order = position_.empty() ? "" : " ORDER BY " + position_;
+  const Term term = rows_.bind_function(call, function, "", order);
+  needs_position_ = needs_position_ || (!order.empty() && absl::StrContains(term.sql, order));
+  return add_output(term);
 }
 
 Term Grouping::grouping_bits(const ast::Expr& expr) {
@@ -113,7 +119,8 @@ std::string Grouping::sql(const std::string& from) const {
   if (key_names_.empty()) columns.emplace_back("count(*)");
   const std::string groups = has_sets() ? sets_ : absl::StrJoin(key_names_, ", ");
   return absl::StrCat("(SELECT ", absl::StrJoin(columns, ", "), " FROM (SELECT *", key_definitions_,
-                      " FROM ", from, ")", groups.empty() ? "" : " GROUP BY ", groups, ")");
+                      needs_position_ ? ", row_number() OVER () AS " + position_ : "", " FROM ",
+                      from, ")", groups.empty() ? "" : " GROUP BY ", groups, ")");
 }
 
 }  // namespace skep::query

@@ -44,6 +44,9 @@ class Grouping {
   std::vector<std::string> key_names_;
   std::string key_definitions_;
   std::string sets_;
+  /// The number of each sorted row, since DuckDB's threads gather a group in any order.
+  std::string position_;
+  bool needs_position_ = false;
   std::map<std::string, Term> outputs_;  ///< By SQL.
 };
 

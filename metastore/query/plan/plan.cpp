@@ -6,14 +6,6 @@
 #include "query/plan/planner.h"
 
 namespace skep::query {
-namespace {
-
-bool is_ordered(const ast::Query& query) {
-  return !query.order_by.empty() || !query.sort_by.empty() ||
-         (query.form == ast::Query::Form::kNested && is_ordered(query.inputs.front()));
-}
-
-}  // namespace
 
 Plan plan_query(Context& context, const ast::Query& query) {
   return plan_query(context, query, {});
@@ -22,7 +14,7 @@ Plan plan_query(Context& context, const ast::Query& query) {
 Plan plan_query(Context& context, const ast::Query& query, const std::vector<Type>& targets) {
   Planner planner(context);
   const Relation rows = planner.query(query, {.database = context.catalog.database()}, targets);
-  Plan plan{.is_ordered = is_ordered(query)};
+  Plan plan{.is_ordered = rows.is_sorted};
   std::vector<std::string> items;
   for (const ScopeColumn& column : rows.columns) {
     items.push_back(sql_cast(column.term.sql, column.term.type) + " AS " + sql_field(items.size()));

@@ -19,7 +19,7 @@ struct Plan {
   std::vector<Field> columns;
   /// The same as a header shows them, such as `kv.k`.
   std::vector<std::string> headings;
-  bool is_ordered = false;  ///< By ORDER BY, SORT BY or CLUSTER BY.
+  bool is_ordered = false;  ///< By its own sorting clause, or by a subquery's.
   /// For EXPLAIN: a line for each table that is read.
   std::vector<std::string> inputs;
 };

@@ -53,6 +53,7 @@ struct Relation {
 
   std::string sql;
   std::vector<ScopeColumn> columns;
+  bool is_sorted = false;  ///< By a clause of its own, or of a query whose order it keeps.
 };
 
 }  // namespace skep::query

@@ -72,7 +72,9 @@ Relation close(Binder& binder, const ast::Query& query, Relation rows) {
   const std::string clauses = closing_clauses(binder, query, rows.columns);
   if (clauses.empty()) return rows;
   if (query.limit) rows.forget_origins();
-  return project(binder.planner, std::move(rows.columns), "SELECT", rows.sql + clauses);
+  Relation result = project(binder.planner, std::move(rows.columns), "SELECT", rows.sql + clauses);
+  result.is_sorted = rows.is_sorted || !sort_keys(query).empty();
+  return result;
 }
 
 class SelectPlanner {
@@ -107,6 +109,8 @@ class SelectPlanner {
     const std::string clauses = closing_clauses(items_, query_, outputs_);
     Relation result = project(planner_, outputs_, "SELECT", source() + clauses);
     if (query_.limit || !passes_filters()) result.forget_origins();
+    result.is_sorted =
+        !sort_keys(query_).empty() || (input_.is_sorted && !grouping_ && !items_.uses.has_window);
     return result;
   }
 

@@ -104,8 +104,10 @@ Term collect_list(const Call& call) {
   call.expect(1);
   const Term& operand = call.arguments[0];
   return {.type = Type::array(operand.type),
-          .sql = absl::StrCat("coalesce(list_filter(", call.aggregate("list", operand.sql),
-                              ", lambda item: item IS NOT NULL), [])")};
+          .sql = absl::StrCat(
+              "coalesce(list_filter(",
+              call.aggregate("list", operand.sql + (call.is_distinct ? "" : call.order)),
+              ", lambda item: item IS NOT NULL), [])")};
 }
 
 // In the order in which they are first seen, which DuckDB's DISTINCT does not keep.
