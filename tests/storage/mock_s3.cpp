@@ -120,8 +120,9 @@ struct MockS3::State {
   void put(const std::string& object, const httplib::Request& http, httplib::Response& response) {
     response.set_header("ETag", "1");
     if (http.has_param("uploads")) {
-      response.set_content(element("InitiateMultipartUploadResult", element("UploadId", "1")),
-                           kXml);
+      response.set_content(
+          "<InitiateMultipartUploadResult><UploadId>1</UploadId></InitiateMultipartUploadResult>",
+          kXml);
     } else if (!http.has_param("uploadId")) {
       objects[object] = payload(http);
     } else if (http.method == "PUT") {
@@ -129,7 +130,8 @@ struct MockS3::State {
     } else {
       if (http.method == "POST") objects[object] = uploads[object];
       uploads.erase(object);
-      response.set_content(element("CompleteMultipartUploadResult", element("ETag", "1")), kXml);
+      response.set_content(
+          "<CompleteMultipartUploadResult><ETag>1</ETag></CompleteMultipartUploadResult>", kXml);
     }
   }
 
@@ -147,7 +149,7 @@ struct MockS3::State {
       if (http.get_param_value("delimiter") == "/" && slash != std::string::npos) {
         const std::string directory = next->first.substr(key_start, slash + 1 - key_start);
         if (directories.insert(directory).second)
-          contents += element("CommonPrefixes", element("Prefix", directory));
+          contents += "<CommonPrefixes>" + element("Prefix", directory) + "</CommonPrefixes>";
         continue;
       }
       absl::StrAppend(&contents, "<Contents>", element("Key", next->first.substr(key_start)),
