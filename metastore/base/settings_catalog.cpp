@@ -19,7 +19,8 @@ std::vector<Setting> catalog_settings() {
        &Settings::uris,
        "",
        kPrivate,
-       "The server that `ls` and `show` ask. With none, they open the store. Flag: `--uri`."},
+       "The server that `ls`, `show`, `locks` and `sql` ask. With none, they open the store. Flag: "
+       "`--uri`."},
       {{"skep.store", "javax.jdo.option.ConnectionURL"},
        &Settings::store,
        "",

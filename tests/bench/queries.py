@@ -133,6 +133,8 @@ class Bench:
             [
                 f"CREATE DATABASE {name}",
                 f"CREATE EXTERNAL TABLE {name}.small {columns} LOCATION '{directory}'",
+                # Both read one file, so that neither pays again for how it merged.
+                f"CREATE TABLE {name}.one STORED AS PARQUET AS SELECT * FROM {name}.small",
                 f"CREATE TABLE {name}.merged {columns} STORED AS PARQUET",
                 f"CREATE TABLE {name}.spread {columns} PARTITIONED BY (p int) STORED AS PARQUET",
             ]
@@ -141,7 +143,7 @@ class Bench:
             [
                 f"INSERT OVERWRITE TABLE {name}.merged SELECT * FROM {name}.small",
                 f"INSERT OVERWRITE TABLE {name}.spread PARTITION (p)"
-                f" SELECT n, label, n % {partitions} FROM {name}.merged",
+                f" SELECT n, label, n % {partitions} p FROM {name}.one DISTRIBUTE BY p",
                 f"SELECT count(*), count(DISTINCT p) FROM {name}.spread",
             ]
         )

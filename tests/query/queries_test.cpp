@@ -80,6 +80,20 @@ TEST_CASE("collect_list keeps the order of a sorted subquery that many threads r
     WHERE all_n = sort_array(all_n))") == Strings{"3"});
 }
 
+TEST_CASE("a random value is drawn once for each row") {
+  Runner runner;
+  runner.run("CREATE VIEW n AS SELECT posexplode(split(space(998), ' ')) AS (id, s)");
+  for (const char* sql :
+       {"SELECT count(*) = 999 FROM n WHERE cast(rand() * 2 AS INT) IN (0, 1)",
+        "SELECT count(CASE int(rand() * 2) WHEN 0 THEN 'a' WHEN 1 THEN 'b' END) = 999 FROM n",
+        "SELECT min(r) > 0.5 FROM (SELECT id, rand() r FROM n GROUP BY id HAVING r > 0.5) a",
+        "SELECT r > 0.9 FROM (SELECT rand() r FROM n ORDER BY -r LIMIT 1) a",
+        "SELECT count(DISTINCT r) = 999 FROM (SELECT uuid() r FROM n) a"}) {
+    CAPTURE(sql);
+    CHECK(runner.run(sql) == Strings{"true"});
+  }
+}
+
 TEST_CASE("generators make rows") {
   check(
       {{"SELECT explode(map('a', 1)) AS (x, y)", {"a\t1"}},

@@ -170,8 +170,14 @@ Term Binder::bind_call(const ast::Expr& expr) {
   if (function->role == Role::kGenerator)
     refuse(" must be alone in its select list, or in a LATERAL VIEW");
   if (expr.is_distinct) refuse(" does not take DISTINCT");
-  uses.needs_more = uses.needs_more || function->role == Role::kVolatile;
-  return bind_function(expr, *function);
+  Term term = bind_function(expr, *function);
+  if (function->role != Role::kVolatile) return term;
+  uses.needs_more = true;
+  ++planner.volatile_calls;
+  if (!drawn) return term;
+  Term column = planner.new_column(term.type);
+  absl::StrAppend(&*drawn, ", ", term.sql, " AS ", column.sql);
+  return column;
 }
 
 Term Binder::bind_aggregate(const ast::Expr& expr, const Function& function) {

@@ -43,6 +43,10 @@ class Binder {
   std::multimap<std::string, Term> aliases;
   bool prefers_aliases = false;
 
+  /// If set, each volatile call becomes a column, which is defined here as `, call AS name`. DuckDB
+  /// copies expressions as it rewrites them, and each copy would draw a value of its own.
+  std::optional<std::string> drawn;
+
   /// What has been bound so far.
   struct Uses {
     std::vector<const ScopeColumn*> columns;

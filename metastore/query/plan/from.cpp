@@ -85,7 +85,9 @@ std::string merge_columns(Binder& binder, const ast::From& from, const Relation&
 Relation Planner::from(const ast::From& from, const Surroundings& around) {
   if (from.form == Form::kJoin) return join(from, around);
   if (from.form == Form::kLateral) return lateral_view(from, around);
+  const size_t before = volatile_calls;
   Relation result = from.form == Form::kTable ? table(from, around) : query(*from.query, around);
+  has_volatile_source = has_volatile_source || volatile_calls > before;
   qualify(result.columns, from.alias.empty() ? from.table.table : from.alias);
   if (!from.columns.empty() && from.columns.size() != result.columns.size()) {
     fail_at(from.place, ErrorKind::kInvalidInput, from.alias, " has ", result.columns.size(),

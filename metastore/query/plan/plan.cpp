@@ -14,7 +14,7 @@ Plan plan_query(Context& context, const ast::Query& query) {
 Plan plan_query(Context& context, const ast::Query& query, const std::vector<Type>& targets) {
   Planner planner(context);
   const Relation rows = planner.query(query, {.database = context.catalog.database()}, targets);
-  Plan plan{.is_ordered = rows.is_sorted};
+  Plan plan{.is_ordered = rows.is_sorted, .has_volatile_source = planner.has_volatile_source};
   std::vector<std::string> items;
   for (const ScopeColumn& column : rows.columns) {
     items.push_back(sql_cast(column.term.sql, column.term.type) + " AS " + sql_field(items.size()));

@@ -20,6 +20,8 @@ struct Plan {
   /// The same as a header shows them, such as `kv.k`.
   std::vector<std::string> headings;
   bool is_ordered = false;  ///< By its own sorting clause, or by a subquery's.
+  /// Whether a subquery or view that it reads calls a function such as `rand`.
+  bool has_volatile_source = false;
   /// For EXPLAIN: a line for each table that is read.
   std::vector<std::string> inputs;
 };

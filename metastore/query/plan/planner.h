@@ -55,6 +55,8 @@ class Planner {
   Context& context;
   std::map<size_t, Expansion> expansions;
   std::vector<std::string> open_views;
+  size_t volatile_calls = 0;
+  bool has_volatile_source = false;
 
  private:
   Relation values(const ast::Query& query, const Surroundings& around,

@@ -77,6 +77,12 @@ Relation close(Binder& binder, const ast::Query& query, Relation rows) {
   return result;
 }
 
+/// `from`, with a column for each volatile call that the binder has met.
+std::string with_draws(const Binder& binder, const std::string& from) {
+  return binder.drawn->empty() ? from
+                               : absl::StrCat("(SELECT *", *binder.drawn, " FROM ", from, ")");
+}
+
 class SelectPlanner {
  public:
   SelectPlanner(Planner& planner, const ast::Query& query, const Surroundings& around)
@@ -88,8 +94,10 @@ class SelectPlanner {
         items_(planner, around, input_) {}
 
   Relation plan() {
-    from_ = input_.sql;
-    if (select_.where) from_ += " WHERE " + bind_filter(rows_, *select_.where, input_.columns).sql;
+    rows_.drawn = items_.drawn = "";
+    if (select_.where) from_ = " WHERE " + bind_filter(rows_, *select_.where, input_.columns).sql;
+    from_.insert(0, with_draws(rows_, input_.sql));
+    rows_.drawn = "";
     if (is_grouped(query_)) {
       items_.grouping = &grouping_.emplace(rows_);
       grouping_->group_by(select_);
@@ -122,7 +130,8 @@ class SelectPlanner {
 
   /// What the select list reads. Only when all is bound are the aggregates known.
   [[nodiscard]] std::string source() const {
-    return grouping_ ? grouping_->sql(from_) + having_ : from_;
+    return with_draws(items_, grouping_ ? grouping_->sql(with_draws(rows_, from_)) : from_) +
+           having_;
   }
 
   void bind_having() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "query/context/storage.h"
 #include "query/engine/sql_text.h"
 #include "query/scan/scan.h"
 #include "query/write/file_series.h"
@@ -16,11 +17,40 @@ bool can_be_fewer(const std::vector<DataFile>& files, std::int64_t size) {
   return std::ranges::count_if(files, [&](const DataFile& file) { return file.size < size; }) > 1;
 }
 
-/// With the columns of `storage`, so that nothing is lost to those of the table.
-std::unique_ptr<Rows> own_rows(Context& context, hms::Table table,
-                               const hms::StorageDescriptor& storage, const Layout& layout) {
-  table.sd = storage;
-  table.partitionKeys.clear();
+/// A table of just those files, through which nothing that they hold is lost. Lines of text are one
+/// column, since fields that a table does not declare, or cannot parse, must stay as they are.
+hms::Table lossless_table(Context& context, const hms::Table& table,
+                          const hms::StorageDescriptor& storage) {
+  const auto refuse = [&](std::string_view cause) {
+    fail(ErrorKind::kUnsupported, "CONCATENATE is not supported for ", storage.location, ", ",
+         cause, "; use INSERT OVERWRITE");
+  };
+  hms::Table own = table;
+  own.sd = storage;
+  own.partitionKeys.clear();
+  if (!storage.inputFormat.ends_with("TextInputFormat") &&
+      !storage.inputFormat.ends_with("SequenceFileInputFormat")) {
+    // Its files may have the columns of either.
+    if (columns_of(table, storage, context.files) != columns_of(table, table.sd, context.files))
+      refuse("whose columns are not its table's");
+    return own;
+  }
+  for (const auto& [key, value] : writable_layout(context, table, storage).properties) {
+    if ((key == "skip.header.line.count" || key == "skip.footer.line.count") && value != "0")
+      refuse("whose files have header or footer lines");
+  }
+  // No line holds a newline, so none is split or taken for null.
+  const hms::StorageDescriptor lines = new_storage(
+      {.format = "textfile",
+       .serde_properties = {{"field.delim", "\n"}, {"serialization.null.format", "\n"}}},
+      {{"line", Kind::kString}}, context.settings);
+  own.sd.cols = lines.cols;
+  own.sd.serdeInfo = lines.serdeInfo;
+  own.parameters.clear();
+  return own;
+}
+
+std::unique_ptr<Rows> all_rows(Context& context, const hms::Table& table, const Layout& layout) {
   ScanRequest request{table};
   for (size_t i = 0; i < layout.columns.size(); ++i) request.outputs.push_back({i, sql_field(i)});
   return context.environment.execution.run(scan_table(context, request), layout.columns);
@@ -58,9 +88,12 @@ void concatenate(Context& context, const hms::Table& table,
     if (!can_be_fewer(files, policy.size)) continue;
     merged[storage.location] = std::move(files);
     TableWrite::Part& part = write.part(values);
-    const Layout layout = write.layout(part);
+    const hms::Table own = lossless_table(context, table, storage);
+    const Layout layout = writable_layout(context, own, own.sd);
     part.rows = FileSeries(context.files, policy, layout, part.delivery, policy.tag)
-                    .write_all(*own_rows(context, table, storage, layout));
+                    .write_all(*all_rows(context, own, layout));
+    // Blank lines are not rows of JSON.
+    if (own.sd.serdeInfo.serializationLib != storage.serdeInfo.serializationLib) part.rows.reset();
   }
   // Other engines add files without taking the lock.
   for (const auto& [location, files] : merged) {

@@ -75,6 +75,7 @@ void create_table_as(Context& context, hms::Table table, const Plan& plan) {
       FileSeries(context.files, policy, layout, delivery, policy.tag)
           .write_all(*converted_rows(context, plan, slots_for(layout.columns)));
 
+  locks.confirm();
   const bool is_free = context.files.type_of(expected) == FileSystem::Type::kMissing;
   if (is_free) {
     publication.publish({&delivery});

@@ -78,8 +78,10 @@ bool rename(const std::string& source, const std::string& target) {
 }
 
 bool link(const std::string& file, const std::string& new_name) {
-  return ::linkat(AT_FDCWD, path_of(file).c_str(), AT_FDCWD, path_of(new_name).c_str(),
-                  AT_SYMLINK_FOLLOW) == 0;
+  // A file with another name stays behind, and a change to it would change the table.
+  struct stat status{};
+  return ::lstat(path_of(file).c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+         status.st_nlink == 1 && ::link(path_of(file).c_str(), path_of(new_name).c_str()) == 0;
 }
 
 void sync(const std::vector<std::string>& locations) {

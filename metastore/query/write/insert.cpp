@@ -163,8 +163,7 @@ class Insertion {
         policy_(context.settings) {}
 
   void add_table(const ast::Destination& destination, hms::Table table, const ast::Query& query) {
-    TableWrite& write =
-        writes_.emplace_back(context_, publication_, std::move(table), mode_of(destination));
+    TableWrite& write = write_for(std::move(table), mode_of(destination));
     const std::vector<std::string> fixed = fixed_values(context_, write.table(), destination);
     std::vector<Slot> slots = slots_for(write.layout().columns);
     for (const hms::FieldSchema& key : write.table().partitionKeys | std::views::drop(fixed.size()))
@@ -177,7 +176,7 @@ class Insertion {
     for (const Slot& slot : slots) {
       if (slot.source) types[*slot.source] = slot.field.type;
     }
-    Plan plan = plan_query(context_, query, types);
+    Plan plan = plan_branch(destination, query, types);
     if (plan.columns.size() != types.size()) {
       refuse(destination, "Cannot insert into ", full_name(write.table()), ": it takes ",
              types.size(), " columns, but the query has ", plan.columns.size());
@@ -187,7 +186,7 @@ class Insertion {
   }
 
   void add_directory(const ast::Destination& destination, const ast::Query& query) {
-    Plan plan = plan_query(context_, query);
+    Plan plan = plan_branch(destination, query, {});
     std::vector<Field> columns;
     for (const Field& column : plan.columns) {
       columns.push_back({absl::StrCat("_col", columns.size()),
@@ -204,8 +203,8 @@ class Insertion {
     const std::string target =
         given_location(context_, destination.directory, destination.is_local);
     check_may_clear(context_, {{target}});
-    Delivery& delivery = directories_.emplace_back(
-        publication_.stage(target, target, {table.dbName, table.tableName}));
+    Delivery& delivery =
+        directories_.emplace_back(publication_.stage(target, target, {table.dbName}));
     delivery.replaces = true;
     work_.emplace_back([this, &delivery, plan = std::move(plan), layout = std::move(layout)] {
       FileSeries(context_.files, policy_, layout, delivery, "")
@@ -219,6 +218,26 @@ class Insertion {
   }
 
  private:
+  /// Branches share one, so that each partition is added and counted once.
+  TableWrite& write_for(hms::Table table, WriteMode mode) {
+    for (TableWrite& write : writes_) {
+      if (write.mode() == mode && full_name(write.table()) == full_name(table)) return write;
+    }
+    return writes_.emplace_back(context_, publication_, std::move(table), mode);
+  }
+
+  /// Each branch reads the source for itself, so they would not see the same rows of a random one.
+  Plan plan_branch(const ast::Destination& destination, const ast::Query& query,
+                   const std::vector<Type>& targets) {
+    Plan plan = plan_query(context_, query, targets);
+    if (plan.has_volatile_source && std::exchange(has_volatile_source_, true)) {
+      fail_at(destination.place, ErrorKind::kUnsupported,
+              "Several inserts from a source that calls rand or uuid are not supported; ",
+              "put its rows in a temporary table first");
+    }
+    return plan;
+  }
+
   void add_rows(TableWrite& write, const std::vector<std::string>& fixed, Plan plan,
                 std::vector<Slot> slots) {
     work_.emplace_back([this, &write, fixed, plan = std::move(plan), slots = std::move(slots)] {
@@ -239,6 +258,7 @@ class Insertion {
   std::deque<TableWrite> writes_;
   std::deque<Delivery> directories_;
   std::vector<std::function<void()>> work_;
+  bool has_volatile_source_ = false;
 };
 
 }  // namespace

@@ -50,7 +50,7 @@ std::string_view id_of(std::string_view staging) {
 void drop_as_table(Context& context, const std::string& staging) {
   constexpr size_t kMostNameBytes = 80;
   const Target subject = read_owner(context.files, staging).subject;
-  std::string name = subject.table.substr(0, kMostNameBytes);
+  std::string name = subject.table.empty() ? "directory" : subject.table.substr(0, kMostNameBytes);
   std::ranges::replace_if(name, [](unsigned char c) { return !absl::ascii_isalnum(c); }, '_');
   hms::Table table;
   table.dbName = subject.database;
@@ -97,6 +97,12 @@ void clear(Context& context, const std::string& staging, bool holds_old_files) {
   context.files.remove(staging);
 }
 
+bool skips_trash(Context& context, const Target& subject) {
+  if (subject.table.empty()) return false;
+  const auto table = context.catalog.find_table({subject.database, subject.table});
+  return table && (is_temporary(*table) || is_true(table->parameters, "auto.purge"));
+}
+
 void clear_if_dead(Context& context, const std::string& staging) {
   const Warehouse& warehouse = context.files.warehouse();
   const std::string process = staging.substr(staging.rfind('_') + 1);
@@ -115,7 +121,9 @@ void clear_if_dead(Context& context, const std::string& staging) {
 }  // namespace
 
 Staging::Staging(Context& context, const std::string& home, Target subject)
-    : context_(context), location_(child_location(home, absl::StrCat(kPrefix, unique_id()))) {
+    : context_(context),
+      subject_(std::move(subject)),
+      location_(child_location(home, absl::StrCat(kPrefix, unique_id()))) {
   clear_dead_ones(home);
   if (disk::holds(home)) {
     disk::make_directories(location_);
@@ -125,7 +133,7 @@ Staging::Staging(Context& context, const std::string& home, Target subject)
   }
   try {
     write_file(context.files, child_location(location_, kOwnerFile),
-               absl::StrCat(host_name(), "\n", subject.database, "\n", subject.table));
+               absl::StrCat(host_name(), "\n", subject_.database, "\n", subject_.table));
   } catch (const Error&) {
     context.files.remove(location_);
     throw;
@@ -134,7 +142,10 @@ Staging::Staging(Context& context, const std::string& home, Target subject)
 
 Staging::~Staging() {
   try {
-    clear(context_, location_, holds_old_files_);
+    // After a failure, the old files may be the only whole copy.
+    const bool purges =
+        holds_old_files_ && std::uncaught_exceptions() == 0 && skips_trash(context_, subject_);
+    clear(context_, location_, holds_old_files_ && !purges);
   } catch (const std::exception& error) {
     log::warning(absl::StrCat(location_, " stays until the next write: ", error.what()));
   }

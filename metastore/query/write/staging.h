@@ -12,7 +12,7 @@ namespace skep::query {
 /// with this object or, if the process dies, when the next is made beside it.
 class Staging {
  public:
-  /// `subject` is what the trash will list replaced files under.
+  /// `subject` is what the trash will list replaced files under. It has no table for a directory.
   Staging(Context& context, const std::string& home, Target subject);
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
@@ -28,6 +28,7 @@ class Staging {
   void clear_dead_ones(const std::string& home);
 
   Context& context_;
+  Target subject_;
   std::string location_;
   std::optional<FileDescriptor> lock_;
   bool holds_old_files_ = false;

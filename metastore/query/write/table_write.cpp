@@ -3,6 +3,7 @@
 #include <skep/partition_name.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.h"
 #include "model/location.h"
@@ -94,7 +95,7 @@ Layout TableWrite::layout(const Part& part) const {
   return writable_layout(context_, table_, storage);
 }
 
-/// DDL takes no lock, so it may have run since the write began.
+/// Other engines alter without a lock, and may have done so since the write began.
 void TableWrite::read_again() {
   const auto refuse = [&] {
     fail(ErrorKind::kFailed, "Nothing was written, because ", full_name(table_),
@@ -120,11 +121,12 @@ void TableWrite::read_again() {
   if (missing != 0) refuse();
 }
 
-void TableWrite::check(std::vector<Clearing>& clearings) {
+void TableWrite::check(std::vector<Clearing>& clearings, std::vector<const Delivery*>& deliveries) {
   const Files& files = context_.files;
   read_again();
   for (auto& [name, part] : parts_) {
     Delivery& delivery = part.delivery;
+    deliveries.push_back(&delivery);
     if (!delivery.replaces && !name.empty() && !part.stored && disk::holds(delivery.target)) {
       // A killed write may have left its files there, and running it again must not double them.
       delivery.replaces = files.type_of(child_location(delivery.target, kUnregisteredMark)) ==
@@ -147,12 +149,11 @@ void TableWrite::alter_table(hms::Table after) {
   table_ = std::move(after);
 }
 
-void TableWrite::forget_statistics(std::vector<const Delivery*>& deliveries) {
+void TableWrite::forget_statistics() {
   if (parts_.empty()) return;
   std::vector<std::string> names;
   std::vector<hms::Partition> changed;
   for (auto& [name, part] : parts_) {
-    deliveries.push_back(&part.delivery);
     if (!part.delivery.replaces && part.rows) {
       const Parameters none;
       const Parameters& own = part.stored ? part.stored->parameters : none;
@@ -217,10 +218,15 @@ void commit(Context& context, Publication& publication, const WriteLocks& locks,
     clearings.push_back({directory.target});
     deliveries.push_back(&directory);
   }
-  for (TableWrite& write : writes) write.check(clearings);
+  for (TableWrite& write : writes) write.check(clearings, deliveries);
+  std::set<std::string> targets;
+  for (const Delivery* delivery : deliveries) {
+    if (!targets.insert(canonical_location(delivery->target)).second)
+      fail(ErrorKind::kInvalidInput, "The statement would write twice to ", delivery->target);
+  }
   check_may_clear(context, clearings);
   locks.confirm();
-  for (TableWrite& write : writes) write.forget_statistics(deliveries);
+  for (TableWrite& write : writes) write.forget_statistics();
   publication.publish(deliveries);
   try {
     for (TableWrite& write : writes) write.record();

@@ -40,6 +40,7 @@ class TableWrite {
 
   [[nodiscard]] const hms::Table& table() const { return table_; }
   [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] WriteMode mode() const { return mode_; }
   [[nodiscard]] size_t part_count() const { return parts_.size(); }
 
   /// Makes `find` read partitions in batches.
@@ -51,8 +52,8 @@ class TableWrite {
   [[nodiscard]] Layout layout(const Part& part) const;
 
   // The steps of `commit`.
-  void check(std::vector<Clearing>& clearings);
-  void forget_statistics(std::vector<const Delivery*>& deliveries);
+  void check(std::vector<Clearing>& clearings, std::vector<const Delivery*>& deliveries);
+  void forget_statistics();
   void record();
 
  private:

@@ -1,0 +1,76 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "query/runner.h"
+
+namespace skep::test {
+
+using Catch::Matchers::ContainsSubstring;
+
+TEST_CASE("CONCATENATE keeps lines of text as they are") {
+  const auto [format, lines] = GENERATE(table<std::string, std::string>({
+      {"ROW FORMAT DELIMITED FIELDS TERMINATED BY ','", "1,N/A,extra\n\n2,12.345\n\\N\n\xe9\x01\n"},
+      {"STORED AS JSONFILE", "{\"id\": 1, \"undeclared\": [1]}\n"},
+  }));
+  Runner r;
+  r.run("CREATE TABLE t (id INT, amount DECIMAL(5,1)) " + format);
+  r.sandbox.write("warehouse/t/a", lines);
+  r.sandbox.write("warehouse/t/b", lines);
+  r.run("ALTER TABLE t CONCATENATE");
+  const Strings files = r.sandbox.files("warehouse/t");
+  REQUIRE(files.size() == 1);
+  CHECK(read_file(r.sandbox.path("warehouse/t") / files[0]) == lines + lines);
+}
+
+TEST_CASE("CONCATENATE refuses a partition whose files may have newer columns") {
+  Runner r;
+  r.run(R"(
+    CREATE TABLE t (a INT) PARTITIONED BY (p INT) STORED AS ORC;
+    INSERT INTO t PARTITION (p = 1) VALUES (1);
+    ALTER TABLE t ADD COLUMNS (b STRING);
+    INSERT INTO t PARTITION (p = 1) VALUES (2, 'new'))");
+  CHECK_THAT(r.error("ALTER TABLE t PARTITION (p = 1) CONCATENATE"),
+             ContainsSubstring("not its table's"));
+  CHECK(r.run("SELECT b FROM t WHERE a = 2") == Strings{"new"});
+}
+
+TEST_CASE("the branches of an insert may share a target") {
+  Runner r;
+  r.run(R"(
+    CREATE TABLE n AS SELECT explode(array(1, 2, 3)) AS id;
+    CREATE TABLE p (v INT) PARTITIONED BY (k INT);
+    CREATE TABLE t (v INT);
+    FROM n INSERT INTO p PARTITION (k = 1) SELECT id INSERT INTO p PARTITION (k = 1) SELECT id
+           INSERT INTO t SELECT id INSERT INTO t SELECT id WHERE id = 1)");
+  CHECK(r.run("SELECT count(*) FROM p") == Strings{"6"});
+  CHECK(r.client().get_table("default", "t").parameters.at("numRows") == "4");
+  CHECK_THAT(r.error("FROM n INSERT INTO t SELECT id INSERT OVERWRITE TABLE t SELECT id"),
+             ContainsSubstring("twice"));
+  CHECK_THAT(r.error("FROM (SELECT rand() r FROM n) s INSERT INTO t SELECT 1 WHERE r < 0.5 "
+                     "INSERT INTO p PARTITION (k = 2) SELECT 1 WHERE r >= 0.5"),
+             ContainsSubstring("temporary table"));
+  CHECK(r.run("SELECT count(*) FROM t") == Strings{"4"});
+}
+
+TEST_CASE("auto.purge keeps overwritten files out of the trash") {
+  Runner r;
+  r.run(R"(
+    CREATE TABLE t (a STRING) TBLPROPERTIES ('auto.purge' = 'true');
+    INSERT INTO t VALUES ('secret');
+    INSERT OVERWRITE TABLE t VALUES ('x'))");
+  CHECK(r.sandbox.files("warehouse").size() == 1);
+  CHECK(r.run("SELECT * FROM t") == Strings{"x"});
+}
+
+TEST_CASE("a file that is loaded through a link is the table's own") {
+  Runner r;
+  r.sandbox.write("original", "1\n");
+  std::filesystem::create_symlink("original", r.sandbox.path("latest"));
+  r.run("CREATE TABLE t (a INT); LOAD DATA INPATH '" + r.sandbox.path("latest").string() +
+        "' INTO TABLE t");
+  r.sandbox.write("original", "9\n");
+  CHECK(r.run("SELECT * FROM t") == Strings{"1"});
+}
+
+}  // namespace skep::test
