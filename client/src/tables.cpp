@@ -79,8 +79,8 @@ void require_conditions(Link& link, const std::string& database, const std::stri
   link.note_honours_conditions();
 }
 
-/// Hive takes a missing list of partitions for all of them, and an empty one for none. The generated
-/// code always sends one.
+/// Hive takes a missing list of partitions for all of them, and an empty one for none. The
+/// generated code always sends one.
 void send_truncate_all(protocol::TProtocol& output, const std::string& database,
                        const std::string& table) {
   const auto send_field = [&](std::int16_t id, const std::string& value) {

@@ -74,7 +74,7 @@ TEST_CASE("collect_list keeps the order of a sorted subquery that many threads r
   CHECK(runner.run(R"(
     SELECT count(*) FROM (
       SELECT collect_list(n) all_n FROM (
-        SELECT p * 7919 % 400009 n FROM (SELECT posexplode(split(space(400000), ' ')) AS (p, s)) a
+        SELECT p * 7919L % 400009 n FROM (SELECT posexplode(split(space(400000), ' ')) AS (p, s)) a
         DISTRIBUTE BY n % 3 SORT BY n) b
       GROUP BY n % 3) c
     WHERE all_n = sort_array(all_n))") == Strings{"3"});
