@@ -4,7 +4,7 @@
 set -euo pipefail
 
 readonly passed=${SKEP_TIDY_CACHE:-.cache/tidy}
-readonly precompiled=build/lint.pch
+readonly precompiled=$PWD/build/lint.pch
 # Clang parses what GCC compiles, so it needs GCC's standard library. The last three are given to all
 # files, since they must be the same as the precompiled header's.
 readonly flags=("--gcc-toolchain=$PWD/.env/build" "--target=$(g++ -dumpmachine)"
