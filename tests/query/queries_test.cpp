@@ -53,6 +53,7 @@ TEST_CASE("joins and subqueries compare as Hive does") {
 TEST_CASE("set operations widen their columns") {
   check({{"SELECT k FROM t UNION SELECT w FROM u ORDER BY k", {"NULL", "0.5", "1.0", "1.5", "2.0"}},
          {"SELECT k FROM t EXCEPT ALL SELECT 2 ORDER BY k", {"NULL", "1", "2"}},
+         {"SELECT 100 x UNION ALL SELECT 1.5 ORDER BY x", {"1.5", "100.0"}},
          {"SELECT k FROM t INTERSECT SELECT 2", {"2"}}});
 }
 
@@ -92,6 +93,14 @@ TEST_CASE("a random value is drawn once for each row") {
     CAPTURE(sql);
     CHECK(runner.run(sql) == Strings{"true"});
   }
+}
+
+TEST_CASE("only a Parquet table prints the case of its struct's fields") {
+  check({{"CREATE TABLE a (s STRUCT<Zip:INT>) STORED AS PARQUET; INSERT INTO a SELECT struct(1);"
+          "SELECT s, s.ZIP FROM a",
+          {"{\"Zip\":1}\t1"}},
+         {"CREATE TABLE b STORED AS ORC AS SELECT * FROM a; SELECT * FROM b", {"{\"zip\":1}"}},
+         {"SELECT count(DISTINCT s) FROM (SELECT s FROM a UNION ALL SELECT s FROM b) c", {"1"}}});
 }
 
 TEST_CASE("generators make rows") {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/masking.h"
+#include "base/text.h"
 #include "model/accuracy.h"
 #include "query/ddl/column_statistics.h"
 #include "query/ddl/descriptions.h"
@@ -46,7 +47,8 @@ Type member_type(const Type& type, const std::string& name) {
   if (type.kind == Kind::kArray && name == "$elem$") return type.element();
   if (type.kind == Kind::kMap && name == "$key$") return type.key();
   if (type.kind == Kind::kMap && name == "$value$") return type.value();
-  const auto field = std::ranges::find(type.fields, name, &Field::name);
+  const auto field = std::ranges::find(type.fields, name,
+                                       [](const Field& member) { return lower_case(member.name); });
   if (type.kind != Kind::kStruct || field == type.fields.end())
     fail(ErrorKind::kInvalidInput, "Type ", type.name(), " has no member ", name);
   return field->type;

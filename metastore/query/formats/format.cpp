@@ -7,6 +7,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "model/avro_schema.h"
 #include "model/parameters.h"
 #include "query/formats/avro/avro.h"
@@ -128,6 +129,14 @@ void widen_integers(Type& type) {
   for (Field& field : type.fields) widen_integers(field.type);
 }
 
+/// Of Hive's SerDes, only Parquet's keeps the case of a struct's fields.
+void lower_field_names(Type& type) {
+  for (Field& field : type.fields) {
+    make_lower_case(field.name);
+    lower_field_names(field.type);
+  }
+}
+
 /// Leaves an Avro table's schema in `properties`.
 std::vector<Field> resolve_columns(const hms::Table& table, const hms::StorageDescriptor& storage,
                                    Parameters& properties, const Files& files) {
@@ -143,6 +152,7 @@ std::vector<Field> resolve_columns(const hms::Table& table, const hms::StorageDe
   for (const hms::FieldSchema& column : stored) {
     columns.push_back({column.name, serde == kCsvSerde ? Kind::kString : stored_type(column.type)});
     if (serde == kAvroSerde) widen_integers(columns.back().type);
+    if (serde != kParquetSerde) lower_field_names(columns.back().type);
   }
   return columns;
 }

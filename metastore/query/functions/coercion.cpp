@@ -152,10 +152,7 @@ std::optional<Type> common_type(const Type& left, const Type& right) {
 }
 
 std::optional<Type> union_type(const Type& left, const Type& right) {
-  // Hive takes the wider kind as it stands, even a decimal with too few digits for the integer.
-  if (left.is_number() && right.is_number() && left.kind != right.kind) {
-    return left.kind < right.kind ? right : left;
-  }
+  if (lower_case(left.name()) == lower_case(right.name())) return left;
   return wider_in_family(left, right);
 }
 

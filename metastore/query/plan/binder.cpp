@@ -1,10 +1,10 @@
 #include "query/plan/binder.h"
 
-#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "query/engine/sql_text.h"
 #include "query/functions/coercion.h"
 #include "query/plan/grouping.h"
@@ -22,7 +22,7 @@ Term field_of(const Term& owner, const ast::Expr& expr) {
   const bool is_array = owner.type.kind == Kind::kArray;
   const Type& structure = is_array ? owner.type.element() : owner.type;
   const auto field = std::ranges::find_if(structure.fields, [&](const Field& candidate) {
-    return absl::EqualsIgnoreCase(candidate.name, expr.name);
+    return lower_case(candidate.name) == expr.name;
   });
   if (structure.kind != Kind::kStruct || field == structure.fields.end())
     fail_at(expr.place, ErrorKind::kInvalidInput, owner.type.name(), " has no field ", expr.name);

@@ -50,7 +50,11 @@ Type parse_bounded(Parser& parser, Kind kind, int longest) {
 }
 
 Field parse_field(Parser& parser) {
-  Field field{.name = parser.name()};
+  const Token& token = parser.peek();
+  parser.name();
+  // The catalog keeps the case of a field's name, which Hive prints for a Parquet table.
+  Field field{.name = token.sort == Token::Sort::kWord ? std::string(parser.text_at(token.place))
+                                                       : token.text};
   parser.expect(":");
   field.type = parse_type(parser);
   if (parser.accept("comment")) parser.string();

@@ -90,7 +90,7 @@ std::optional<Type> struct_type(const std::vector<std::string_view>& members, in
     if (colon == std::string_view::npos) return std::nullopt;
     std::string_view name = absl::StripAsciiWhitespace(member.substr(0, colon));
     if (is_quoted) name = name.substr(1, name.size() - 2);
-    fields.push_back({lower_case(name), parse(member.substr(colon + 1), depth + 1)});
+    fields.push_back({std::string(name), parse(member.substr(colon + 1), depth + 1)});
   }
   if (fields.empty()) return std::nullopt;
   return Type::structure(std::move(fields));
