@@ -145,7 +145,10 @@ class PostgresqlSession final : public Session {
   [[nodiscard]] PGconn* handle() const { return handle_.get(); }
 
   void check(int has_worked) const {
-    if (has_worked != 0) return;
+    if (has_worked == 0) throw_no_answer();
+  }
+
+  [[noreturn]] void throw_no_answer() const {
     const std::vector<std::string_view> words =
         absl::StrSplit(PQerrorMessage(handle()), absl::ByAnyChar(" \t\n"), absl::SkipEmpty());
     throw ServerError(Cause::kNoAnswer, absl::StrJoin(words, " "));
@@ -154,7 +157,7 @@ class PostgresqlSession final : public Session {
   void check_result(const Result& result) const {
     if (PQresultStatus(result.get()) != PGRES_FATAL_ERROR) return;
     const char* state = PQresultErrorField(result.get(), PG_DIAG_SQLSTATE);
-    check(state != nullptr ? 1 : 0);
+    if (state == nullptr) throw_no_answer();
     // The details may quote a row.
     throw ServerError(cause_of(state), PQresultErrorField(result.get(), PG_DIAG_MESSAGE_PRIMARY));
   }

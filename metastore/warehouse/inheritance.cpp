@@ -51,6 +51,7 @@ void inherit(const std::filesystem::path& path, const struct stat& parent, struc
   if (own.st_gid == parent.st_gid && (own.st_mode & ALLPERMS) == mode) return;
   const FileDescriptor opened(
       ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  if (!opened.valid()) return;
   if (own.st_gid != parent.st_gid && ::fchown(opened.get(), own.st_uid, parent.st_gid) != 0) {
     // The rights of the parent's group are not for another group.
     mode = (mode & (S_IRWXU | S_IRWXO)) | (mode & S_IRWXO) << 3U;

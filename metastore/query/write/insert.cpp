@@ -188,6 +188,7 @@ class Insertion {
   void add_directory(const ast::Destination& destination, const ast::Query& query) {
     Plan plan = plan_branch(destination, query, {});
     std::vector<Field> columns;
+    columns.reserve(plan.columns.size());
     for (const Field& column : plan.columns) {
       columns.push_back({absl::StrCat("_col", columns.size()),
                          column.type.kind == Kind::kVoid ? Kind::kString : column.type});
