@@ -15,7 +15,7 @@ readonly tidy_flags=(-include-pch "$precompiled" -fno-caret-diagnostics
 
 check() {
   local source=$1 object stamp
-  object=$(ninja -C build -t query "$PWD/$source" | grep -m1 '\.o$' | tr -d ' ')
+  object=$(ninja -C build -t query "$PWD/$source" | awk '/\.o$/ && !seen++ { print $1 }')
   stamp=$(ninja -C build -t deps "$object" | sed -n 's/^    //p' | grep -v '/\.env/' |
     xargs cat .clang-tidy environment.yml tests/lint/environment.yml "$0" | sha256sum | cut -d' ' -f1)
   [[ -e $passed/$stamp ]] && return
