@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "model/parameters.h"
 #include "query/plan/planner.h"
 #include "query/scan/scan.h"
 #include "query/syntax/parser.h"
@@ -19,15 +20,11 @@ constexpr char kScanMark = '\1';
 constexpr size_t kMostColumns = 1'000'000;
 constexpr size_t kMostNested = 200;
 
-std::string parameter(const hms::Table& table, const std::string& key) {
-  const auto found = table.parameters.find(key);
-  return found == table.parameters.end() ? "" : found->second;
-}
-
 /// Spark stores a view's text as it was typed, and beside it the database of that time.
 std::string database_of_view(const hms::Table& view) {
   for (const char* key : {"view.catalogAndNamespace.part.1", "view.default.database"}) {
-    if (std::string database = parameter(view, key); !database.empty()) return database;
+    if (const auto database = parameter(view.parameters, key); !database.empty())
+      return std::string(database);
   }
   return view.dbName;
 }
@@ -102,7 +99,7 @@ Relation Planner::stored_table(hms::Table table, const ast::From& from) {
 
 Relation Planner::view(const hms::Table& view, const Place& place) {
   const std::string name = view.dbName + "." + view.tableName;
-  if (absl::EqualsIgnoreCase(parameter(view, "presto_view"), "true"))
+  if (absl::EqualsIgnoreCase(parameter(view.parameters, "presto_view"), "true"))
     fail_at(place, ErrorKind::kUnsupported, name, " is a view of Trino's, which is not supported");
   if (std::ranges::find(open_views, name) != open_views.end())
     fail_at(place, ErrorKind::kInvalidOperation, "the view ", name, " would use itself");
