@@ -35,6 +35,7 @@ dependencies:
   - cyrus-sasl=2.1
   - krb5=1
   - libcurl=8
+  - libmongoc=1
   - libxcrypt=4
   - cpp-httplib=0.43
   - jwt-cpp=0.7

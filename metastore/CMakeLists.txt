@@ -12,6 +12,7 @@ pkg_check_modules(SQLite REQUIRED IMPORTED_TARGET GLOBAL sqlite3>=3.38)
 pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 # Each layer links only to those above it in this list.
-foreach(layer base model sql store warehouse catalog cache security rpc server monitor transfer query)
+foreach(layer base model sql store warehouse catalog cache security rpc server monitor transfer query
+              hs2)
   add_subdirectory(${layer})
 endforeach()

@@ -201,8 +201,9 @@ struct Type<KeyFamily> {
 std::span<const Setting> setting_table() {
   static const std::vector<Setting> kTable = [] {
     std::vector<Setting> table;
-    for (const auto rows : {catalog_settings, storage_settings, security_settings,
-                            monitoring_settings, query_settings})
+    for (const auto rows :
+         {catalog_settings, storage_settings, security_settings, monitoring_settings,
+          query_settings, hiveserver2_settings, spark_settings})
       std::ranges::move(rows(), std::back_inserter(table));
     return table;
   }();

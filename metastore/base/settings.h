@@ -10,15 +10,22 @@
 #include <variant>
 #include <vector>
 
+#include "base/settings_hiveserver2.h"
 #include "base/settings_monitoring.h"
 #include "base/settings_query.h"
 #include "base/settings_security.h"
+#include "base/settings_spark.h"
 #include "base/settings_storage.h"
 
 namespace skep {
 
 /// Every setting's value. `setting_table` gives the keys, defaults and meanings.
-struct Settings : StorageSettings, SecuritySettings, MonitoringSettings, QuerySettings {
+struct Settings : StorageSettings,
+                  SecuritySettings,
+                  MonitoringSettings,
+                  QuerySettings,
+                  HiveServer2Settings,
+                  SparkSettings {
   std::string host;
   Port port;
   std::string uris;
@@ -97,6 +104,8 @@ std::vector<Setting> storage_settings();
 std::vector<Setting> security_settings();
 std::vector<Setting> monitoring_settings();
 std::vector<Setting> query_settings();
+std::vector<Setting> hiveserver2_settings();
+std::vector<Setting> spark_settings();
 
 /// Null for a key that is not ours.
 const Setting* find_setting(std::string_view key);

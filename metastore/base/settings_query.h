@@ -40,6 +40,16 @@ struct QuerySettings {
   Bytes small_file_size;
   bool compresses_output = false;
   std::string output_codec;
+
+  std::string statement_timeout;
+  std::string execution_engine;
+  bool runs_small_jobs_locally = false;
+  Bytes most_local_bytes;
+  Limit most_local_pieces;
+  std::string job_tracker;
+
+  std::string hbase_gateway;
+  std::chrono::milliseconds handler_timeout{};
 };
 
 }  // namespace skep

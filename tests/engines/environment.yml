@@ -15,3 +15,7 @@ dependencies:
   - postgresql=17
   - seaweedfs=4
   - curl=8
+  - pyhive=0.7
+  - thrift_sasl
+  - pure-sasl
+  - pymongo=4

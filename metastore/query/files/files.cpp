@@ -83,9 +83,20 @@ class Files::Storage {
 
   Warehouse warehouse;
   Volumes volumes;
+  bool is_confined = false;
 };
 
-Files::Files(const Settings& settings) : storage_(std::make_unique<Storage>(settings)) {}
+Files::Files(const Settings& settings, bool is_confined)
+    : storage_(std::make_unique<Storage>(settings)) {
+  storage_->is_confined = is_confined;
+}
+
+bool Files::is_confined() const { return storage_->is_confined; }
+
+void Files::check_allowed(const std::string& location) const {
+  if (is_confined() && local_path(location) && !location.starts_with(qualify("/tmp/")))
+    fail(ErrorKind::kForbidden, location, " is outside the directories that statements may use");
+}
 
 Files::~Files() = default;
 

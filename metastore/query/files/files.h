@@ -31,10 +31,15 @@ struct DataFile {
 /// the catalog stores them.
 class Files {
  public:
-  explicit Files(const Settings& settings);
+  /// With `is_confined`, for HiveServer2, every use of a location first passes `check_allowed`.
+  explicit Files(const Settings& settings, bool is_confined = false);
   Files(const Files&) = delete;
   Files& operator=(const Files&) = delete;
   ~Files();
+
+  [[nodiscard]] bool is_confined() const;
+  /// Throws `kForbidden` if statements may not touch that location.
+  void check_allowed(const std::string& location) const;
 
   /// What a user typed, as the catalog would store it.
   [[nodiscard]] std::string qualify(std::string_view text) const;

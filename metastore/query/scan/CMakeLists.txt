@@ -1,3 +1,3 @@
 skep_library(query_scan
   SOURCES direct.cpp parts.cpp scan.cpp source.cpp
-  PUBLIC skep_query_context)
+  PUBLIC skep_query_handlers)

@@ -71,7 +71,7 @@ bool refuses_lossy_comparisons(const Settings& settings) {
 
 /// All that the rows of one statement may refer to.
 struct Session::Run {
-  Run(Session& session, std::string statement_text)
+  Run(Session& session, std::string statement_text, const std::stop_token& cancelling)
       : text(std::move(statement_text)),
         settings(session.settings()),
         execution(session.engine_),
@@ -85,13 +85,15 @@ struct Session::Run {
                                 .user = session.options_.user,
                                 .refuses_lossy_comparisons = refuses_lossy_comparisons(settings)},
                 .notify = session.options_.notify,
-                .pads_descriptions = session.options_.pads_descriptions} {}
+                .pads_descriptions = session.options_.pads_descriptions},
+        on_cancel(cancelling, [this] { execution.cancel(); }) {}
 
   std::string text;
   Statement statement;
   Settings settings;
   Execution execution;
   Context context;
+  std::stop_callback<std::function<void()>> on_cancel;
 };
 
 Session::Session(Engine& engine, const Files& files, Client& client, Settings settings,
@@ -103,7 +105,7 @@ Session::Session(Engine& engine, const Files& files, Client& client, Settings se
                      options_.notify),
       catalog_(client, files) {}
 
-Result Session::execute(std::string_view statement) {
+Result Session::execute(std::string_view statement, const std::stop_token& cancelling) {
   std::string text = configuration_.substitute(statement);
   const auto [word, rest] = split_first_word(text);
   if (word == "set") return {line_rows("set", configuration_.run_set(rest)), true};
@@ -113,7 +115,7 @@ Result Session::execute(std::string_view statement) {
   }
   refuse_commands(word, rest);
 
-  std::shared_ptr<Run> run = start(std::move(text));
+  std::shared_ptr<Run> run = start(std::move(text), cancelling);
   Parser parser(run->text);
   const bool explains = accept_explain(parser);
   run->statement = parse_statement(parser);
@@ -124,8 +126,8 @@ Result Session::execute(std::string_view statement) {
   return {std::make_unique<OwningRows>(std::move(run), std::move(rows))};
 }
 
-std::shared_ptr<Session::Run> Session::start(std::string text) {
-  auto run = std::make_shared<Run>(*this, std::move(text));
+std::shared_ptr<Session::Run> Session::start(std::string text, const std::stop_token& cancelling) {
+  auto run = std::make_shared<Run>(*this, std::move(text), cancelling);
   const std::scoped_lock lock(mutex_);
   current_ = run;
   return run;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,8 @@ struct SessionOptions {
   /// For lines that are not rows. It may be called on any thread.
   Configuration::Notify notify = [](const std::string&) {};
   bool pads_descriptions = true;
+  /// For a client of HiveServer2, who may not see the machine's settings or environment.
+  bool is_remote = false;
 };
 
 struct Result {
@@ -34,8 +37,9 @@ class Session {
   Session(Engine& engine, const Files& files, Client& client, Settings settings,
           SessionOptions options);
 
-  /// One statement, with no `;`. Reading its rows may throw too.
-  Result execute(std::string_view statement);
+  /// One statement, with no `;`. Reading its rows may throw too, and may go on while later
+  /// statements run. `cancelling` cancels it, or that reading, from any thread.
+  Result execute(std::string_view statement, const std::stop_token& cancelling = {});
 
   /// These two concern the statement that is running or whose rows are being read, if there is one.
   /// Only they may be called from other threads.
@@ -49,7 +53,7 @@ class Session {
  private:
   struct Run;
 
-  std::shared_ptr<Run> start(std::string text);
+  std::shared_ptr<Run> start(std::string text, const std::stop_token& cancelling);
   [[nodiscard]] std::shared_ptr<Run> current() const;
 
   Engine& engine_;

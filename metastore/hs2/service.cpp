@@ -1,0 +1,1 @@
+#include "hs2/service.h"
