@@ -35,3 +35,13 @@ def postgresql_store(postgres, name="skep"):
 def mysql_store(mysql, name="skep"):
     """Without TLS, as on PostgreSQL."""
     return f"mysql://root@127.0.0.1:{mysql.port}/{name}?createDatabaseIfNotExist=true&useSSL=false"
+
+
+def hiveserver2(directory, *settings, uri=None):
+    """With a store of its own, unless it is given a metastore's address."""
+    port = free_port()
+    command = [PROGRAM, "hiveserver2", "--port", str(port), "--warehouse", directory / "warehouse"]
+    command += ["--uri", uri] if uri else ["--store", f"sqlite:{directory}/catalog.db"]
+    command += [f"--hiveconf={setting}" for setting in settings]
+    log = directory / "server.log"
+    return serving(command, port, directory, lambda _: " serving jdbc:hive2://" in log.read_text())
