@@ -10,6 +10,9 @@
 
 namespace skep::query {
 
+class Dispatcher;
+class PlanObserver;
+
 /// What one statement runs with.
 struct Context {
   const Settings& settings;
@@ -20,6 +23,9 @@ struct Context {
   std::function<void(const std::string&)> notify;
   /// Whether DESCRIBE pads its columns, as it does at Hive's command line but not over JDBC.
   bool pads_descriptions = true;
+  /// If set, `plan_query` leaves the statement's queries to it.
+  Dispatcher* dispatcher = nullptr;
+  PlanObserver* observer = nullptr;
 };
 
 }  // namespace skep::query

@@ -82,6 +82,7 @@ Term Binder::bind(const ast::Expr& expr) {
       return bind_call(expr);
     case Form::kCast: {
       const Term operand = bind(expr.arguments.front());
+      planner.report_call(expr, {&operand, 1}, expr.type);
       return at_place(expr.place,
                       [&] { return cast(planner.context.environment, operand, expr.type); });
     }
@@ -206,6 +207,7 @@ Term Binder::bind_function(const ast::Expr& call, const Function& function, std:
     }
   }
   Term term = at_place(call.place, [&] { return function.bind(bound); });
+  planner.report_call(call, bound.arguments, term.type);
   if (function.role != Role::kScalar) term = {std::move(term.type), std::move(term.sql)};
   return term;
 }
@@ -221,6 +223,7 @@ Term Binder::bind_subquery(const ast::Expr& expr) {
   Term candidate = rows.columns.front().term;
   if (expr.form == Form::kSubquery) return {candidate.type, rows.sql};
   Term sought = bind(expr.arguments.front());
+  planner.report_meeting(sought.type, candidate.type);
   at_place(expr.place, [&] { make_comparable(planner.context.environment, sought, candidate); });
   return {Kind::kBoolean,
           absl::StrCat("(", sought.sql, " IN (SELECT ", candidate.sql, " FROM ", rows.sql, "))")};

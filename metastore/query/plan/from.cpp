@@ -62,6 +62,7 @@ std::string merge_columns(Binder& binder, const ast::From& from, const Relation&
               " is not on both sides of USING");
     const std::vector<Term> pair = {binder.bind_column(*first, from.place),
                                     binder.bind_column(*second, from.place)};
+    binder.planner.report_meeting(pair[0].type, pair[1].type);
     conditions.push_back(
         at_place(from.place, [&] { return call_function(environment, "=", pair).sql; }));
     ScopeColumn column{.name = name, .term = pair[from.join == JoinKind::kRight ? 1 : 0]};

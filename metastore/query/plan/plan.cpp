@@ -12,6 +12,11 @@ Plan plan_query(Context& context, const ast::Query& query) {
 }
 
 Plan plan_query(Context& context, const ast::Query& query, const std::vector<Type>& targets) {
+  return context.dispatcher != nullptr ? context.dispatcher->plan(query, targets)
+                                       : plan_locally(context, query, targets);
+}
+
+Plan plan_locally(Context& context, const ast::Query& query, const std::vector<Type>& targets) {
   Planner planner(context);
   const Relation rows = planner.query(query, {.database = context.catalog.database()}, targets);
   Plan plan{.is_ordered = rows.is_sorted, .has_volatile_source = planner.has_volatile_source};
@@ -22,6 +27,7 @@ Plan plan_query(Context& context, const ast::Query& query, const std::vector<Typ
     const bool is_prefixed = context.settings.prefixes_column_names && !column.qualifier.empty();
     plan.headings.push_back(is_prefixed ? column.qualifier + "." + column.name : column.name);
   }
+  if (context.observer != nullptr) context.observer->see_result(plan.columns, plan.headings);
   plan.sql = planner.with_scans(
       absl::StrCat("SELECT ", absl::StrJoin(items, ", "), " FROM ", rows.sql), plan.inputs);
   return plan;

@@ -33,6 +33,18 @@ Plan plan_query(Context& context, const ast::Query& query);
 /// itself, and not first to a type that it shares with the other rows.
 Plan plan_query(Context& context, const ast::Query& query, const std::vector<Type>& targets);
 
+/// Chooses where a statement's queries run.
+class Dispatcher {
+ public:
+  virtual ~Dispatcher() = default;
+
+  /// As `plan_query`, but the plan may only read rows that were computed elsewhere.
+  virtual Plan plan(const ast::Query& query, const std::vector<Type>& targets) = 0;
+};
+
+/// As `plan_query` with no dispatcher.
+Plan plan_locally(Context& context, const ast::Query& query, const std::vector<Type>& targets);
+
 /// Under its headings.
 std::unique_ptr<Rows> run_plan(Context& context, const Plan& plan);
 

@@ -110,6 +110,7 @@ Relation Planner::set_operation(const ast::Query& query, const Surroundings& aro
     for (size_t i = 0; i < input.columns.size(); ++i) {
       const ScopeColumn& column = input.columns[i];
       ScopeColumn& output = result.columns[i];
+      report_meeting(column.term.type, output.term.type);
       items.push_back(cast(context.environment, column.term, output.term.type).sql + " AS " +
                       output.term.sql);
       if (query.form == Form::kUnion && column.term.type == output.term.type)
@@ -123,6 +124,15 @@ Relation Planner::set_operation(const ast::Query& query, const Surroundings& aro
 }
 
 Term Planner::new_column(Type type) { return {std::move(type), absl::StrCat("c", ++columns_)}; }
+
+void Planner::report_call(const ast::Expr& call, std::span<const Term> arguments,
+                          const Type& result) const {
+  if (context.observer != nullptr) context.observer->see_call(call, arguments, result);
+}
+
+void Planner::report_meeting(const Type& left, const Type& right) const {
+  if (context.observer != nullptr) context.observer->see_meeting(left, right);
+}
 
 void Planner::expand(const Surroundings& around, const Place& place, std::string text) {
   if (!around.is_in_view) expansions[place.begin] = {place.end, std::move(text)};

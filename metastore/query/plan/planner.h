@@ -8,6 +8,7 @@
 #include "query/context/context.h"
 #include "query/plan/scope.h"
 #include "query/plan/table_read.h"
+#include "query/scan/observer.h"
 
 namespace skep::query {
 
@@ -41,6 +42,11 @@ class Planner {
 
   /// A column under a new name.
   Term new_column(Type type);
+
+  /// These tell the statement's observer, if it has one.
+  void report_call(const ast::Expr& call, std::span<const Term> arguments,
+                   const Type& result) const;
+  void report_meeting(const Type& left, const Type& right) const;
 
   /// Puts the scans of the tables into the SQL of a relation, and describes each in `inputs`.
   std::string with_scans(const std::string& sql, std::vector<std::string>& inputs);

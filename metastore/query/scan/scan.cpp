@@ -4,6 +4,7 @@
 
 #include "query/engine/sql_text.h"
 #include "query/scan/direct.h"
+#include "query/scan/observer.h"
 #include "query/scan/source.h"
 
 namespace skep::query {
@@ -29,6 +30,7 @@ ScanSource own_reader(Context& context, TableScan scan) {
 
 std::string scan_table(Context& context, const ScanRequest& request) {
   TableScan scan = prepare_scan(context, request);
+  if (context.observer != nullptr) context.observer->see_scan(request, scan);
   std::optional<ScanSource> relation = direct_parquet(scan, context.files);
   if (!relation) relation = own_reader(context, std::move(scan));
 
