@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <set>
+#include <utility>
 
 #include "base/error.h"
 #include "query/session/script.h"
@@ -186,6 +187,17 @@ void Configuration::reset_key(const std::string& key, bool to_default) {
     set_key(key, to_default ? "" : setting->text(first_settings_));
   if (to_default) given_.erase(key);
   changed_.erase(key);
+}
+
+void Configuration::restore(const Configuration& earlier) {
+  const Settings later = std::exchange(settings_, earlier.settings_);
+  zone_ = earlier.zone_;
+  for (const auto& [key, value] : std::exchange(changed_, earlier.changed_)) {
+    const Setting* setting = find_setting(key);
+    if (setting != nullptr && setting->exposure == Exposure::kConnection &&
+        setting->text(later) != setting->text(settings_))
+      client_.set_setting(key, setting->text(settings_));
+  }
 }
 
 std::optional<std::string> Configuration::find_key(std::string_view key) const {

@@ -36,6 +36,8 @@ class Configuration {
   /// These take what follows their word. SET gives the lines to print.
   std::vector<std::string> run_set(std::string_view text);
   void run_reset(std::string_view keys);
+  /// Gives every key the value that it has in a copy of this one.
+  void restore(const Configuration& earlier);
 
   /// As in Hive, a variable that is not set stays as it was written.
   [[nodiscard]] std::string substitute(std::string_view text) const;
