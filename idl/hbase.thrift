@@ -50,11 +50,17 @@ exception Refusal {
   1: string message
 }
 
+exception BadArgument {
+  1: string message
+}
+
+exception TableExists {}
+
 service Hbase {
   list<Region> getTableRegions(1: binary table) throws (1: Refusal failed)
   map<binary, Family> getColumnDescriptors(1: binary table) throws (1: Refusal failed)
   void createTable(1: binary table, 2: list<Family> families)
-      throws (1: Refusal failed, 2: Refusal invalid, 3: Refusal exists)
+      throws (1: Refusal failed, 2: BadArgument invalid, 3: TableExists exists)
   bool isTableEnabled(1: binary table) throws (1: Refusal failed)
   void disableTable(1: binary table) throws (1: Refusal failed)
   void deleteTable(1: binary table) throws (1: Refusal failed)
@@ -63,9 +69,9 @@ service Hbase {
       throws (1: Refusal failed)
   i32 scannerOpenWithScan(1: binary table, 2: Scan scan) throws (1: Refusal failed)
   list<Row> scannerGetList(1: i32 scanner, 2: i32 most)
-      throws (1: Refusal failed, 2: Refusal invalid)
-  void scannerClose(1: i32 scanner) throws (1: Refusal failed, 2: Refusal invalid)
+      throws (1: Refusal failed, 2: BadArgument invalid)
+  void scannerClose(1: i32 scanner) throws (1: Refusal failed, 2: BadArgument invalid)
 
   void mutateRowsTs(1: binary table, 2: list<RowPut> rows, 3: i64 time)
-      throws (1: Refusal failed, 2: Refusal invalid)
+      throws (1: Refusal failed, 2: BadArgument invalid)
 }

@@ -153,13 +153,18 @@ void Gateway::connect() {
 void Gateway::explain_failure(bool changes) {
   connection_.reset();
   const std::string& uri = endpoint_->address.uri;
+  const std::string failed = absl::StrCat("A call on ", name(), " failed: ");
   try {
     throw;
   } catch (const hbase_wire::Refusal& refusal) {
-    fail(ErrorKind::kFailed, "A call on ", name(), " failed: ", cause_of(refusal.message));
+    fail(ErrorKind::kFailed, failed, cause_of(refusal.message));
+  } catch (const hbase_wire::BadArgument& refusal) {
+    fail(ErrorKind::kFailed, failed, cause_of(refusal.message));
+  } catch (const hbase_wire::TableExists&) {
+    fail(ErrorKind::kFailed, failed, "it exists already");
   } catch (const TApplicationException& error) {
     if (error.getType() != TApplicationException::UNKNOWN_METHOD)
-      fail(ErrorKind::kFailed, "A call on ", name(), " failed: ", cause_of(error.what()));
+      fail(ErrorKind::kFailed, failed, cause_of(error.what()));
     fail(ErrorKind::kUnsupported, "The server at ", uri, " is not the gateway that `hbase thrift` ",
          "starts. That of `hbase thrift2` is not supported");
   } catch (const apache::thrift::TException& error) {
