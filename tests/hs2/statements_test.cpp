@@ -162,6 +162,7 @@ TEST_CASE("an error has its cause, state and code, however the statement was sen
   caller.run("CREATE TABLE t (a INT, b INT)");
   const std::vector<std::array<std::string, 3>> cases = {
       {"SELECT * FROM none", "42S02 10001", "Table not found"},
+      {"DESCRIBE none", "42S02 10001", "SemanticException [Error 10001]: Table not found none"},
       {"SELECT c FROM t", "42000 10004", "no column c"},
       {"SELECT a FROM t x, t y", "42000 10007", "ambiguous"},
       {"SELECT nothing(a) FROM t", "42000 10011", "nothing"},
@@ -235,6 +236,22 @@ TEST_CASE("a statement can be cancelled while it waits, runs or is fetched") {
   caller.ask(&Api::CancelOperation, done);
   CHECK(caller.state(done) == State::FINISHED_STATE);
   CHECK(caller.run("SHOW TABLES") == Strings{"t"});
+}
+
+TEST_CASE("a query's columns and progress are known while it runs") {
+  LocalHiveServer server;
+  Caller caller = server.connect();
+  caller.run("CREATE TABLE t AS SELECT 1 AS a");
+  tcli::TGetOperationStatusReq request;
+  request.operationHandle = caller.submit(endless_query() + ", t");
+  request.__set_getProgressUpdate(true);
+  const tcli::TTableSchema schema =
+      caller.ask(&Api::GetResultSetMetadata, request.operationHandle).schema;
+  CHECK(schema.columns.at(0).columnName == "m");
+  const auto status = caller.call(&Api::GetOperationStatus, request);
+  CHECK(status.operationState == State::RUNNING_STATE);
+  CHECK(status.hasResultSet);
+  CHECK(status.__isset.progressUpdateResponse);
 }
 
 TEST_CASE("a statement times out by its request or by the setting") {

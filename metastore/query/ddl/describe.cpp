@@ -54,13 +54,21 @@ Type member_type(const Type& type, const std::string& name) {
   return field->type;
 }
 
+/// SQLAlchemy learns that a table is missing from these words, with the name as it was written.
+hms::Table described_table(Context& context, const ast::TableName& name) {
+  std::optional<hms::Table> found = context.catalog.find_table(name);
+  if (found) return std::move(*found);
+  fail(ErrorKind::kNoSuchObject, "Table not found ", name.database,
+       name.database.empty() ? "" : ".", name.table);
+}
+
 /// A table, or one of its partitions.
 class Description {
  public:
   Description(Context& context, const ast::Describe& describe)
       : context_(context),
         describe_(describe),
-        table_(context.catalog.table(describe.subject.table)) {
+        table_(described_table(context, describe.subject.table)) {
     if (!describe.subject.partition.empty())
       partition_ = require_partition(context, table_, describe.subject.partition);
     columns_ = visible_columns(context, table_, partition_ ? partition_->sd : table_.sd);

@@ -6,6 +6,26 @@
 #include "query/plan/planner.h"
 
 namespace skep::query {
+namespace {
+
+/// The query starts when it is first read, so that its columns can be told before that.
+class PlannedRows : public Rows {
+ public:
+  PlannedRows(Execution& execution, std::string sql, std::vector<Field> fields)
+      : Rows(std::move(fields)), execution_(execution), sql_(std::move(sql)) {}
+
+  Batch next() override {
+    if (!rows_) rows_ = execution_.run(sql_, fields());
+    return rows_->next();
+  }
+
+ private:
+  Execution& execution_;
+  std::string sql_;
+  std::unique_ptr<Rows> rows_;
+};
+
+}  // namespace
 
 Plan plan_query(Context& context, const ast::Query& query) {
   return plan_query(context, query, {});
@@ -36,7 +56,7 @@ Plan plan_locally(Context& context, const ast::Query& query, const std::vector<T
 std::unique_ptr<Rows> run_plan(Context& context, const Plan& plan) {
   std::vector<Field> fields = plan.columns;
   for (size_t i = 0; i < fields.size(); ++i) fields[i].name = plan.headings[i];
-  return context.environment.execution.run(plan.sql, std::move(fields));
+  return std::make_unique<PlannedRows>(context.environment.execution, plan.sql, std::move(fields));
 }
 
 ViewDefinition define_view(Context& context, const ast::Query& query, std::string_view statement,
