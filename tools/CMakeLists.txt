@@ -3,9 +3,8 @@ find_package(nlohmann_json REQUIRED)
 
 # What both programs need.
 skep_library(command
-  SOURCES command.cpp options.cpp
+  SOURCES command.cpp options.cpp serving.cpp
   PUBLIC skep_server CLI11::CLI11)
-target_include_directories(skep_command PRIVATE ${PROJECT_SOURCE_DIR}/client/src)
 
 skep_executable(skep
   SOURCES backup.cpp export.cpp hive_names.cpp import.cpp json.cpp locks.cpp ls.cpp main.cpp
@@ -16,8 +15,9 @@ target_compile_definitions(skep PRIVATE SKEP_VERSION="${PROJECT_VERSION}")
 
 # The same program under Hive's names, in a folder of their own so that they shadow no real Hive.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/compat)
-foreach(name hive schematool)
+foreach(name hive hiveserver2 schematool)
   file(CREATE_LINK ../bin/skep ${PROJECT_BINARY_DIR}/compat/${name} SYMBOLIC)
 endforeach()
 
+add_subdirectory(hiveserver2)
 add_subdirectory(sql)

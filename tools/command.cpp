@@ -1,13 +1,13 @@
 #include "command.h"
 
 #include <absl/strings/strip.h>
+#include <skep/environment.h>
 
 #include <algorithm>
 
 #include "base/log.h"
 #include "catalog/moves.h"
 #include "server/local_transport.h"
-#include "transports.h"
 
 namespace skep::tools {
 namespace {
@@ -36,6 +36,10 @@ ClientOptions client_options(const Arguments& arguments) {
   return options;
 }
 
+bool names_server(const Arguments& arguments, const Settings& settings) {
+  return !settings.uris.empty() && !arguments.names_store;
+}
+
 ObjectName::ObjectName(const Arguments& arguments) {
   std::string_view rest = arguments.object;
   database = take_name(rest);
@@ -50,8 +54,8 @@ ObjectName::ObjectName(const Arguments& arguments) {
 Connection::Connection(const Arguments& arguments, sql::IfMissing if_missing)
     : settings_(Settings::load(arguments.flags)) {
   ClientOptions options = client_options(arguments);
-  user_ = options.proxy_user.empty() ? detail::user_name(options) : options.proxy_user;
-  if (!settings_.uris.empty() && !arguments.names_store) {
+  user_ = options.proxy_user.empty() ? user_name(options) : options.proxy_user;
+  if (names_server(arguments, settings_)) {
     client_ = std::make_unique<Client>(settings_.uris, options);
     return;
   }

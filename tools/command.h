@@ -61,6 +61,8 @@ int settings(const Arguments& arguments);
 std::vector<Property> given_properties(const Arguments& arguments);
 /// From those.
 ClientOptions client_options(const Arguments& arguments);
+/// Whether the catalog is a server's, and not a store to open in this process.
+bool names_server(const Arguments& arguments, const Settings& settings);
 
 /// `DB` or `DB.TABLE`. A name that holds a dot goes in backquotes, as in SQL.
 struct ObjectName {

@@ -67,9 +67,13 @@ Words from_hive(Words words) {
     words.insert(words.begin(), "sql");
     return words;
   }
+  if (service == "hiveserver2") {
+    words.insert(words.begin(), service);
+    return words;
+  }
   if (service != "metastore") {
     fail(ErrorKind::kUnsupported, "the service ", service,
-         " is not supported; `hive --service` takes cli, metastore or schemaTool");
+         " is not supported; `hive --service` takes cli, hiveserver2, metastore or schemaTool");
   }
   std::erase_if(words, [](const std::string& word) { return word == "-v" || word == "--verbose"; });
   // Hive's first versions took the port alone.
@@ -84,6 +88,7 @@ Words as_skep_arguments(const std::string& program, Words words) {
   std::ranges::replace(words, std::string("-hiveconf"), std::string("--hiveconf"));
   const std::filesystem::path name = std::filesystem::path(program).filename();
   if (name == "schematool") return from_schematool(words);
+  if (name == "hiveserver2") words.insert(words.begin(), name);
   return name == "hive" ? from_hive(std::move(words)) : words;
 }
 

@@ -15,12 +15,14 @@ namespace {
 
 /// Becomes `skep-sql`, which lies beside this program whatever link started it. `words` begin with
 /// the subcommand.
-[[noreturn]] void start_sql(std::vector<std::string> words) {
-  words.front() = std::filesystem::read_symlink("/proc/self/exe").replace_filename("skep-sql");
+[[noreturn]] void start_runner(std::vector<std::string> words) {
+  const std::string program =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("skep-sql");
+  words.front() = words.front() == "sql" ? program : std::string(kHiveServer2Name);
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  ::execv(pointers.front(), pointers.data());
-  throw std::system_error(errno, std::generic_category(), "cannot start " + words.front());
+  ::execv(program.c_str(), pointers.data());
+  throw std::system_error(errno, std::generic_category(), "cannot start " + program);
 }
 
 class CommandLine {
@@ -38,6 +40,7 @@ class CommandLine {
                 "Also serve health checks, metrics and a web page on this port");
 
     app_.add_subcommand("sql", "Run HiveQL");
+    app_.add_subcommand("hiveserver2", "Serve HiveQL to JDBC, beeline and PyHive");
 
     CLI::App& listing = add_client_command("ls", "List databases, tables or partitions", ls);
     listing.add_option("name", arguments_.object, "DB for its tables, DB.TABLE for its partitions");
@@ -75,7 +78,8 @@ class CommandLine {
   int run(int count, char** words) {
     try {
       std::vector<std::string> reversed = as_skep_arguments(words[0], {words + 1, words + count});
-      if (!reversed.empty() && reversed.front() == "sql") start_sql(reversed);
+      if (!reversed.empty() && (reversed.front() == "sql" || reversed.front() == "hiveserver2"))
+        start_runner(reversed);
       std::ranges::reverse(reversed);
       app_.parse(reversed);
     } catch (const CLI::ParseError& error) {

@@ -12,6 +12,9 @@ namespace skep::tools {
 inline constexpr int kFailure = 1;
 inline constexpr int kBadUsage = 2;
 
+/// The name under which `skep-sql` is started to be HiveServer2.
+inline constexpr std::string_view kHiveServer2Name = "skep-hiveserver2";
+
 /// A flag that stands for the setting `key`.
 CLI::Option* add_setting(CLI::App& command, Arguments& arguments, const std::string& flag,
                          const std::string& type, const std::string& key, const std::string& help);

@@ -1,43 +1,19 @@
 #include <absl/cleanup/cleanup.h>
-#include <sys/resource.h>
 
-#include <csignal>
 #include <memory>
-
 #include <optional>
+
 #include "base/log.h"
 #include "catalog/housekeeping.h"
 #include "command.h"
 #include "monitor/monitor.h"
 #include "server/listener.h"
+#include "serving.h"
 
 namespace skep::tools {
-namespace {
-
-/// Call before any thread starts, so that all inherit it and the signals wait for `sigwait`.
-sigset_t block_stop_signals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  return signals;
-}
-
-/// The usual soft limit of 1,024 would be the limit on connections.
-void allow_all_descriptors() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
-
-}  // namespace
 
 int serve(const Arguments& arguments) {
-  const sigset_t stop_signals = block_stop_signals();
-  std::ignore = std::signal(SIGPIPE, SIG_IGN);
-  allow_all_descriptors();
+  const ServerProcess process;
   const Settings loaded = Settings::load(arguments.flags);
   log::configure(loaded);
 
@@ -58,11 +34,8 @@ int serve(const Arguments& arguments) {
     http->start(metastore, listener);
     log::info("monitoring at " + http->url());
   }
-  log::info(absl::StrCat("serving ", listener.uri(), ", store ",
-                         metastore.catalog().context.store.driver().url(), ", warehouse ",
-                         metastore.settings().warehouse));
-  int received = 0;
-  sigwait(&stop_signals, &received);
+  log::info(absl::StrCat("serving thrift://", listener.authority(), ", ", metastore.description()));
+  process.wait_for_stop();
   return 0;
 }
 

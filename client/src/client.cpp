@@ -37,6 +37,12 @@ Client::~Client() = default;
 
 detail::Connection& detail::connection_of(Client& client) { return *client.connection_; }
 
+std::string server_warehouse(Client& client) {
+  return detail::connection_of(client).run([](Link& link) {
+    return link.call(&Service::get_config_value, "hive.metastore.warehouse.dir", "");
+  });
+}
+
 ServerKind Client::server_kind() {
   return connection_->run([](Link& link) { return link.kind(); });
 }

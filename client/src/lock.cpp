@@ -42,7 +42,7 @@ hms::LockRequest request_for(const Link& link, const Target& target, hms::LockTy
     throw Error(ErrorKind::kUnsupported, "EXCL_WRITE locks need Hive 4 or Skep");
   }
   hms::LockRequest request;
-  request.user = detail::user_name(link.options());
+  request.user = user_name(link.options());
   request.hostname = host_name();
   request.__set_agentInfo("Skep client, process " + std::to_string(getpid()));
   hms::LockComponent& component = request.component.emplace_back();

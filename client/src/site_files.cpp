@@ -1,5 +1,6 @@
 #include <skep/site_files.h>
 
+#include <skep/environment.h>
 #include <skep/error.h>
 
 #include <algorithm>
@@ -103,6 +104,10 @@ std::vector<Property> read_site_file(const fs::path& file) {
   return properties;
 }
 
+std::optional<fs::path> hive_conf_directory() {
+  return site_directory("HIVE_CONF_DIR", "HIVE_HOME", "conf");
+}
+
 std::vector<Property> read_site_files() {
   std::vector<Property> properties;
   const auto read = [&](const std::optional<fs::path>& directory,
@@ -113,7 +118,7 @@ std::vector<Property> read_site_files() {
   };
   read(site_directory("HADOOP_CONF_DIR", "HADOOP_HOME", "etc/hadoop"),
        {"core-site.xml", "hdfs-site.xml"});
-  read(site_directory("HIVE_CONF_DIR", "HIVE_HOME", "conf"),
+  read(hive_conf_directory(),
        {"core-site.xml", "hdfs-site.xml", "hive-site.xml", "metastore-site.xml"});
   return properties;
 }

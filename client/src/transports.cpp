@@ -75,14 +75,14 @@ std::string current_secret(const ClientOptions& options) {
                   : "no token was given, in skep.client.token.file or, for a JWT, as HMS_JWT");
 }
 
-std::string user_name(const ClientOptions& options) {
+}  // namespace skep::detail
+
+std::string skep::user_name(const ClientOptions& options) {
   if (!options.user.empty()) return options.user;
-  if (std::string named = variable("HADOOP_USER_NAME"); !named.empty()) return named;
+  if (std::string named = detail::variable("HADOOP_USER_NAME"); !named.empty()) return named;
   passwd account{};
   passwd* found = nullptr;
   std::array<char, 4096> text{};
   getpwuid_r(geteuid(), &account, text.data(), text.size(), &found);
   return found != nullptr ? found->pw_name : std::to_string(geteuid());
 }
-
-}  // namespace skep::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <skep/environment.h>
 #include <skep/options.h>
 #include <skep/wire/bytes.h>
 
@@ -28,8 +29,5 @@ std::shared_ptr<wire::Transport> speak_http(std::shared_ptr<wire::Transport> bel
 
 /// The password or token, as it is now.
 std::string current_secret(const ClientOptions& options);
-
-/// `options.user`, or what stands in for it.
-std::string user_name(const ClientOptions& options);
 
 }  // namespace skep::detail

@@ -7,8 +7,10 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <span>
 
 #include "base/error.h"
+#include "base/protection_hiveserver2.h"
 #include "base/settings.h"
 
 namespace skep {
@@ -37,32 +39,44 @@ constexpr std::array kProtections = std::to_array<Protection>({
     {"hive.metastore.server.filter.enabled", "filtering by a Java hook", {"false"}},
 });
 
+constexpr std::array kHiveServer2Protections = std::to_array<Protection>({
+    {"hive.server2.authentication",
+     "a login other than KERBEROS, JWT or skep.hiveserver2.password.file",
+     {"NOSASL", "NONE", "KERBEROS", "JWT"}},
+    {"hive.security.authorization.enabled", "authorization of queries", {"false"}},
+    {"hive.server2.session.hook", "a Java hook", {}},
+    {"hive.semantic.analyzer.hook", "a Java hook", {}},
+    {"hive.server2.builtin.udf.whitelist", "a list of allowed functions", {}},
+    {"hive.server2.builtin.udf.blacklist",
+     "a ban on functions",
+     {"reflect", "reflect2", "java_method", "in_file"}},
+});
+
+constexpr std::array kSwitches = std::to_array<std::string_view>(
+    {"hive.metastore.authentication", "hive.metastore.sasl.enabled", "hive.metastore.use.SSL"});
+constexpr std::array kHiveServer2Switches = std::to_array<std::string_view>(
+    {"hive.server2.authentication", "hive.server2.use.SSL", "hive.server2.thrift.sasl.qop"});
+
 /// The right spelling of a key that would turn on a protection but for its letter case.
-std::optional<std::string_view> meant_switch(std::string_view key) {
+std::optional<std::string_view> meant_switch(std::string_view key,
+                                             std::span<const std::string_view> switches) {
   const std::string spelled = long_spelling(key);
-  for (const std::string_view right :
-       {"hive.metastore.authentication", "hive.metastore.sasl.enabled", "hive.metastore.use.SSL"}) {
+  for (const std::string_view right : switches) {
     if (spelled != right && absl::EqualsIgnoreCase(spelled, right)) return right;
   }
   return std::nullopt;
 }
 
-}  // namespace
-
-bool is_protection_key(std::string_view key) {
-  return meant_switch(key) || std::ranges::any_of(kProtections, [&](const Protection& protection) {
-           return protection.has_key(key);
-         });
-}
-
-void refuse_missing_protection(const std::vector<Property>& properties) {
+void refuse_missing(const std::vector<Property>& properties,
+                    std::span<const Protection> protections,
+                    std::span<const std::string_view> switches) {
   for (const Property& property : properties) {
-    const auto right = meant_switch(property.key);
+    const auto right = meant_switch(property.key, switches);
     if (right && !property.value.empty() && !absl::EqualsIgnoreCase(property.value, "false"))
       fail(ErrorKind::kInvalidInput, property.source, ": ", property.key, " must be spelled ",
            *right);
   }
-  for (const Protection& protection : kProtections) {
+  for (const Protection& protection : protections) {
     const auto last =
         std::ranges::find_if(properties.rbegin(), properties.rend(),
                              [&](const auto& found) { return protection.has_key(found.key); });
@@ -77,6 +91,22 @@ void refuse_missing_protection(const std::vector<Property>& properties) {
            ", which Skep does not support; remove the key to run without it");
     }
   }
+}
+
+}  // namespace
+
+bool is_protection_key(std::string_view key) {
+  return meant_switch(key, kSwitches) ||
+         std::ranges::any_of(kProtections,
+                             [&](const Protection& protection) { return protection.has_key(key); });
+}
+
+void refuse_missing_protection(const std::vector<Property>& properties) {
+  refuse_missing(properties, kProtections, kSwitches);
+}
+
+void refuse_missing_hiveserver2_protection(const std::vector<Property>& properties) {
+  refuse_missing(properties, kHiveServer2Protections, kHiveServer2Switches);
 }
 
 }  // namespace skep

@@ -25,54 +25,78 @@ std::string decoded(const std::string& base64) {
   return std::move(*bytes);
 }
 
+bool asks_for_kerberos(const Settings& settings) {
+  return settings.uses_sasl || asks_for(settings, "KERBEROS");
+}
+
+/// Of one who did not have to log in. `actor` wins.
+Identity claim(const std::string& user, const std::string& actor) {
+  const std::string& name = actor.empty() ? user : actor;
+  if (!name.empty() && !is_user_name(name)) refuse("the user's name is not plain text");
+  return {.user = name};
+}
+
 }  // namespace
 
-Authenticator::Authenticator(const Settings& settings, store::Store& store)
-    : users_(settings),
+bool asks_for_login(const Settings& settings) {
+  return !settings.password_file.path.empty() || asks_for_kerberos(settings) ||
+         asks_for(settings, "JWT") || !settings.jwks_urls.empty() || settings.certificates_log_in;
+}
+
+Authenticator::Authenticator(const Settings& settings, const LoginRules& rules, store::Store* store)
+    : rules_(rules),
+      is_on_(asks_for_login(settings)),
+      users_(settings),
       certificates_log_in_(settings.certificates_log_in),
       expected_claims_{settings.jwt_issuer, settings.jwt_audiences} {
-  check_tls_settings(settings);
+  check_tls_settings(settings, rules);
   if (!settings.password_file.path.empty())
     passwords_ = std::make_unique<PasswordFile>(settings.password_file.path);
 
-  if (settings.uses_sasl || asks_for(settings, "KERBEROS")) {
-    kerberos_ = std::make_unique<const Kerberos>(settings);
+  if (asks_for_kerberos(settings)) {
+    kerberos_ = std::make_unique<const Kerberos>(settings, rules);
     require_mechanism("GSSAPI");
     protection_ = wire::Protection::of(settings.rpc_protection);
-    if (settings.uses_tls) protection_ = {};  // As in Hive, whose client then takes nothing more.
-    if (settings.issues_tokens) {
-      tokens_ = std::make_unique<const Tokens>(settings, store);
+    // As in Hive, whose metastore client then takes nothing more.
+    if (settings.uses_tls)
+      protection_ = {0, rules.offers_protection_under_tls ? protection_.most : 0};
+    if (settings.issues_tokens && store != nullptr) {
+      tokens_ = std::make_unique<const Tokens>(settings, *store);
       require_mechanism("DIGEST-MD5");
       wire::prepare_digest(protection_);
     }
   }
 
-  if (settings.jwks_urls.empty() && (asks_for(settings, "JWT") || !settings.jwt_issuer.empty() ||
-                                     !settings.jwt_audiences.empty()))
-    fail(ErrorKind::kInvalidInput, "JWTs need hive.metastore.authentication.jwt.jwks.url");
+  // The claims may be there for HiveServer2's sake.
+  const bool names_claims = settings.hs2_jwks_urls.empty() &&
+                            (!settings.jwt_issuer.empty() || !settings.jwt_audiences.empty());
+  if (settings.jwks_urls.empty() && (asks_for(settings, "JWT") || names_claims))
+    fail(ErrorKind::kInvalidInput, "JWTs need ", rules.jwks_key);
   for (const std::string& place : settings.jwks_urls)
     key_sources_.push_back(std::make_unique<KeySource>(place, settings.jwks_authorities.path));
+  check_combination(settings);
+}
+
+void Authenticator::check_combination(const Settings& settings) const {
   if (!key_sources_.empty() && settings.jwt_audiences.empty())
     log::warning("skep.jwt.audience is not set, so JWTs made for other services are accepted");
 
   // Hive's site files often keep these keys with the switch off, and HDFS may need the keytab.
-  if (!settings.uses_tls && !settings.keystore.path.empty())
-    log::warning("there is a keystore but no TLS, because hive.metastore.use.SSL is off");
-  if (!is_on() && !settings.keytab.path.empty())
+  if (!settings.uses_tls && !(settings.keystore.path + settings.tls_certificate.path).empty())
     log::warning(
-        "there is a keytab but nobody has to log in, because hive.metastore.sasl.enabled is off");
+        absl::StrCat("there is a keystore but no TLS, because ", rules_.tls_key, " is off"));
+  if (!is_on() && !settings.keytab.path.empty()) {
+    log::warning(absl::StrCat("there is a keytab but nobody has to log in, because ",
+                              rules_.kerberos_key, " is off"));
+  }
 
   if (settings.uses_tls || (!passwords_ && key_sources_.empty())) return;
   if (protection_.least > 0) {
-    fail(ErrorKind::kInvalidInput,
-         "hadoop.rpc.protection asks for more than passwords and JWTs can give without "
-         "hive.metastore.use.SSL=true");
+    fail(ErrorKind::kInvalidInput, rules_.protection_key,
+         " asks for more than passwords and JWTs can give without ", rules_.tls_key, "=true");
   }
-  log::warning("passwords and JWTs travel in the clear, because hive.metastore.use.SSL is off");
-}
-
-bool Authenticator::is_on() const {
-  return passwords_ || kerberos_ || !key_sources_.empty() || certificates_log_in_;
+  log::warning(
+      absl::StrCat("passwords and JWTs travel in the clear, because ", rules_.tls_key, " is off"));
 }
 
 HttpLogin Authenticator::log_in_by_http(std::string_view authorization, const Peer& peer,
@@ -92,21 +116,18 @@ HttpLogin Authenticator::log_in_by_http(std::string_view authorization, const Pe
 
 Identity Authenticator::identify_request(std::string_view authorization, const Peer& peer,
                                          const std::string& actor, HttpLogin& login) const {
-  if (!is_on()) {
-    if (!actor.empty() && !is_user_name(actor)) refuse("the user's name is not plain text");
-    return {.user = actor};
-  }
-  if (authorization.empty()) return log_in_by_certificate(peer, actor);
   std::pair<std::string, std::string> words =
       absl::StrSplit(authorization, absl::MaxSplits(' ', 1));
   auto& [scheme, credentials] = words;
   absl::AsciiStrToLower(&scheme);
   absl::StripAsciiWhitespace(&credentials);
-  if (scheme == "basic" && passwords_) {
+  if (scheme == "basic" && takes_password_of(peer)) {
     const std::string both = decoded(credentials);
     const std::pair<std::string, std::string> parts = absl::StrSplit(both, absl::MaxSplits(':', 1));
     return log_in_by_password(parts.first, parts.second, peer, actor);
   }
+  if (!is_on()) return claim("", actor);
+  if (authorization.empty()) return log_in_by_certificate(peer, actor);
   if (scheme == "bearer" && !key_sources_.empty())
     return users_.identify(subject_of(credentials), Proof::kJwt, actor, peer.address);
   if (scheme == "negotiate" && kerberos_) {
@@ -130,6 +151,8 @@ std::string Authenticator::subject_of(const std::string& jwt) const {
 
 Identity Authenticator::log_in_by_password(const std::string& user, const std::string& password,
                                            const Peer& peer, const std::string& actor) const {
+  if (!passwords_ && takes_password_of(peer))
+    return is_on() ? log_in_by_certificate(peer, actor) : claim(user, actor);
   // Without the name, in place of which people type passwords.
   if (!passwords_ || !passwords_->accepts(user, password)) refuse("wrong user name or password");
   return users_.identify(user, Proof::kPassword, actor, peer.address);

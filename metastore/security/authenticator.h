@@ -11,6 +11,7 @@
 #include "security/identity.h"
 #include "security/kerberos.h"
 #include "security/key_source.h"
+#include "security/login_rules.h"
 #include "security/password_file.h"
 #include "security/tokens.h"
 #include "security/users.h"
@@ -30,14 +31,22 @@ struct HttpLogin {
   std::vector<std::string> challenges;
 };
 
+/// Whether the settings turn on a login. It reads no file.
+bool asks_for_login(const Settings& settings);
+
 /// The ways to log in that the settings turn on. Thread-safe.
 class Authenticator {
  public:
   /// Throws if the settings are incomplete or a file cannot be used. The store must outlive it.
-  Authenticator(const Settings& settings, store::Store& store);
+  Authenticator(const Settings& settings, store::Store& store)
+      : Authenticator(settings, kMetastoreLogins, &store) {}
+  /// Without a store there are no delegation tokens.
+  Authenticator(const Settings& settings, const LoginRules& rules, store::Store* store);
 
   /// Whether callers must log in.
-  [[nodiscard]] bool is_on() const;
+  [[nodiscard]] bool is_on() const { return is_on_; }
+  [[nodiscard]] const LoginRules& rules() const { return rules_; }
+  [[nodiscard]] const Users& users() const { return users_; }
 
   /// `authorization` is that header: Basic, Bearer or Negotiate. Without it the certificate counts.
   /// `actor` is whom the request asks to act for, if anyone.
@@ -55,7 +64,10 @@ class Authenticator {
   [[nodiscard]] bool takes_certificate_of(const Peer& peer) const {
     return certificates_log_in_ && peer.certificate != nullptr;
   }
-  [[nodiscard]] bool takes_passwords() const { return passwords_ != nullptr; }
+  /// To check it, or to pass over it for the certificate or the bare name.
+  [[nodiscard]] bool takes_password_of(const Peer& peer) const {
+    return passwords_ || (rules_.expects_idle_passwords && (!is_on_ || takes_certificate_of(peer)));
+  }
   // Both are null if they are off.
   [[nodiscard]] const Kerberos* kerberos() const { return kerberos_.get(); }
   [[nodiscard]] const Tokens* tokens() const { return tokens_.get(); }
@@ -68,6 +80,10 @@ class Authenticator {
                                           const std::string& actor, HttpLogin& login) const;
   [[nodiscard]] std::string subject_of(const std::string& jwt) const;
 
+  void check_combination(const Settings& settings) const;
+
+  LoginRules rules_;
+  bool is_on_;
   Users users_;
   bool certificates_log_in_;
   std::unique_ptr<PasswordFile> passwords_;

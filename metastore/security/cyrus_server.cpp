@@ -180,7 +180,7 @@ std::string CyrusServer::step(const std::string& response) {
   is_complete_ = status == SASL_OK;
   // GSSAPI's plugin lets a client choose less than it was offered.
   if (is_complete_ && wire::strength_of(state_->cyrus) < protection_.least)
-    refuse("the client chose less than hadoop.rpc.protection asks for");
+    refuse("the client chose less protection than the server asks for");
   const std::string text(std::string_view(challenge, challenge_size));
   return is_digest ? without_weak_ciphers(text) : text;
 }

@@ -67,12 +67,11 @@ std::shared_ptr<gss_cred_id_struct> acquire(const std::string& keytab, std::stri
   return {credentials, release_credentials};
 }
 
-wire::Principal server_principal(const Settings& settings) {
+wire::Principal server_principal(const Settings& settings, const LoginRules& keys) {
   if (settings.keytab.path.empty() || settings.principal.empty()) {
-    fail(ErrorKind::kInvalidInput,
-         settings.uses_sasl ? "hive.metastore.sasl.enabled" : "hive.metastore.authentication",
-         " asks for SASL with Kerberos, but hive.metastore.kerberos.",
-         settings.keytab.path.empty() ? "keytab.file" : "principal", " is not set");
+    fail(ErrorKind::kInvalidInput, settings.uses_sasl ? keys.kerberos_key : keys.authentication_key,
+         " asks for SASL with Kerberos, but ",
+         settings.keytab.path.empty() ? keys.keytab_key : keys.principal_key, " is not set");
   }
   return wire::Principal::of_service(settings.principal, own_host_name());
 }
@@ -91,8 +90,8 @@ std::string default_realm(const Settings& settings) {
   return realm;
 }
 
-Kerberos::Kerberos(const Settings& settings)
-    : principal_(server_principal(settings)),
+Kerberos::Kerberos(const Settings& settings, const LoginRules& keys)
+    : principal_(server_principal(settings, keys)),
       rules_(settings.principal_rules, default_realm(settings)),
       credentials_(acquire(settings.keytab.path, principal_.text())),
       http_credentials_(acquire(
@@ -112,18 +111,27 @@ Kerberos::Accepted Kerberos::negotiate(std::string token) const {
   gss_ctx_id_t context = GSS_C_NO_CONTEXT;
   gss_name_t client = GSS_C_NO_NAME;
   OM_uint32 minor = 0;
-  const OM_uint32 major = gss_accept_sec_context(&minor, &context, http_credentials_.get(), &input,
-                                                 GSS_C_NO_CHANNEL_BINDINGS, &client, nullptr,
-                                                 &output, nullptr, nullptr, nullptr);
+  const auto accept = [&](gss_cred_id_t credentials, OM_uint32* detail) {
+    OM_uint32 ignored = 0;
+    gss_release_buffer(&ignored, &output);
+    const OM_uint32 status =
+        gss_accept_sec_context(detail, &context, credentials, &input, GSS_C_NO_CHANNEL_BINDINGS,
+                               &client, nullptr, &output, nullptr, nullptr, nullptr);
+    gss_delete_sec_context(&ignored, &context, GSS_C_NO_BUFFER);
+    return status;
+  };
+  OM_uint32 major = accept(http_credentials_.get(), &minor);
+  // Hive's JDBC driver asks for the server's own principal, even over HTTP.
+  if (OM_uint32 second = 0;
+      GSS_ERROR(major) != 0 && accept(credentials_.get(), &second) == GSS_S_COMPLETE)
+    major = GSS_S_COMPLETE;
   const wire::Owned<gss_name_struct, release_name> owned_client(client);
   std::string reply = take(output);
-  OM_uint32 ignored = 0;
-  gss_delete_sec_context(&ignored, &context, GSS_C_NO_BUFFER);
   // Kerberos takes one round. A client that needs more has fallen back on NTLM.
   if (major == GSS_S_CONTINUE_NEEDED) refuse("the Negotiate header holds no Kerberos ticket");
   if (major != GSS_S_COMPLETE) refuse("the Kerberos ticket is not valid: ", describe(major, minor));
   gss_buffer_desc name{};
-  gss_display_name(&ignored, client, &name, nullptr);
+  gss_display_name(&minor, client, &name, nullptr);
   return {take(name), std::move(reply)};
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/settings.h"
+#include "security/login_rules.h"
 #include "security/principal_rules.h"
 
 struct gss_cred_id_struct;
@@ -22,14 +23,14 @@ bool presents_ticket(std::string token);
 class Kerberos {
  public:
   /// Throws if the settings are incomplete, or the keytab has no key for the principal.
-  explicit Kerberos(const Settings& settings);
+  Kerberos(const Settings& settings, const LoginRules& keys);
 
   struct Accepted {
     std::string principal;
     std::string reply;  ///< Proves the server to a client that asks for it.
   };
 
-  /// Accepts a SPNEGO token for any principal of the HTTP keytab, or throws `kForbidden`.
+  /// Accepts a SPNEGO token for the principal or any of the HTTP keytab, or throws `kForbidden`.
   [[nodiscard]] Accepted negotiate(std::string token) const;
 
   [[nodiscard]] const wire::Principal& principal() const { return principal_; }

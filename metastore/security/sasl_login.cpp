@@ -24,12 +24,12 @@ class Negotiation {
     if (start.status != SaslStatus::kStart) refuse("the login does not start with a mechanism");
     // Read before any refusal, which a reset for unread bytes could overtake.
     const std::string first = receive_response();
-    if (start.payload == "PLAIN" && authenticator_.takes_passwords())
+    if (start.payload == "PLAIN" && authenticator_.takes_password_of(peer_))
       return {plain(first), nullptr};
     if (start.payload == "GSSAPI" && authenticator_.kerberos() != nullptr) return kerberos(first);
     if (start.payload == "DIGEST-MD5" && authenticator_.tokens() != nullptr) return token(first);
     std::vector<std::string_view> offered;
-    if (authenticator_.takes_passwords()) offered.emplace_back("PLAIN");
+    if (authenticator_.takes_password_of(peer_)) offered.emplace_back("PLAIN");
     if (authenticator_.kerberos() != nullptr) offered.emplace_back("GSSAPI");
     if (authenticator_.tokens() != nullptr) offered.emplace_back("DIGEST-MD5");
     refuse("the SASL mechanism is not one that this server accepts: ",

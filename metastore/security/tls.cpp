@@ -20,22 +20,21 @@ bool is_banned(const Settings& settings, std::string_view version) {
 
 }  // namespace
 
-void check_tls_settings(const Settings& settings) {
+void check_tls_settings(const Settings& settings, const LoginRules& rules) {
   const bool has_authorities = !settings.client_authorities.path.empty();
   if (settings.certificates_log_in && !has_authorities)
     fail(ErrorKind::kInvalidInput, "skep.tls.client.login needs skep.tls.client.authorities");
   const bool has_pem = !settings.tls_certificate.path.empty() || !settings.tls_key.path.empty();
-  if (!settings.uses_tls && (has_pem || has_authorities))
-    fail(ErrorKind::kInvalidInput, "the skep.tls settings need hive.metastore.use.SSL=true");
+  if (!settings.uses_tls && ((has_pem && !settings.hs2_uses_tls) || has_authorities))
+    fail(ErrorKind::kInvalidInput, "the skep.tls settings need ", rules.tls_key, "=true");
 }
 
-void configure_tls(SSL_CTX& context, const Settings& settings) {
+void configure_tls(SSL_CTX& context, const Settings& settings, const LoginRules& rules) {
   const FileName& file =
       settings.tls_certificate.path.empty() ? settings.keystore : settings.tls_certificate;
   if (file.path.empty()) {
-    fail(ErrorKind::kInvalidInput,
-         "hive.metastore.use.SSL asks for TLS, but neither skep.tls.certificate nor "
-         "hive.metastore.keystore.path is set");
+    fail(ErrorKind::kInvalidInput, rules.tls_key,
+         " asks for TLS, but neither skep.tls.certificate nor ", rules.keystore_key, " is set");
   }
   wire::use_certificate(context, file.path, settings.tls_key.path, settings.keystore_password.text);
 

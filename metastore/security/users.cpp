@@ -48,16 +48,16 @@ std::vector<std::string> system_groups(const std::string& user) {
   return names;
 }
 
-void check_name(const std::string& name) {
-  if (!is_user_name(name)) refuse("a user's name is empty, too long, or not plain text");
-}
-
 }  // namespace
 
 bool is_user_name(std::string_view name) {
   return !name.empty() && name.size() <= kMaxNameBytes && is_utf8(name) &&
          std::ranges::none_of(name, absl::ascii_iscntrl) &&
          absl::StripAsciiWhitespace(name) == name;
+}
+
+void check_user_name(std::string_view name) {
+  if (!is_user_name(name)) refuse("a user's name is empty, too long, or not plain text");
 }
 
 Users::Users(const Settings& settings) : proxies_(settings.proxy_users) {
@@ -80,7 +80,7 @@ std::vector<std::string> Users::groups_of(const std::string& user) const {
 
 void Users::check_proxy(const std::string& proxy, const std::string& user,
                         const std::string& address) const {
-  check_name(user);
+  check_user_name(user);
   const std::string prefix = "hadoop.proxyuser." + proxy;
   const auto admits = [&](const char* suffix, const auto& matches) {
     return std::ranges::any_of(
@@ -102,7 +102,7 @@ void Users::check_proxy(const std::string& proxy, const std::string& user,
 
 Identity Users::identify(const std::string& login, Proof proof, const std::string& user,
                          const std::string& address) const {
-  check_name(login);
+  check_user_name(login);
   if (user.empty() || user == login) return {login, groups_of(login), login, proof};
   check_proxy(login, user, address);
   return {user, groups_of(user), login, proof};

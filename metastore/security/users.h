@@ -12,6 +12,8 @@ namespace skep::security {
 
 /// Whether it is text that the store can hold, with no control characters and no outer spaces.
 bool is_user_name(std::string_view name);
+/// Throws `kForbidden` unless it is.
+void check_user_name(std::string_view name);
 
 /// Who is in which group, and who may act for whom, by Hadoop's settings. Thread-safe.
 class Users {

@@ -18,55 +18,67 @@ using TransportPointer = std::shared_ptr<wire::Transport>;
 // What signing or encryption may add to a message that is within the limit.
 constexpr size_t kWrappingBytes = 1024;
 
-void serve_calls(Metastore& metastore, const TransportPointer& transport,
-                 const std::string& address, const security::Identity& identity,
+void serve_calls(const Gate& gate, const TransportPointer& transport, const Visitor& visitor,
                  StallClock& clock) {
-  const size_t most_bytes = metastore.settings().max_message_size.count;
+  const size_t most_bytes = gate.settings->max_message_size.count;
   const auto channel = open_channel(transport, most_bytes);
   if (!channel) return;
   rpc::MessageReader reader(*channel->requests, most_bytes);
-  rpc::Session session = metastore.open_session(address, channel->replies, identity);
+  const ServeCall serve = gate.open_calls(visitor, channel->replies);
   while (const auto message = reader.next()) {
-    session.serve(*message);
+    serve(*message);
     reader.shrink();
     reader.has_read_ahead() ? clock.expect_more() : clock.rest();
   }
 }
 
+void check_speech(const Gate& gate, Speech speech) {
+  const security::LoginRules& rules = gate.authenticator->rules();
+  if (speech == Speech::kTls)
+    throw TProtocolException(absl::StrCat("it speaks TLS, and ", rules.tls_key, " is off"));
+  if (speech == Speech::kHttp && !gate.takes_http)
+    throw TProtocolException("it speaks HTTP, which this port is not for");
+  if (speech != Speech::kHttp && gate.takes_only_http)
+    throw TProtocolException("it does not speak HTTP, which this port is for");
+  if (speech == Speech::kSasl && !gate.authenticator->is_on() && !rules.expects_idle_passwords)
+    throw TProtocolException("it speaks SASL, and no login is set up");
+}
+
 /// Goes on from where TLS, if any, has left the connection.
-void serve_peer(const Gate& gate, const TransportPointer& transport, const security::Peer& peer,
-                StallClock& clock) {
-  const security::Authenticator& authenticator = gate.authenticator;
-  const Settings& settings = gate.metastore.settings();
+void serve_peer(const Gate& gate, TransportPointer transport, const security::Peer& peer,
+                Visitor visitor, StallClock& clock) {
+  const security::Authenticator& authenticator = *gate.authenticator;
+  const Settings& settings = *gate.settings;
   const bool owes_login = authenticator.is_on() && !authenticator.takes_certificate_of(peer);
   if (!owes_login) clock.rest();
   const auto opening = read_opening(transport);
   if (!opening) return;
+  check_speech(gate, opening->speech);
+  transport = opening->transport;
 
   if (opening->speech == Speech::kHttp) {
-    serve_http(gate.metastore, authenticator, opening->transport, peer, clock);
-  } else if (opening->speech == Speech::kSasl) {
-    if (!authenticator.is_on()) throw TProtocolException("it speaks SASL, and no login is set up");
-    const auto login = security::accept_sasl(
-        authenticator, peer, opening->transport,
+    serve_http(gate, transport, peer, visitor, clock);
+    return;
+  }
+  if (opening->speech == Speech::kSasl) {
+    auto login = security::accept_sasl(
+        authenticator, peer, transport,
         {settings.max_login_size.count, settings.max_message_size.count + kWrappingBytes});
     clock.rest();
-    serve_calls(gate.metastore, login.transport, peer.address, login.identity, clock);
-  } else if (opening->speech == Speech::kTls) {
-    throw TProtocolException("it speaks TLS, and hive.metastore.use.SSL is off");
-  } else {
-    const auto identity = authenticator.is_on() ? authenticator.log_in_by_certificate(peer, "")
-                                                : security::Identity();
-    serve_calls(gate.metastore, opening->transport, peer.address, identity, clock);
+    visitor.identity = std::move(login.identity);
+    transport = std::move(login.transport);
+  } else if (authenticator.is_on()) {
+    visitor.identity = authenticator.log_in_by_certificate(peer, "");
   }
+  serve_calls(gate, transport, visitor, clock);
 }
 
-void serve_connection(const Gate& gate, TransportPointer transport, const std::string& address,
+void serve_connection(const Gate& gate, TransportPointer transport, const Visitor& stranger,
                       StallClock& clock) {
   // Or strangers could take all the connections by saying nothing.
-  if (gate.authenticator.is_on() || security::requires_certificate(gate.metastore.settings()))
+  if (gate.authenticator->is_on() || security::requires_certificate(*gate.settings))
     clock.expect_login();
-  security::Peer peer{address};
+  security::Peer peer{stranger.address};
   if (gate.tls) {
     const auto opening = read_opening(transport);
     if (!opening) return;
@@ -76,29 +88,22 @@ void serve_connection(const Gate& gate, TransportPointer transport, const std::s
     peer.certificate = tls->peer_certificate();
     transport = tls;
   }
-  serve_peer(gate, transport, peer, clock);
+  serve_peer(gate, transport, peer, stranger, clock);
 }
 
 }  // namespace
 
-Gate::Gate(Metastore& guarded)
-    : metastore(guarded), authenticator(guarded.settings(), guarded.catalog().context.store) {
-  if (!guarded.settings().uses_tls) return;
-  tls = wire::new_tls_context();
-  security::configure_tls(*tls, guarded.settings());
-}
-
-void converse(const Gate& gate, TransportPointer transport, const std::string& address,
+void converse(const Gate& gate, TransportPointer transport, const Visitor& stranger,
               StallClock& clock) {
   try {
-    serve_connection(gate, std::move(transport), address, clock);
+    serve_connection(gate, std::move(transport), stranger, clock);
   } catch (const apache::thrift::transport::TTransportException&) {
     return;  // The client went away, which is its right.
   } catch (const std::exception& failure) {
     const auto* error = dynamic_cast<const Error*>(&failure);
     const bool is_refusal = error != nullptr && error->kind() == ErrorKind::kForbidden;
     log::warning(absl::StrCat(is_refusal ? "refused a login from " : "closed the connection from ",
-                              address, ": ", failure.what()));
+                              stranger.address, ": ", failure.what()));
   }
 }
 

@@ -38,16 +38,16 @@ class Bodies final : public thrift::transport::TVirtualTransport<Bodies> {
 
 /// What lasts from request to request, while they come from one caller.
 struct Calls {
-  Calls(Metastore& metastore, Channel opened, const std::string& address, security::Identity who)
-      : identity(std::move(who)),
+  Calls(const Gate& gate, Channel opened, const Visitor& visitor)
+      : identity(visitor.identity),
         channel(std::move(opened)),
-        reader(*channel.requests, metastore.settings().max_message_size.count),
-        session(metastore.open_session(address, channel.replies, identity)) {}
+        reader(*channel.requests, gate.settings->max_message_size.count),
+        serve(gate.open_calls(visitor, channel.replies)) {}
 
   security::Identity identity;
   Channel channel;
   rpc::MessageReader reader;
-  rpc::Session session;
+  ServeCall serve;
 };
 
 std::string response_head(std::string_view status, std::string_view type, size_t size,
@@ -60,19 +60,24 @@ std::string response_head(std::string_view status, std::string_view type, size_t
   return head + "\r\n";
 }
 
+/// A query is refused, because passing over Hive's `doAs` would leave a proxy with its own rights.
+bool is_under(const std::string& target, const std::string& path) {
+  return !absl::StrContains(target, '?') &&
+         (path.empty() || (target + "/").starts_with("/" + path + "/"));
+}
+
 class HttpConversation {
  public:
-  HttpConversation(Metastore& metastore, const security::Authenticator& authenticator,
-                   const std::shared_ptr<wire::Transport>& transport, const security::Peer& peer,
-                   StallClock& clock)
-      : metastore_(metastore),
-        authenticator_(authenticator),
+  HttpConversation(const Gate& gate, const std::shared_ptr<wire::Transport>& transport,
+                   const security::Peer& peer, const Visitor& stranger, StallClock& clock)
+      : gate_(gate),
+        authenticator_(*gate.authenticator),
         transport_(*transport),
         peer_(peer),
+        stranger_(stranger),
         clock_(clock),
-        requests_(transport, wire::HttpReader::Kind::kRequests,
-                  metastore.settings().max_login_size.count,
-                  metastore.settings().max_message_size.count) {}
+        requests_(transport, wire::HttpReader::Kind::kRequests, gate.settings->max_login_size.count,
+                  gate.settings->max_message_size.count) {}
 
   /// False if the connection is to end.
   bool serve_request() {
@@ -91,7 +96,7 @@ class HttpConversation {
       turn_away("400 Bad Request", error.what());
       throw;
     }
-    calls_->session.serve(message);
+    calls_->serve(message);
     calls_->reader.shrink();
     respond(head->keeps_alive, login.challenges);
     requests_.has_read_ahead() ? clock_.expect_more() : clock_.rest();
@@ -104,10 +109,14 @@ class HttpConversation {
   }
 
   security::HttpLogin log_in(const wire::HttpHead& head) {
-    security::HttpLogin login{.refusal = "hadoop.rpc.protection allows HTTP only under TLS"};
-    if (authenticator_.protection().least == 0)
+    security::HttpLogin login;
+    if (authenticator_.protection().least == 0) {
       login = authenticator_.log_in_by_http(head.field("authorization"), peer_,
                                             head.field(wire::kActorField));
+    } else {
+      login.refusal =
+          absl::StrCat(authenticator_.rules().protection_key, " allows HTTP only under TLS");
+    }
     if (login.identity) return login;
     turn_away("401 Unauthorized", login.refusal, login.challenges);
     if (!awaits_leave(head)) skip_body();
@@ -115,7 +124,10 @@ class HttpConversation {
   }
 
   /// A web page can make a browser post to any address, but not with these types.
-  static void check(const wire::HttpHead& head) {
+  void check(const wire::HttpHead& head) const {
+    if (gate_.http_path && !is_under(head.target, *gate_.http_path))
+      throw TProtocolException("an HTTP request is not for /" + *gate_.http_path +
+                               ", with no query");
     const std::string type = head.field("content-type");
     if (head.method == "POST" &&
         (absl::StartsWithIgnoreCase(type, wire::kThriftContentType) ||
@@ -131,8 +143,9 @@ class HttpConversation {
     try {
       if (!calls_ || calls_->identity != identity) {
         calls_.reset();
-        if (auto channel = open_channel(bodies_, metastore_.settings().max_message_size.count))
-          calls_.emplace(metastore_, std::move(*channel), peer_.address, identity);
+        if (auto channel = open_channel(bodies_, gate_.settings->max_message_size.count))
+          calls_.emplace(gate_, std::move(*channel),
+                         Visitor{stranger_.address, stranger_.has_hung_up, identity, true});
       }
       if (calls_) message = calls_->reader.next();
       // Bytes that were left over would be served with the next request.
@@ -178,10 +191,11 @@ class HttpConversation {
     }
   }
 
-  Metastore& metastore_;
+  const Gate& gate_;
   const security::Authenticator& authenticator_;
   wire::Transport& transport_;
   const security::Peer& peer_;
+  const Visitor& stranger_;
   StallClock& clock_;
   wire::HttpReader requests_;
   std::shared_ptr<Bodies> bodies_ = std::make_shared<Bodies>(requests_);
@@ -190,10 +204,9 @@ class HttpConversation {
 
 }  // namespace
 
-void serve_http(Metastore& metastore, const security::Authenticator& authenticator,
-                const std::shared_ptr<wire::Transport>& transport, const security::Peer& peer,
-                StallClock& clock) {
-  HttpConversation conversation(metastore, authenticator, transport, peer, clock);
+void serve_http(const Gate& gate, const std::shared_ptr<wire::Transport>& transport,
+                const security::Peer& peer, const Visitor& stranger, StallClock& clock) {
+  HttpConversation conversation(gate, transport, peer, stranger, clock);
   while (conversation.serve_request()) {
   }
 }

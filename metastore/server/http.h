@@ -4,8 +4,7 @@
 
 #include <memory>
 
-#include "security/authenticator.h"
-#include "server/metastore.h"
+#include "server/gate.h"
 #include "server/stall_clock.h"
 
 namespace skep::server {
@@ -13,8 +12,7 @@ namespace skep::server {
 /// Serves Thrift over HTTP, with one call in each POST, until the client closes. Each request logs
 /// in for itself. After answering one with a refusal it throws `kForbidden`, and after answering
 /// one that is malformed, `TProtocolException`.
-void serve_http(Metastore& metastore, const security::Authenticator& authenticator,
-                const std::shared_ptr<wire::Transport>& transport, const security::Peer& peer,
-                StallClock& clock);
+void serve_http(const Gate& gate, const std::shared_ptr<wire::Transport>& transport,
+                const security::Peer& peer, const Visitor& stranger, StallClock& clock);
 
 }  // namespace skep::server

@@ -38,12 +38,12 @@ Listener::Listener(const std::string& host, int port) : host_(host), socket_(hos
 
 Listener::~Listener() { stop(); }
 
-std::string Listener::uri() const {
+std::string Listener::authority() const {
   const bool is_ipv6 = absl::StrContains(host_, ':');
-  return absl::StrCat("thrift://", is_ipv6 ? "[" + host_ + "]" : host_, ":", port());
+  return absl::StrCat(is_ipv6 ? "[" + host_ + "]" : host_, ":", port());
 }
 
-const security::Authenticator& Listener::authenticator() const { return gate_->authenticator; }
+const security::Authenticator& Listener::authenticator() const { return *gate_->authenticator; }
 
 size_t Listener::open_connections() {
   const std::scoped_lock lock(mutex_);
@@ -52,7 +52,11 @@ size_t Listener::open_connections() {
 
 void Listener::start(Metastore& metastore) {
   std::ignore = rpc::method_table();  // It notes the time at which it is made, for aliveSince.
-  gate_ = std::make_unique<const Gate>(metastore);
+  start(Gate(metastore));
+}
+
+void Listener::start(const Gate& gate) {
+  gate_ = std::make_unique<const Gate>(gate);
   acceptor_ = std::jthread([this](const std::stop_token& stopping) { accept_all(stopping); });
 }
 
@@ -79,7 +83,7 @@ void Listener::accept_all(const std::stop_token& stopping) {
 }
 
 bool Listener::admit(std::shared_ptr<TSocket> socket) {
-  const Settings& settings = gate_->metastore.settings();
+  const Settings& settings = *gate_->settings;
   std::list<Connection> admitted(1);
   const auto connection = admitted.begin();
   connection->socket = std::make_shared<PeerSocket>(std::move(socket), settings.stall_timeout);
@@ -88,7 +92,11 @@ bool Listener::admit(std::shared_ptr<TSocket> socket) {
   if (most >= 0 && std::ssize(connections_) >= most) return false;
   connection->thread = std::jthread([this, connection] {
     PeerSocket& peer = *connection->socket;
-    converse(*gate_, connection->socket, peer.address(), peer.clock());
+    const auto has_hung_up = [watched = std::weak_ptr(connection->socket)] {
+      const auto open = watched.lock();
+      return !open || open->has_hung_up();
+    };
+    converse(*gate_, connection->socket, {peer.address(), has_hung_up}, peer.clock());
     retire(connection);
   });
   connections_.splice(connections_.end(), admitted);

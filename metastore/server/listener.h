@@ -18,7 +18,8 @@ namespace skep::server {
 struct Gate;
 class PeerSocket;
 
-/// Serves a metastore on a TCP port, with a thread for each connection on blocking sockets.
+/// Serves what is behind a gate on a TCP port, with a thread for each connection on blocking
+/// sockets.
 class Listener {
  public:
   /// Takes the port, or throws. Clients that connect wait until `start`.
@@ -28,12 +29,13 @@ class Listener {
   ~Listener();
 
   [[nodiscard]] int port() const { return socket_.getPort(); }
-  /// `thrift://HOST:PORT`, with the port that was taken.
-  [[nodiscard]] std::string uri() const;
+  /// `HOST:PORT`, with the port that was taken.
+  [[nodiscard]] std::string authority() const;
 
   [[nodiscard]] size_t open_connections();
 
-  /// Accepts connections on a thread of its own. The metastore must live until `stop` returns.
+  /// Accepts connections on a thread of its own. The service must live until `stop` returns.
+  void start(const Gate& gate);
   /// Throws if its settings for TLS or for logins cannot be used.
   void start(Metastore& metastore);
 

@@ -15,9 +15,9 @@ std::shared_ptr<apache::thrift::TConfiguration> no_size_limit() {
 
 class LocalTransport final : public transport::TVirtualTransport<LocalTransport> {
  public:
-  explicit LocalTransport(Metastore& metastore)
+  LocalTransport(Metastore& metastore, const security::Identity& caller)
       : reader_(request_, metastore.settings().max_message_size.count),
-        session_(metastore.open_session("this process", reply_)) {}
+        session_(metastore.open_session("this process", reply_, caller)) {}
 
   [[nodiscard]] bool isOpen() const override { return true; }
   void close() override {}
@@ -41,8 +41,9 @@ class LocalTransport final : public transport::TVirtualTransport<LocalTransport>
 
 }  // namespace
 
-std::shared_ptr<transport::TTransport> connect_locally(Metastore& metastore) {
-  return std::make_shared<LocalTransport>(metastore);
+std::shared_ptr<transport::TTransport> connect_locally(Metastore& metastore,
+                                                       const security::Identity& caller) {
+  return std::make_shared<LocalTransport>(metastore, caller);
 }
 
 }  // namespace skep::server

@@ -33,6 +33,11 @@ Metastore::Metastore(const Settings& settings, sql::IfMissing if_missing,
       cache_(store_, settings.cache_size.count),
       partition_reader_(store_, cache_) {}
 
+std::string Metastore::description() const {
+  return absl::StrCat("store ", catalog_.context.store.driver().url(), ", warehouse ",
+                      settings_->warehouse);
+}
+
 rpc::Session Metastore::open_session(std::string address, std::shared_ptr<cache::Output> output,
                                      const security::Identity& identity) {
   // As in Hadoop. Otherwise a token, a JWT or a withdrawn password could prolong itself.

@@ -20,6 +20,8 @@ class Metastore {
 
   [[nodiscard]] const catalog::Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const Settings& settings() const { return *settings_; }
+  /// Its store and warehouse, for the log.
+  [[nodiscard]] std::string description() const;
 
   rpc::Session open_session(std::string address, std::shared_ptr<cache::Output> output,
                             const security::Identity& identity = {});

@@ -1,6 +1,7 @@
 #include "server/peer_socket.h"
 
 #include <absl/strings/str_cat.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <thrift/protocol/TProtocolException.h>
 
@@ -66,6 +67,11 @@ void PeerSocket::write(const std::uint8_t* bytes, std::uint32_t size) {
     if (sent < size) clock.note_bytes(taken);
   }
   is_writing_.store(false, std::memory_order_relaxed);
+}
+
+bool PeerSocket::has_hung_up() const {
+  pollfd watched{.fd = descriptor_, .events = POLLRDHUP, .revents = 0};
+  return ::poll(&watched, 1, 0) > 0;
 }
 
 void PeerSocket::wind_down() const { ::shutdown(descriptor_, SHUT_RD); }

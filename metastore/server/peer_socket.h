@@ -23,6 +23,9 @@ class PeerSocket final : public apache::thrift::transport::TVirtualTransport<Pee
   std::uint32_t read(std::uint8_t* bytes, std::uint32_t size);
   void write(const std::uint8_t* bytes, std::uint32_t size);
 
+  /// Also after `wind_down`. It does not block, and any thread may ask.
+  [[nodiscard]] bool has_hung_up() const;
+
   // These two are for another thread, and leave a running call alone.
 
   /// Ends the connection once what has arrived is served.

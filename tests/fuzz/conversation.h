@@ -32,7 +32,7 @@ class Recital final : public apache::thrift::transport::TVirtualTransport<Recita
 inline std::string answer_to(const server::Gate& gate, std::string_view bytes) {
   const auto client = std::make_shared<Recital>(bytes);
   server::StallClock clock({});
-  server::converse(gate, client, "127.0.0.1", clock);
+  server::converse(gate, client, {"127.0.0.1"}, clock);
   if (client->heard.empty()) fail(ErrorKind::kInvalidInput, "no answer");
   return client->heard;
 }

@@ -183,7 +183,7 @@ TEST_CASE("damaged logins get nobody in, and can be played in memory", "[sqlite]
   const auto is_answered = [&](const std::string& bytes) {
     const auto script = std::make_shared<Script>(bytes);
     server::StallClock clock({});
-    server::converse(gate, script, "memory", clock);
+    server::converse(gate, script, {"memory"}, clock);
     return script->output.find("default") != std::string::npos;
   };
   const std::string login = plain_login("alice");

@@ -6,6 +6,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "hiveserver2/hiveserver2.h"
 #include "options.h"
 #include "prompt.h"
 #include "shell.h"
@@ -123,29 +124,50 @@ int run(const SqlArguments& arguments) {
   return pending_signal() == 0 ? status : kSignalled + pending_signal();
 }
 
-int run(int count, char** words) {
-  SqlArguments arguments;
-  CLI::App app("Run HiveQL: from -e, from -f, from standard input, or at a prompt", "skep sql");
-  add_options(app, arguments);
+/// The exit status, if there is no more to do.
+std::optional<int> parse(CLI::App& app, int count, char** words) {
   try {
     app.parse(reversed_words(count, words));
+    return std::nullopt;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadUsage;
   }
-  return run(arguments);
+}
+
+int run_sql(int count, char** words) {
+  SqlArguments arguments;
+  CLI::App app("Run HiveQL: from -e, from -f, from standard input, or at a prompt", "skep sql");
+  add_options(app, arguments);
+  const auto status = parse(app, count, words);
+  return status ? *status : run(arguments);
+}
+
+int run_hiveserver2(int count, char** words) {
+  Arguments arguments;
+  CLI::App app("Serve HiveQL to JDBC, beeline and PyHive", "skep hiveserver2");
+  app.set_help_flag("-h,-H,--help", "Print this help");
+  add_store_options(app, arguments);
+  add_server_option(app, arguments);
+  add_setting(app, arguments, "-p,--port", "PORT", "hive.server2.thrift.port",
+              "The port; 10000 by default");
+  add_setting(app, arguments, "--host", "ADDRESS", "hive.server2.thrift.bind.host",
+              "The address to listen on; 127.0.0.1 by default");
+  const auto status = parse(app, count, words);
+  return status ? *status : hiveserver2(arguments);
 }
 
 }  // namespace
 }  // namespace skep::tools
 
 int main(int count, char** words) {
+  const bool serves = count > 0 && words[0] == skep::tools::kHiveServer2Name;
   try {
     skep::log::silence_thrift();
-    return skep::tools::run(count, words);
+    return serves ? skep::tools::run_hiveserver2(count, words) : skep::tools::run_sql(count, words);
   } catch (const skep::tools::OutputClosed&) {
     return skep::tools::kSignalled + SIGPIPE;
   } catch (const std::exception& error) {
-    std::cerr << "FAILED: " << skep::printable(error.what()) << '\n';
+    std::cerr << (serves ? "skep: " : "FAILED: ") << skep::printable(error.what()) << '\n';
     return skep::tools::kFailure;
   }
 }

@@ -51,7 +51,8 @@ class HttpReader::ParserOf final : public Parser, http::basic_parser<kIsRequest>
   }
 
  private:
-  void on_request_impl(http::verb, Text method, Text, int, error_code&) override {
+  void on_request_impl(http::verb, Text method, Text target, int, error_code&) override {
+    head.target.assign(target.data(), target.size());
     head.method.assign(method.data(), method.size());
   }
   void on_response_impl(int status, Text, int, error_code&) override { head.status = status; }

@@ -18,6 +18,7 @@ struct HttpHead {
   [[nodiscard]] std::string field(std::string_view name) const;
 
   std::string method;
+  std::string target;  ///< The path and the query.
   int status = 0;
   bool keeps_alive = false;
   std::map<std::string, std::string, std::less<>> fields;  ///< Repeats are joined by commas.
