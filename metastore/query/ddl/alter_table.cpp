@@ -4,6 +4,7 @@
 #include "query/ddl/alter.h"
 #include "query/ddl/constraints.h"
 #include "query/ddl/statements.h"
+#include "query/handlers/handler.h"
 #include "query/write/write.h"
 
 namespace skep::query::ddl {
@@ -138,6 +139,7 @@ class Alteration {
   }
 
   void store(hms::Table after) const {
+    find_handler(context_, after);  // It checks the mapping.
     stamp(after.parameters);
     context_.catalog.alter_table(table_, std::move(after),
                                  {.cascade = statement_.cascades, .keep_statistics = true});

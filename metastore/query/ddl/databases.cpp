@@ -1,7 +1,25 @@
 #include "query/ddl/definitions.h"
 #include "query/ddl/statements.h"
+#include "query/write/handler_write.h"
 
 namespace skep::query::ddl {
+namespace {
+
+std::vector<hms::Table> tables_with_handlers(Client& client, const std::string& database) {
+  std::vector<hms::Table> tables;
+  for (const std::string& name : client.table_names(database)) {
+    try {
+      hms::Table table = client.get_table(database, name);
+      if (has_handler(table)) tables.push_back(std::move(table));
+    } catch (const Error& error) {
+      // One that is gone, or that the metastore will not show to this client, keeps its rows.
+      if (error.kind() == ErrorKind::kUnreachable) throw;
+    }
+  }
+  return tables;
+}
+
+}  // namespace
 
 void run(Context& context, const ast::CreateDatabase& create) {
   hms::Database database;
@@ -41,7 +59,9 @@ void run(Context& context, const ast::DropDatabase& drop) {
     fail(ErrorKind::kInvalidOperation, "Database ", drop.name,
          " is not empty; add CASCADE to drop its tables too");
   }
+  const std::vector<hms::Table> served = tables_with_handlers(catalog.client(), drop.name);
   catalog.client().drop_database(drop.name, drop.cascades);
+  for (const hms::Table& table : served) drop_with_handler(context, table);
   for (const std::string& name : catalog.table_names(drop.name, "*")) {
     const hms::Table left = catalog.table({drop.name, name, {}});
     if (is_temporary(left)) catalog.drop_table(left, {});

@@ -8,6 +8,7 @@
 #include "query/ddl/constraints.h"
 #include "query/ddl/definitions.h"
 #include "query/ddl/statements.h"
+#include "query/write/handler_write.h"
 #include "query/write/write.h"
 
 namespace skep::query::ddl {
@@ -120,7 +121,12 @@ void create_from_query(Context& context, const ast::CreateTable& create) {
            " would be of type void; use CAST to give it a type");
     }
   }
-  create_table_as(context, define_table(context, create, plan.columns), plan);
+  hms::Table table = define_table(context, create, plan.columns);
+  if (has_handler(table)) {
+    create_with_handler_as(context, std::move(table), plan);
+  } else {
+    create_table_as(context, std::move(table), plan);
+  }
 }
 
 /// A temporary table and a lasting one may have the same name.
@@ -141,12 +147,19 @@ void create_table(Context& context, const ast::CreateTable& create) {
     create_from_query(context, create);
     return;
   }
+  const auto store = [&](const hms::Table& table) {
+    if (create.constraints.empty()) {
+      context.catalog.create_table(table);
+    } else {
+      context.catalog.client().create_table(table,
+                                            stored_constraints(context, table, create.constraints));
+    }
+  };
   hms::Table table = define_table(context, create, {});
-  if (create.constraints.empty()) {
-    context.catalog.create_table(std::move(table));
+  if (has_handler(table)) {
+    create_with_handler(context, std::move(table), store);
   } else {
-    context.catalog.client().create_table(table,
-                                          stored_constraints(context, table, create.constraints));
+    store(table);
   }
 }
 
@@ -173,6 +186,7 @@ void run(Context& context, const ast::DropTable& drop) {
                          : "Cannot drop a view with DROP TABLE");
   }
   context.catalog.drop_table(*table, {.purge = drop.purges});
+  drop_with_handler(context, *table);
 }
 
 void run(Context& context, const ast::Truncate& truncate) {

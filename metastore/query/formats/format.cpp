@@ -171,8 +171,10 @@ void refuse_other_line_ends(const Parameters& properties) {
 Layout layout_of(const hms::Table& table, const hms::StorageDescriptor& storage,
                  const QuerySettings& settings, const TimeZone& zone, const Files& files) {
   const std::string name = absl::StrCat(table.dbName, ".", table.tableName);
-  if (const std::string kind = special_kind(table, storage); !kind.empty())
-    fail(ErrorKind::kUnsupported, name, " is ", kind, ", which is not supported");
+  if (const std::string kind = special_kind(table, storage); !kind.empty()) {
+    fail(ErrorKind::kUnsupported, name, " is ", kind, ", which is not supported",
+         table.parameters.contains("storage_handler") ? " in this statement" : "");
+  }
   const std::string& serde = storage.serdeInfo.serializationLib;
   Layout layout{.format = find_format(serde, storage.inputFormat),
                 .properties = properties_of(table, storage),

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "model/parameters.h"
 #include "query/context/context.h"
 
 // Tables that are STORED BY a handler: their rows are in another system, not in files.
@@ -40,9 +41,13 @@ class Handler {
 
   /// Before the catalog is told of the table. It makes what a managed table needs.
   virtual void create() = 0;
+  /// After `create`: adds to the table's parameters what `drop` will need to know.
+  virtual void record(Parameters& /*parameters*/) const {}
   /// After the catalog has dropped the table. An external table's rows stay.
   virtual void drop() = 0;
 
+  /// Whether `scan` has the server test it. EXPLAIN shows those that it does.
+  [[nodiscard]] virtual bool uses(const Predicate& /*predicate*/) const { return true; }
   /// Its fields are the table's columns. It needs nothing of this object.
   virtual Source scan(const std::vector<Predicate>& predicates) = 0;
   /// For INSERT INTO, or INSERT OVERWRITE.
@@ -53,7 +58,9 @@ class Handler {
 std::unique_ptr<Handler> hbase_handler(Context& context, const hms::Table& table);
 std::unique_ptr<Handler> mongo_handler(Context& context, const hms::Table& table);
 
-/// Null for a table that has no handler, or one that Skep lacks.
+/// False for a table that has no handler, or one that Skep lacks.
+bool has_handler(const hms::Table& table);
+/// Null unless `has_handler`.
 std::unique_ptr<Handler> find_handler(Context& context, const hms::Table& table);
 
 }  // namespace skep::query

@@ -39,7 +39,9 @@ Plan plan_query(Context& context, const ast::Query& query, const std::vector<Typ
 Plan plan_locally(Context& context, const ast::Query& query, const std::vector<Type>& targets) {
   Planner planner(context);
   const Relation rows = planner.query(query, {.database = context.catalog.database()}, targets);
-  Plan plan{.is_ordered = rows.is_sorted, .has_volatile_source = planner.has_volatile_source};
+  Plan plan{.is_ordered = rows.is_sorted,
+            .has_volatile_source = planner.has_volatile_source,
+            .reads_handlers = planner.reads_handlers};
   std::vector<std::string> items;
   for (const ScopeColumn& column : rows.columns) {
     items.push_back(sql_cast(column.term.sql, column.term.type) + " AS " + sql_field(items.size()));

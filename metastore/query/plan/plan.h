@@ -22,6 +22,7 @@ struct Plan {
   bool is_ordered = false;  ///< By its own sorting clause, or by a subquery's.
   /// Whether a subquery or view that it reads calls a function such as `rand`.
   bool has_volatile_source = false;
+  bool reads_handlers = false;  ///< Tables whose rows may change while they are read.
   /// For EXPLAIN: a line for each table that is read.
   std::vector<std::string> inputs;
 };

@@ -63,6 +63,7 @@ class Planner {
   std::vector<std::string> open_views;
   size_t volatile_calls = 0;
   bool has_volatile_source = false;
+  bool reads_handlers = false;
 
  private:
   Relation values(const ast::Query& query, const Surroundings& around,

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "query/plan/predicates.h"
+
 namespace skep::query {
 namespace {
 
@@ -89,9 +91,21 @@ class FilterWriter {
   const TableRead& read_;
 };
 
+void restrict_handler(Binder& binder, const ast::Expr& part, const Origin& origin) {
+  for (Predicate& predicate : predicates_of(binder, part)) {
+    predicate.column = origin.key;
+    origin.read->restrict(std::move(predicate));
+  }
+}
+
 void restrict_reads(Binder& binder, const ast::Expr& part, const Term& term,
                     const std::vector<const ScopeColumn*>& columns) {
   for (const Origin& candidate : columns.front()->origins) {
+    if (has_handler(candidate.read->table())) {
+      if (std::ranges::count(columns, columns.front()) == std::ssize(columns))
+        restrict_handler(binder, part, candidate);
+      continue;
+    }
     KeyCondition condition{.sql = term.sql};
     const bool has_only_keys = std::ranges::all_of(columns, [&](const ScopeColumn* column) {
       const Origin* origin = origin_in(*column, candidate.read);

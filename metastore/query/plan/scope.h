@@ -12,7 +12,7 @@ namespace skep::query {
 class TableRead;
 
 /// A partition key whose values reach a column unchanged, so that a condition on the column may
-/// choose partitions.
+/// choose partitions. For a table with a storage handler, any of its columns.
 struct Origin {
   TableRead* read = nullptr;
   size_t key = 0;

@@ -4,11 +4,14 @@
 #include <skep/partition_name.h>
 
 #include <algorithm>
+#include <array>
+#include <ranges>
 
 #include "base/text.h"
 #include "query/context/partitions.h"
 #include "query/engine/sql_text.h"
 #include "query/scan/scan.h"
+#include "query/value/print.h"
 
 namespace skep::query {
 namespace {
@@ -43,13 +46,42 @@ class NameReader : public RowReader {
   size_t next_ = 0;
 };
 
+/// For EXPLAIN.
+std::string described(const Predicate& predicate, const Field& column) {
+  constexpr size_t kMostShown = 10;
+  constexpr std::array kSymbols = {" = ", " < ", " <= ", " > ", " >= "};
+  std::vector<std::string> values;
+  for (const Value& value : predicate.values | std::views::take(kMostShown)) {
+    const std::string text = printable(printed(value, column.type));
+    values.push_back(column.type.is_number() ? text : "'" + text + "'");
+  }
+  if (predicate.values.size() > kMostShown) values.emplace_back("...");
+  if (values.size() > 1) return column.name + " IN (" + absl::StrJoin(values, ", ") + ")";
+  return column.name + kSymbols.at(static_cast<size_t>(predicate.test)) + values.at(0);
+}
+
+/// Gives the request those that its handler uses, and describes them.
+std::string push_down(Context& context, const std::vector<Predicate>& predicates,
+                      ScanRequest& request) {
+  const std::vector<Field> columns = table_columns(context, request.table);
+  std::string description;
+  for (const Predicate& predicate : predicates) {
+    if (!request.handler->uses(predicate)) continue;
+    absl::StrAppend(&description, description.empty() ? ", pushed down: " : " AND ",
+                    described(predicate, columns.at(predicate.column)));
+    request.predicates.push_back(predicate);
+  }
+  return description;
+}
+
 }  // namespace
 
 TableRead::Resolved TableRead::resolve(Context& context) const {
-  ScanRequest request{.table = table_};
+  ScanRequest request{.table = table_, .handler = find_handler(context, table_)};
   for (const auto& [index, alias] : wanted_) request.outputs.push_back({index, alias});
   std::string description =
       absl::StrCat(table_.dbName, ".", table_.tableName, ": ", wanted_.size(), " column(s)");
+  if (request.handler) description += push_down(context, predicates_, request);
   if (!table_.partitionKeys.empty()) {
     request.partitions = choose_partitions(context);
     absl::StrAppend(&description, ", ", request.partitions.size(), " partition(s)");

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "query/context/context.h"
+#include "query/handlers/handler.h"
 
 namespace skep::query {
 
@@ -28,6 +29,7 @@ class TableRead {
 
   void want(size_t column, const std::string& alias) { wanted_[column] = alias; }
   void restrict(KeyCondition condition) { conditions_.push_back(std::move(condition)); }
+  void restrict(Predicate predicate) { predicates_.push_back(std::move(predicate)); }
 
   struct Resolved {
     std::string sql;
@@ -47,6 +49,7 @@ class TableRead {
   std::optional<std::int64_t> sample_rows_;
   std::map<size_t, std::string> wanted_;
   std::vector<KeyCondition> conditions_;
+  std::vector<Predicate> predicates_;
 };
 
 }  // namespace skep::query

@@ -83,12 +83,16 @@ Relation Planner::stored_table(hms::Table table, const ast::From& from) {
   Relation result{absl::StrCat(std::string{kScanMark}, reads_.size(), std::string{kScanMark})};
   TableRead& read =
       reads_.emplace_back(std::move(table), from.sample ? from.sample->rows : std::nullopt);
+  reads_handlers = reads_handlers || has_handler(read.table());
   fields.push_back({"input__file__name", Kind::kString});
   for (size_t i = 0; i < fields.size(); ++i) {
     ScopeColumn column{
         .name = fields[i].name, .term = new_column(fields[i].type), .read = &read, .index = i};
     if (i + 1 == fields.size()) {
       column.reach = ScopeColumn::Reach::kByName;
+    } else if (has_handler(read.table())) {
+      // A sample is taken before any condition.
+      if (!from.sample) column.origins = {{&read, i}};
     } else if (i >= first_key) {
       column.origins = {{&read, i - first_key}};
     }

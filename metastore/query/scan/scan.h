@@ -2,10 +2,12 @@
 
 #include <skep/hms/objects_types.h>
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "query/context/context.h"
+#include "query/handlers/handler.h"
 
 namespace skep::query {
 
@@ -22,6 +24,8 @@ struct ScanRequest {
   const hms::Table& table;
   std::vector<hms::Partition> partitions;  ///< Those to read, if the table has keys.
   std::vector<Output> outputs;             ///< May be empty.
+  std::unique_ptr<Handler> handler;        ///< If the table has one.
+  std::vector<Predicate> predicates;       ///< For the handler.
 };
 
 /// A SELECT for DuckDB that gives those outputs in the table's types, whatever each partition's

@@ -7,8 +7,10 @@
 #include "base/text.h"
 #include "query/context/partitions.h"
 #include "query/context/storage.h"
+#include "query/scan/scan.h"
 #include "query/write/conversion.h"
 #include "query/write/file_series.h"
+#include "query/write/handler_write.h"
 #include "query/write/table_write.h"
 #include "query/write/write.h"
 
@@ -163,24 +165,16 @@ class Insertion {
         policy_(context.settings) {}
 
   void add_table(const ast::Destination& destination, hms::Table table, const ast::Query& query) {
+    if (has_handler(table)) {
+      add_handler_table(destination, std::move(table), query);
+      return;
+    }
     TableWrite& write = write_for(std::move(table), mode_of(destination));
     const std::vector<std::string> fixed = fixed_values(context_, write.table(), destination);
     std::vector<Slot> slots = slots_for(write.layout().columns);
     for (const hms::FieldSchema& key : write.table().partitionKeys | std::views::drop(fixed.size()))
       slots.push_back({{key.name, stored_type(key.type)}, slots.size(), true});
-    if (!destination.columns.empty()) follow_column_list(slots, destination);
-    follow_constraints(context_, write.table(), slots);
-
-    std::vector<Type> types(destination.columns.empty() ? slots.size()
-                                                        : destination.columns.size());
-    for (const Slot& slot : slots) {
-      if (slot.source) types[*slot.source] = slot.field.type;
-    }
-    Plan plan = plan_branch(destination, query, types);
-    if (plan.columns.size() != types.size()) {
-      refuse(destination, "Cannot insert into ", full_name(write.table()), ": it takes ",
-             types.size(), " columns, but the query has ", plan.columns.size());
-    }
+    Plan plan = plan_slots(destination, write.table(), query, slots);
     if (destination.if_not_exists && write.find(fixed)) return;
     add_rows(write, fixed, std::move(plan), std::move(slots));
   }
@@ -215,10 +209,41 @@ class Insertion {
 
   void run() {
     for (const auto& step : work_) step();
+    if (!handler_inserts_.empty()) locks_.confirm();
+    insert_through_handlers(context_, handler_inserts_);
     commit(context_, publication_, locks_, writes_, directories_);
   }
 
  private:
+  void add_handler_table(const ast::Destination& destination, hms::Table table,
+                         const ast::Query& query) {
+    std::unique_ptr<Handler> handler = find_handler(context_, table);
+    partition_values(context_, table, destination.partition);  // It refuses any.
+    std::vector<Slot> slots = slots_for(table_columns(context_, table));
+    Plan plan = plan_slots(destination, table, query, slots);
+    handler_inserts_.push_back({std::move(table), std::move(handler), destination.overwrites,
+                                std::move(plan), std::move(slots)});
+  }
+
+  /// Also tells each slot which of the query's columns it takes.
+  Plan plan_slots(const ast::Destination& destination, const hms::Table& table,
+                  const ast::Query& query, std::vector<Slot>& slots) {
+    if (!destination.columns.empty()) follow_column_list(slots, destination);
+    follow_constraints(context_, table, slots);
+
+    std::vector<Type> types(destination.columns.empty() ? slots.size()
+                                                        : destination.columns.size());
+    for (const Slot& slot : slots) {
+      if (slot.source) types[*slot.source] = slot.field.type;
+    }
+    Plan plan = plan_branch(destination, query, types);
+    if (plan.columns.size() != types.size()) {
+      refuse(destination, "Cannot insert into ", full_name(table), ": it takes ", types.size(),
+             " columns, but the query has ", plan.columns.size());
+    }
+    return plan;
+  }
+
   /// Branches share one, so that each partition is added and counted once.
   TableWrite& write_for(hms::Table table, WriteMode mode) {
     for (TableWrite& write : writes_) {
@@ -259,6 +284,7 @@ class Insertion {
   std::deque<TableWrite> writes_;
   std::deque<Delivery> directories_;
   std::vector<std::function<void()>> work_;
+  std::vector<HandlerInsert> handler_inserts_;
   bool has_volatile_source_ = false;
 };
 
