@@ -1,80 +1,38 @@
-// The load client. It fills each server, times every call on all of them in turn, round after
-// round, and prints one line for each measurement: call, server and calls a second.
+// The load client. It prints one line for each measurement: what, of which server, and the value.
 //
-//   skep-load DIRECTORY ROUNDS CALLS NAME=PORT...
+//   skep-load headline DIRECTORY ROUNDS CALLS NAME=PORT...
 //
-// CALLS is a pattern such as `*` or `create_table|alter_table`, to profile some alone.
+// fills each server with the base catalog, and times every call on all of them in turn, round after
+// round. CALLS is a pattern such as `*` or `create_table|alter_table`, to profile some alone.
 // The first server's replies are what the floor sends. Those named hive* get a long warm-up.
+// The other commands are in calls.h and scale.h.
 
-#include <absl/strings/str_split.h>
-#include <arpa/inet.h>
-
-#include <chrono>
-#include <cstring>
-#include <future>
 #include <iostream>
 #include <list>
-#include <random>
+#include <map>
 #include <thread>
 
+#include "calls.h"
 #include "floor.h"
 #include "hive_4_forms.h"
 #include "model/pattern.h"
+#include "scale.h"
 #include "workload.h"
 
 namespace skep::bench {
 namespace {
 
-using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
-using Seconds = std::chrono::duration<double>;
+constexpr Seconds kJavaWarmUp(6);
 
-constexpr Seconds kRound = 400ms;
-constexpr Seconds kJavaWarmUp = 6s;
+struct Server : Address {
+  Server(std::string_view word, const std::filesystem::path& directory)
+      : Address(word), workload(port, directory / name) {}
 
-struct Server {
-  Server(std::string server_name, int server_port, const std::filesystem::path& directory)
-      : name(std::move(server_name)), port(server_port), workload(port, directory / name) {}
+  [[nodiscard]] Seconds warm_up() const { return is_hive() ? kJavaWarmUp : kRound; }
 
-  [[nodiscard]] Seconds warm_up() const { return name.starts_with("hive") ? kJavaWarmUp : kRound; }
-
-  std::string name;
-  int port;
   Workload workload;
   std::vector<ReadCase> reads = workload.reads();
 };
-
-void check_reply(const ReadCase& read, const rpc::Message& reply) {
-  require_success(reply);
-  if (read.elements < 0) return;
-  std::uint32_t count = 0;
-  // After the header of each field, and the element type.
-  std::memcpy(&count, reply.body.data() + (read.is_list_wrapped ? 7 : 4), sizeof count);
-  if (std::cmp_not_equal(ntohl(count), read.elements))
-    throw std::runtime_error(read.name + " returned a list of the wrong length");
-}
-
-double read_rate(int port, const ReadCase& read, Seconds duration) {
-  const auto client = [&](unsigned seed) {
-    test::Wire wire(port);
-    std::minstd_rand random(seed);
-    const auto call = [&] {
-      check_reply(read, wire.call(read.requests[random() % read.requests.size()]));
-    };
-    call();  // The first on a connection pays for its thread and buffers.
-    const auto start = Clock::now();
-    double calls = 0;
-    for (; Clock::now() - start < duration; ++calls) call();
-    return calls / Seconds(Clock::now() - start).count();
-  };
-  std::vector<std::future<double>> clients;
-  clients.reserve(static_cast<size_t>(read.clients));
-  for (int i = 0; i < read.clients; ++i)
-    clients.push_back(std::async(std::launch::async, client, std::random_device()()));
-  double total = 0;
-  for (auto& rate : clients) total += rate.get();
-  return total;
-}
 
 double write_rate(int port, const Requests& requests) {
   test::Wire wire(port);
@@ -85,21 +43,12 @@ double write_rate(int port, const Requests& requests) {
   return static_cast<double>(requests.size()) / Seconds(Clock::now() - start).count();
 }
 
-void report(std::string_view call, std::string_view server, double rate) {
-  std::cout << call << '\t' << server << '\t' << rate << '\n' << std::flush;
-}
-
 /// Numbers the requests, and returns the whole reply that the server gives to each.
 std::vector<std::string> record_replies(int port, Requests& requests) {
   test::Wire wire(port);
   std::vector<std::string> replies;
-  for (std::string& request : requests) {
-    const rpc::Message reply = wire.call(request);
-    const std::uint32_t number = htonl(static_cast<std::uint32_t>(replies.size()));
-    constexpr size_t kBeforeName = 8;
-    std::memcpy(request.data() + kBeforeName + reply.name.size(), &number, sizeof number);
-    replies.emplace_back(reply.name.data() - kBeforeName, reply.body.data() + reply.body.size());
-  }
+  for (std::string& request : requests)
+    replies.push_back(record_reply(request, wire.call(request), replies.size()));
   return replies;
 }
 
@@ -166,16 +115,22 @@ void time_writes(std::list<Server>& servers, int rounds, const Pattern& calls) {
   }
 }
 
-void run(const std::vector<std::string>& words) {
+void time_headline(const Words& words) {
   std::list<Server> servers;
-  for (size_t i = 4; i < words.size(); ++i) {
-    const std::pair<std::string, std::string> server = absl::StrSplit(words[i], '=');
-    servers.emplace_back(server.first, std::stoi(server.second), words[1]);
+  for (size_t i = 3; i < words.size(); ++i) servers.emplace_back(words[i], words[0]);
+  time_reads(servers, std::stoi(words[1]), Pattern::for_names(words[2]));
+  time_writes(servers, std::stoi(words[1]), Pattern::for_names(words[2]));
+}
+
+void run(const Words& words) {
+  const std::map<std::string, void (*)(const Words&)> commands = {
+      {"headline", time_headline}, {"calls", time_calls}, {"soak", soak}, {"scale", time_scale}};
+  constexpr size_t kLeastWords = 6;
+  if (words.size() < kLeastWords || !commands.contains(words[1])) {
+    throw std::invalid_argument(
+        "usage: skep-load headline|calls|soak|scale DIRECTORY NUMBER WHICH NAME=PORT...");
   }
-  if (servers.empty())
-    throw std::invalid_argument("usage: skep-load DIRECTORY ROUNDS CALLS NAME=PORT...");
-  time_reads(servers, std::stoi(words[2]), Pattern::for_names(words[3]));
-  time_writes(servers, std::stoi(words[2]), Pattern::for_names(words[3]));
+  commands.at(words[1])({words.begin() + 2, words.end()});
 }
 
 }  // namespace

@@ -1,20 +1,19 @@
 """Measures Skep beside the floor and the real Hive Metastore, for docs/performance.md."""
 
 import argparse
-import collections
 import contextlib
-import statistics
-import subprocess
-import sys
-import tempfile
 import time
-from pathlib import Path
 
+import calls
 import protection
+import scale
+import soak
+from lab import STORES
+from report import against, measure, number, print_table, work_directory
 
 from peers import hive
 from peers.mysql import mysql_server
-from peers.processes import ROOT, enter_private_network
+from peers.processes import enter_private_network
 from peers.skep import mysql_store, postgresql_store, skep_server
 
 # The share of the floor's rate that a cached read should reach, and how many times the real
@@ -46,42 +45,6 @@ POSTGRESQL_TARGETS = dict(
 )
 KEPT_BESIDE_A_WRITER = 0.70
 START_TARGET, MEMORY_TARGET = 15, 5
-
-
-def number(value):
-    return f"{value:,.0f}" if value >= 20 else f"{value:.1f}" if value >= 2 else f"{value:.2f}"
-
-
-def against(ratio, target):
-    """Shares are below one, multiples above."""
-    text = f"{ratio:.0%} ({target:.0%})" if target < 1 else f"{number(ratio)}× ({target}×)"
-    return text if ratio >= target else f"**{text}, missed**"
-
-
-def print_table(header, rows):
-    for row in [header, ["---"] + ["--:"] * (len(header) - 1), *rows]:
-        print("| " + " | ".join(row) + " |")
-    print()
-
-
-def measure_calls(servers, directory, rounds):
-    """The median calls a second, by call and server."""
-    command = [ROOT / "build/bin/skep-load", directory, str(rounds), "*"]
-    command += [f"{name}={server.port}" for name, server in servers.items()]
-    rates = collections.defaultdict(lambda: collections.defaultdict(list))
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as load:
-        for line in load.stdout:
-            call, server, rate = line.split("\t")
-            if call not in rates:
-                print(f"timing {call}", file=sys.stderr)
-            rates[call][server].append(float(rate))
-    if load.returncode != 0:
-        logs = [f"== {name}\n{server.log.read_text()[-3000:]}" for name, server in servers.items()]
-        raise SystemExit("\n".join([*logs, "the load client failed"]))
-    return {
-        call: {server: statistics.median(values) for server, values in by_server.items()}
-        for call, by_server in rates.items()
-    }
 
 
 def print_calls(rates, versions):
@@ -148,8 +111,8 @@ def print_hive_4_forms(rates):
 
 
 def print_protection(rounds):
-    with tempfile.TemporaryDirectory(prefix="bench", dir=ROOT / "build") as work:
-        rates = protection.measure(Path(work), rounds)
+    with work_directory() as work:
+        rates = protection.measure(work, rounds)
     rows = [
         [call, *(f"{number(rate)} ({rate / by_name['Plain']:.0%})" for rate in by_name.values())]
         for call, by_name in rates.items()
@@ -163,24 +126,13 @@ def footprint(label, figures, target=None):
     return [label, *map(number, figures), against(ratio, target) if target else number(ratio) + "×"]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=7, help="of which the median counts")
-    parser.add_argument("--hive", action="append", choices=hive.VERSIONS, help="default: each")
-    parser.add_argument("--protection", action="store_true", help="only TLS and logins")
-    arguments = parser.parse_args()
-    if arguments.protection:
-        print_protection(arguments.rounds)
-        return
+def print_headline(arguments):
     versions = arguments.hive or hive.VERSIONS
     hive.JARS.fetch()
     enter_private_network()
 
     with contextlib.ExitStack() as stack:
-        # Not in /tmp, which may be memory: every commit must reach a disk.
-        work = Path(
-            stack.enter_context(tempfile.TemporaryDirectory(prefix="bench", dir=ROOT / "build"))
-        )
+        work = stack.enter_context(work_directory())
         postgres = stack.enter_context(hive.postgres_server(work / "postgres"))
         servers = {
             "skep": stack.enter_context(skep_server(work / "skep")),
@@ -199,7 +151,7 @@ def main():
         compared = [servers[f"hive {version}"] for version in versions] + [servers["skep"]]
         time.sleep(5)
         idle = [server.resident_megabytes() for server in compared]
-        rates = measure_calls(servers, work / "data", arguments.rounds)
+        rates = measure(["headline", work / "data", arguments.rounds, "*"], servers)
         print_calls(rates, versions)
         print_database_servers(rates, versions)
         print_hive_4_forms(rates)
@@ -224,6 +176,33 @@ def main():
             ],
         )
     print_protection(arguments.rounds)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    add, add_mode = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add_mode("--protection", action="store_true", help="only TLS and logins")
+    add_mode("--scale", action="store_true", help="millions of partitions and tables")
+    add_mode("--calls", action="store_true", help="every family of calls, on two sizes of catalog")
+    add_mode("--soak", type=float, nargs="?", const=30, metavar="MINUTES", help="on two replicas")
+    add("--rounds", type=int, default=7, help="of which the median counts")
+    add("--hive", action="append", choices=hive.VERSIONS, help="default: each, or else the last")
+    add("--no-hive", action="store_true", help="with --scale or --calls: Skep alone")
+    add("--case", action="append", choices=scale.CASES, help="with --scale; default: each")
+    add("--family", default="*", help="with --calls or --soak: a pattern, such as 'locks|stat*'")
+    add("--size", type=float, default=1, metavar="FRACTION", help="of --scale's or --calls's sizes")
+    add("--store", choices=STORES, help="default: sqlite; for --calls, both")
+    arguments = parser.parse_args()
+    if arguments.protection:
+        print_protection(arguments.rounds)
+    elif arguments.scale:
+        scale.run(arguments)
+    elif arguments.calls:
+        calls.run(arguments)
+    elif arguments.soak:
+        soak.run(arguments)
+    else:
+        print_headline(arguments)
 
 
 if __name__ == "__main__":

@@ -5,20 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "support/samples.h"
-#include "support/wire.h"
+#include "timing.h"
 
 namespace skep::bench {
-
-using Requests = std::vector<std::string>;
-
-struct ReadCase {
-  std::string name;
-  Requests requests;  ///< Each call picks one at random.
-  int clients = 1;
-  int elements = -1;  ///< How long the list in every reply must be; negative if it is no list.
-  bool is_list_wrapped = false;
-};
 
 struct WriteCase {
   std::string name;
@@ -41,23 +30,13 @@ class Workload {
   Requests alterations();
 
  private:
-  [[nodiscard]] std::string make_directory(const std::string& path) const;
-  [[nodiscard]] hms::Table table(const std::string& database, const std::string& name,
-                                 const test::Columns& keys = {}) const;
-  [[nodiscard]] hms::Table create_partitioned_table(const std::string& database,
-                                                    const std::string& name) const;
   [[nodiscard]] std::vector<hms::Partition> partitions(const hms::Table& table, int first,
                                                        int count) const;
   [[nodiscard]] std::string get_table(const std::string& name) const;
-  void run(const std::string& request) const;
 
-  int port_;
-  std::filesystem::path root_;
+  Site site_;
   bool has_get_table_ = true;
   int serial_ = 0;
 };
-
-/// Throws with the server's words if the reply is an exception.
-void require_success(const rpc::Message& reply);
 
 }  // namespace skep::bench
