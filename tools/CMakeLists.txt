@@ -3,8 +3,9 @@ find_package(nlohmann_json REQUIRED)
 
 # What both programs need.
 skep_library(command
-  SOURCES command.cpp options.cpp serving.cpp
-  PUBLIC skep_server CLI11::CLI11)
+  SOURCES bundled.cpp command.cpp options.cpp serving.cpp
+  PUBLIC skep_server CLI11::CLI11
+  PRIVATE PkgConfig::SkepSasl)
 
 skep_executable(skep
   SOURCES backup.cpp export.cpp hive_names.cpp import.cpp json.cpp locks.cpp ls.cpp main.cpp

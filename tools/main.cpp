@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "bundled.h"
 #include "command.h"
 #include "hive_names.h"
 #include "options.h"
@@ -178,6 +179,7 @@ class CommandLine {
 
 int main(int count, char** words) {
   try {
+    skep::tools::use_bundled_files();
     skep::log::silence_thrift();
     const int status = skep::tools::CommandLine().run(count, words);
     if (!std::cout.flush()) skep::fail(skep::ErrorKind::kFailed, "cannot write to standard output");

@@ -4,7 +4,8 @@ pkg_check_modules(StorageHttp REQUIRED IMPORTED_TARGET libcurl krb5-gssapi)
 function(storage_module name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
   add_library(skep_${name} MODULE ${ARG_SOURCES})
-  set_target_properties(skep_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  set_target_properties(skep_${name} PROPERTIES
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/skep)
   target_include_directories(skep_${name} PRIVATE ${PROJECT_SOURCE_DIR}/metastore)
   target_link_libraries(skep_${name} PRIVATE ${ARG_LINK})
   skep_warnings(skep_${name})
@@ -22,6 +23,4 @@ skep_library(warehouse
           tree_volume.cpp volumes.cpp warehouse.cpp webhdfs.cpp
   PUBLIC skep_model
   PRIVATE ${CMAKE_DL_LIBS} nlohmann_json::nlohmann_json re2::re2)
-target_compile_definitions(skep_warehouse PRIVATE SKEP_ARROW_MODULE="$<TARGET_FILE:skep_arrow>"
-                                                  SKEP_HTTP_MODULE="$<TARGET_FILE:skep_http>")
 add_dependencies(skep_warehouse skep_arrow skep_http)

@@ -6,6 +6,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "bundled.h"
 #include "hiveserver2/hiveserver2.h"
 #include "options.h"
 #include "prompt.h"
@@ -162,6 +163,7 @@ int run_hiveserver2(int count, char** words) {
 int main(int count, char** words) {
   const bool serves = count > 0 && words[0] == skep::tools::kHiveServer2Name;
   try {
+    skep::tools::use_bundled_files();
     skep::log::silence_thrift();
     return serves ? skep::tools::run_hiveserver2(count, words) : skep::tools::run_sql(count, words);
   } catch (const skep::tools::OutputClosed&) {
