@@ -7,7 +7,7 @@ target_include_directories(skep_samples PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 skep_library(wire SOURCES filled_request.cpp wire.cpp PUBLIC skep_samples skep_rpc PRIVATE re2::re2)
 
 skep_library(test_support
-  SOURCES api.cpp database_server.cpp embedded.cpp process.cpp sandbox.cpp
+  SOURCES api.cpp database_server.cpp embedded.cpp furnishing.cpp process.cpp sandbox.cpp
   PUBLIC skep_wire skep_server Catch2::Catch2)
 target_compile_definitions(skep_test_support
   PUBLIC SKEP_COMPAT="${PROJECT_BINARY_DIR}/compat"
