@@ -94,6 +94,7 @@ def main():
             tallies += migration()
             tallies.append(run("File formats", [sys.executable, HERE / "run_formats.py"]))
             tallies.append(run("TLS and logins", [sys.executable, HERE / "run_security.py"]))
+            tallies.append(run("The archive", [sys.executable, HERE / "run_archive.py"]))
             tallies.append(run("The web page", [sys.executable, HERE / "run_page.py"]))
         else:
             tallies.append(run("Hive's 2.3.10 client", hive_clients(*SPARKS_ROUND)))
