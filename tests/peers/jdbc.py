@@ -1,4 +1,4 @@
-"""Hive's JDBC drivers and beelines, each as a `Runtime`. Hadoop comes with one of Hive's clients."""
+"""Hive's JDBC drivers and beelines, each a `Runtime`. Hadoop comes with one of Hive's clients."""
 
 from peers.clients import IN_SPARK, client
 from peers.maven import Jars
