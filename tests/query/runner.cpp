@@ -1,5 +1,6 @@
 #include "runner.h"
 
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
 #include "query/session/printer.h"
@@ -17,7 +18,10 @@ std::vector<Property> properties_of(const Sandbox& sandbox, const Strings& setti
       {"hive.local.time.zone", "UTC", "test"}};
   for (const std::string& setting : settings) {
     const size_t equals = setting.find('=');
-    properties.push_back({setting.substr(0, equals), setting.substr(equals + 1), "test"});
+    properties.push_back(
+        {setting.substr(0, equals),
+         absl::StrReplaceAll(setting.substr(equals + 1), {{"@/", sandbox.path().string() + "/"}}),
+         "test"});
   }
   return properties;
 }
@@ -36,23 +40,25 @@ ClientOptions as_the_command_connects() {
 }  // namespace
 
 struct Runner::Parts {
-  Parts(const std::vector<Property>& properties, Strings& notices)
+  Parts(const std::vector<Property>& properties, Strings& notices, Seat seat)
       : settings(without_audits(Settings::from(properties))),
+        files(settings, seat == Seat::kRemote),
         session(engine, files, client, settings,
                 {.user = "tester",
                  .properties = properties,
-                 .notify = [&notices](const std::string& line) { notices.push_back(line); }}) {}
+                 .notify = [&notices](const std::string& line) { notices.push_back(line); },
+                 .is_remote = seat == Seat::kRemote}) {}
 
   Settings settings;
   server::Metastore metastore{settings, sql::IfMissing::kCreate};
   Client client{server::connect_locally(metastore), as_the_command_connects()};
-  query::Files files{settings};
+  query::Files files;
   query::Engine engine{settings};
   query::Session session;
 };
 
-Runner::Runner(const Strings& settings)
-    : parts_(std::make_unique<Parts>(properties_of(sandbox, settings), notices)) {}
+Runner::Runner(const Strings& settings, Seat seat)
+    : parts_(std::make_unique<Parts>(properties_of(sandbox, settings), notices, seat)) {}
 
 Runner::~Runner() = default;
 

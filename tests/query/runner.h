@@ -14,11 +14,14 @@ class Session;
 
 namespace skep::test {
 
+/// Where the user is: at the command line, or a client of HiveServer2.
+enum class Seat : std::uint8_t { kLocal, kRemote };
+
 /// A session in this process, in UTC, on a store and on `warehouse` in a sandbox.
 class Runner {
  public:
-  /// `settings` are KEY=VALUE.
-  explicit Runner(const Strings& settings = {});
+  /// `settings` are KEY=VALUE, in which `@` before a `/` stands for the sandbox.
+  explicit Runner(const Strings& settings = {}, Seat seat = Seat::kLocal);
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
   ~Runner();

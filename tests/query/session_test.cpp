@@ -46,7 +46,7 @@ TEST_CASE("secrets are never printed") {
     for (const std::string& line : r.run(statement))
       CHECK_THAT(line, !ContainsSubstring("hunter2"));
   }
-  CHECK_THAT(r.error("select '${hiveconf:fs.s3a.secret.key}'"), ContainsSubstring("is a secret"));
+  CHECK_THAT(r.error("select '${hiveconf:fs.s3a.secret.key}'"), ContainsSubstring("be a secret"));
 }
 
 TEST_CASE("a command that cannot be run is refused by name") {

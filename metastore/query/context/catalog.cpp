@@ -9,6 +9,7 @@
 
 #include "model/parameters.h"
 #include "model/pattern.h"
+#include "query/files/confinement.h"
 
 namespace skep::query {
 namespace {
@@ -47,7 +48,8 @@ class Catalog::Temporaries {
 
   std::string new_location() {
     if (directory_.empty()) {
-      std::string path = std::filesystem::temp_directory_path() / "skep-tables-XXXXXX";
+      std::string path =
+          std::filesystem::temp_directory_path() / absl::StrCat(kTemporaryTablesPrefix, "XXXXXX");
       if (mkdtemp(path.data()) == nullptr) {
         fail(ErrorKind::kFailed, "Cannot make a directory for temporary tables, ", path, ": ",
              std::generic_category().message(errno));

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "model/location.h"
+#include "model/parameters.h"
 #include "query/context/partitions.h"
+#include "query/context/reach.h"
 #include "query/ddl/alter.h"
 #include "query/value/convert.h"
 
@@ -53,7 +56,7 @@ class Condition {
 std::string partition_location(Context& context, const hms::Table& table,
                                const std::string& given) {
   const bool is_relative = !given.starts_with('/') && given.find(":/") == std::string::npos;
-  return context.files.qualify(is_relative ? absl::StrCat(table.sd.location, "/", given) : given);
+  return context.files.admit(is_relative ? absl::StrCat(table.sd.location, "/", given) : given);
 }
 
 }  // namespace
@@ -84,6 +87,13 @@ void add_partitions(Context& context, const hms::Table& table,
       if (is_view(table)) fail(ErrorKind::kInvalidInput, "A view's partition has no LOCATION");
       partition.sd.__set_location(partition_location(context, table, *entry.location));
     }
+    if (!entry.location) {
+      context.files.check_allowed(
+          table.sd.location.empty()
+              ? ""
+              : child_location(table.sd.location,
+                               partition_name(table.partitionKeys, partition.values)));
+    }
     if (seen.insert(partition.values).second || !add.if_not_exists)
       partitions.push_back(std::move(partition));
   }
@@ -106,6 +116,7 @@ void drop_partitions(Context& context, const hms::Table& table,
     return std::ranges::none_of(
         choices, [&](const auto& conditions) { return std::ranges::all_of(conditions, holds); });
   });
+  if (owns_files(table.parameters)) check_partition_directories(context, table, names);
   client.drop_partitions(table.dbName, table.tableName, names, {.purge = drop.purges});
   for (const std::string& name : names) context.notify("Dropped the partition " + name);
 }
@@ -115,6 +126,8 @@ void rename_partition(Context& context, const hms::Table& table, const ast::Part
   hms::Partition partition = require_partition(context, table, from);
   const std::vector<std::string> values =
       std::exchange(partition.values, all_partition_values(context, table, to));
+  if (owns_files(table.parameters))
+    check_partition_directories(context, table, {partition_name(table.partitionKeys, values)});
   context.catalog.client().rename_partition(values, std::move(partition));
 }
 
@@ -124,6 +137,8 @@ void exchange_partitions(Context& context, const hms::Table& table,
   if (is_transactional(table.parameters) || is_transactional(source.parameters))
     fail(ErrorKind::kUnsupported, "EXCHANGE PARTITION is not supported for transactional tables");
   require_partitions(context, source, exchange.partition);
+  check_partition_directories(context, source, matching_names(context, source, exchange.partition));
+  context.files.check_allowed(table.sd.location);
   const auto given = partition_values(context, table, exchange.partition);
   std::map<std::string, std::string> values;
   for (size_t i = 0; i < exchange.partition.size(); ++i) {

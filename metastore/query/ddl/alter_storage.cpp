@@ -116,7 +116,7 @@ void edit(const Edit& target, const alter::SetFormat& change) {
 }
 
 void edit(const Edit& target, const alter::SetLocation& change) {
-  target.storage.__set_location(target.context.files.qualify(change.location));
+  target.storage.__set_location(target.context.files.admit(change.location));
   forget_rows(target.parameters);
   target.parameters.erase(kFileCount);
   target.parameters.erase(kTotalSize);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "model/accuracy.h"
+#include "query/context/reach.h"
 #include "query/ddl/alter.h"
 #include "query/ddl/constraints.h"
 #include "query/ddl/statements.h"
@@ -29,6 +30,12 @@ class Alteration {
     hms::Table after = table_;
     after.dbName = require_database(context_, context_.catalog.database_of(rename.name)).name;
     after.tableName = rename.name.table;
+    check_own_directories(context_, table_);
+    if (owns_files(table_.parameters) && !is_temporary(table_)) {
+      hms::Table moved = after;
+      moved.sd.location.clear();
+      check_new_directory(context_, moved);
+    }
     store(std::move(after));
   }
 

@@ -1,3 +1,4 @@
+#include "query/context/reach.h"
 #include "query/ddl/definitions.h"
 #include "query/ddl/statements.h"
 #include "query/write/handler_write.h"
@@ -25,7 +26,7 @@ void run(Context& context, const ast::CreateDatabase& create) {
   hms::Database database;
   database.__set_name(create.name);
   if (create.comment) database.__set_description(*create.comment);
-  if (create.location) database.__set_locationUri(context.files.qualify(*create.location));
+  if (create.location) database.__set_locationUri(context.files.admit(*create.location));
   database.parameters = create.properties;
   database.__set_ownerName(context.environment.user);
   database.__set_ownerType(hms::PrincipalType::USER);
@@ -39,7 +40,7 @@ void run(Context& context, const ast::CreateDatabase& create) {
 void run(Context& context, const ast::AlterDatabase& alter) {
   hms::Database database = require_database(context, alter.name);
   put_all(database.parameters, alter.properties);
-  if (alter.location) database.__set_locationUri(context.files.qualify(*alter.location));
+  if (alter.location) database.__set_locationUri(context.files.admit(*alter.location));
   if (alter.owner) {
     database.__set_ownerName(alter.owner->name);
     database.__set_ownerType(principal_type(alter.owner->sort));
@@ -59,6 +60,7 @@ void run(Context& context, const ast::DropDatabase& drop) {
     fail(ErrorKind::kInvalidOperation, "Database ", drop.name,
          " is not empty; add CASCADE to drop its tables too");
   }
+  check_database_directories(context, require_database(context, drop.name));
   const std::vector<hms::Table> served = tables_with_handlers(catalog.client(), drop.name);
   catalog.client().drop_database(drop.name, drop.cascades);
   for (const hms::Table& table : served) drop_with_handler(context, table);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "query/context/partitions.h"
+#include "query/context/reach.h"
 #include "query/context/storage.h"
 #include "query/ddl/constraints.h"
 #include "query/ddl/definitions.h"
@@ -101,10 +102,11 @@ hms::Table define_table(Context& context, const ast::CreateTable& create,
     if (is_sorted_by_buckets(table.sd)) table.parameters[kSortedByBuckets] = "TRUE";
   }
   if (create.location) {
-    table.sd.__set_location(context.files.qualify(*create.location));
+    table.sd.__set_location(context.files.admit(*create.location));
   } else if (create.is_temporary) {
     table.sd.__set_location(context.catalog.new_temporary_location());
   }
+  check_new_directory(context, table);
   return table;
 }
 
@@ -185,6 +187,7 @@ void run(Context& context, const ast::DropTable& drop) {
             drop.is_view ? "Cannot drop a base table with DROP VIEW"
                          : "Cannot drop a view with DROP TABLE");
   }
+  check_own_directories(context, *table);
   context.catalog.drop_table(*table, {.purge = drop.purges});
   drop_with_handler(context, *table);
 }
@@ -207,6 +210,8 @@ void run(Context& context, const ast::Truncate& truncate) {
       names.push_back(partition_name(table.partitionKeys, partition.values));
     if (names.empty()) return;
   }
+  names.empty() ? check_own_directories(context, table)
+                : check_partition_directories(context, table, names);
   context.catalog.truncate_table(table, names);
 }
 

@@ -1,3 +1,3 @@
 skep_library(query_files
-  SOURCES files.cpp
+  SOURCES confinement.cpp files.cpp
   PUBLIC skep_warehouse)

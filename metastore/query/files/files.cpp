@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "model/location.h"
+#include "query/files/confinement.h"
 #include "warehouse/volumes.h"
 #include "warehouse/warehouse.h"
 
@@ -79,23 +80,52 @@ class NamedOutput final : public OutputFile {
 
 class Files::Storage {
  public:
-  explicit Storage(const Settings& settings) : warehouse(settings), volumes(settings, nullptr) {}
+  Storage(const Settings& settings, bool is_confined)
+      : warehouse(settings), volumes(settings, nullptr) {
+    if (is_confined) confinement = std::make_unique<Confinement>(settings, warehouse.root());
+  }
+
+  /// Nothing if the location needs no check.
+  [[nodiscard]] std::optional<std::string> confined_path(const std::string& location) const {
+    return confinement && !location.empty() ? local_path(location) : std::nullopt;
+  }
+
+  void check(const std::string& location, local::LinkResolver& links) const {
+    if (const auto path = confined_path(location)) confinement->check(*path, links);
+  }
+
+  Spot reach(const std::string& location) {
+    local::LinkResolver links;
+    check(location, links);
+    return {volumes, location};
+  }
 
   Warehouse warehouse;
   Volumes volumes;
-  bool is_confined = false;
+  std::unique_ptr<const Confinement> confinement;
 };
 
 Files::Files(const Settings& settings, bool is_confined)
-    : storage_(std::make_unique<Storage>(settings)) {
-  storage_->is_confined = is_confined;
+    : storage_(std::make_unique<Storage>(settings, is_confined)) {}
+
+bool Files::is_confined() const { return storage_->confinement != nullptr; }
+
+bool Files::allows(const std::string& location) const {
+  const auto path = storage_->confined_path(location);
+  local::LinkResolver links;
+  return !path || storage_->confinement->allows(*path, links);
 }
 
-bool Files::is_confined() const { return storage_->is_confined; }
-
 void Files::check_allowed(const std::string& location) const {
-  if (is_confined() && local_path(location) && !location.starts_with(qualify("/tmp/")))
-    fail(ErrorKind::kForbidden, location, " is outside the directories that statements may use");
+  if (const auto path = storage_->confined_path(location))
+    storage_->confinement->check_whole(*path);
+}
+
+std::string Files::admit(std::string_view text) const {
+  std::string location = qualify(text);
+  if (const auto path = storage_->confined_path(location))
+    storage_->confinement->check_named(*path);
+  return location;
 }
 
 Files::~Files() = default;
@@ -110,21 +140,22 @@ std::optional<std::string> Files::local_path(std::string_view location) {
 }
 
 Type Files::type_of(const std::string& location) const {
-  const Spot spot(storage_->volumes, location);
+  const Spot spot = storage_->reach(location);
   return spot.attempt("look at", [&] { return spot.volume().type_of(spot.path()); });
 }
 
 std::vector<Entry> Files::entries(const std::string& location) const {
-  const Spot spot(storage_->volumes, location);
+  const Spot spot = storage_->reach(location);
   auto found = spot.attempt("list", [&] { return spot.volume().entries(spot.path()); });
   std::ranges::sort(found, {}, &Entry::name);
   return found;
 }
 
 std::vector<DataFile> Files::data_files(const std::string& location) const {
-  const Spot spot(storage_->volumes, location);
+  const Spot spot = storage_->reach(location);
   const Type type = type_of(location);
   if (type == Type::kMissing) return {};
+  check_allowed(location);
   if (type == Type::kFile)
     return {
         {location, spot.attempt("look at", [&] { return spot.volume().size_of(spot.path()); })}};
@@ -133,8 +164,11 @@ std::vector<DataFile> Files::data_files(const std::string& location) const {
   std::ranges::sort(found, {}, &Entry::name);
   std::vector<DataFile> files;
   files.reserve(found.size());
-  for (const Entry& entry : found)
+  local::LinkResolver links;
+  for (const Entry& entry : found) {
     files.push_back({child_location(location, entry.name), entry.size});
+    storage_->check(files.back().location, links);  // DuckDB and Spark open them by themselves.
+  }
   return files;
 }
 
@@ -147,27 +181,28 @@ std::vector<std::string> Files::subdirectories(const std::string& location) cons
 }
 
 std::shared_ptr<InputFile> Files::open(const DataFile& file) const {
-  return std::make_shared<NamedInput>(Spot(storage_->volumes, file.location), file.size);
+  return std::make_shared<NamedInput>(storage_->reach(file.location), file.size);
 }
 
 std::unique_ptr<OutputFile> Files::create(const std::string& location) const {
-  return std::make_unique<NamedOutput>(Spot(storage_->volumes, location));
+  return std::make_unique<NamedOutput>(storage_->reach(location));
 }
 
 void Files::create_directory(const std::string& location) const {
-  const Spot spot(storage_->volumes, location);
+  const Spot spot = storage_->reach(location);
   spot.attempt("create", [&] { spot.volume().create_directory(spot.path()); });
 }
 
 void Files::remove(const std::string& location) const {
-  const Spot spot(storage_->volumes, location);
+  const Spot spot = storage_->reach(location);
   spot.attempt("remove", [&] { spot.volume().remove(spot.path()); });
 }
 
 void Files::move(const DataFile& file, const std::string& target) const {
   if (!warehouse().is_one_volume(file.location, target))
     fail(ErrorKind::kFailed, "cannot move ", file.location, " to another file system");
-  const Spot spot(storage_->volumes, file.location);
+  storage_->reach(target);
+  const Spot spot = storage_->reach(file.location);
   spot.attempt(
       "move",
       [&] { spot.volume().move_file(spot.path(), Location::parse(target).path, file.size); },

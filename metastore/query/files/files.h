@@ -31,15 +31,19 @@ struct DataFile {
 /// the catalog stores them.
 class Files {
  public:
-  /// With `is_confined`, for HiveServer2, every use of a location first passes `check_allowed`.
+  /// With `is_confined`, for HiveServer2, whatever goes outside the `Confinement` throws.
   explicit Files(const Settings& settings, bool is_confined = false);
   Files(const Files&) = delete;
   Files& operator=(const Files&) = delete;
   ~Files();
 
   [[nodiscard]] bool is_confined() const;
-  /// Throws `kForbidden` if statements may not touch that location.
+  /// Whether statements may use that file, or look into and add to that directory.
+  [[nodiscard]] bool allows(const std::string& location) const;
+  /// Throws `kForbidden` unless they may use it with all that it holds.
   void check_allowed(const std::string& location) const;
+  /// Qualifies a location that a statement names, and throws if it may not name it.
+  [[nodiscard]] std::string admit(std::string_view text) const;
 
   /// What a user typed, as the catalog would store it.
   [[nodiscard]] std::string qualify(std::string_view text) const;
@@ -67,7 +71,7 @@ class Files {
   /// To a place on the same volume that does not exist, though its parent may not either.
   void move(const DataFile& file, const std::string& target) const;
 
-  /// For work on whole directories.
+  /// For work on whole directories, which must have passed `check_allowed`.
   [[nodiscard]] const Warehouse& warehouse() const;
 
  private:

@@ -117,7 +117,7 @@ std::string avro_schema_of(const Parameters& properties, const Files& files) {
   if (!literal.empty() && literal != "none") return std::string(literal);
   const std::string_view url = parameter(properties, "avro.schema.url");
   if (url.empty() || url == "none") return "";
-  const std::vector<DataFile> found = files.data_files(files.qualify(url));
+  const std::vector<DataFile> found = files.data_files(files.admit(url));
   if (found.size() != 1 || found[0].size == 0)
     fail(ErrorKind::kFailed, "There is no schema at the avro.schema.url ", url);
   return std::string(ByteStream(files.open(found[0]), found[0].size).peek(kMaxAvroSchemaBytes + 1));

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/masking.h"
 #include "query/session/script.h"
 #include "sql/driver.h"
 
@@ -58,6 +59,16 @@ bool is_secret(std::string_view name) {
   return setting->type_name() == "secret" || setting->type_name() == "keys";
 }
 
+/// Whether one of Hive's lists of keys covers the key, under any of its spellings.
+bool is_listed(const std::vector<std::string>& starts, std::string_view key) {
+  const Setting* setting = find_setting(key);
+  return std::ranges::any_of(starts, [&](const std::string& start) {
+    const auto is_covered = [&](std::string_view one) { return one.starts_with(start); };
+    return is_covered(key) ||
+           (setting != nullptr && std::ranges::any_of(setting->keys, is_covered));
+  });
+}
+
 TimeZone find_zone(const std::string& name) {
   const std::optional<TimeZone> zone = TimeZone::find(name);
   if (!zone) fail(ErrorKind::kInvalidInput, "there is no time zone '", name, "'");
@@ -90,19 +101,24 @@ bool looks_secret(std::string_view text) {
 }
 
 Configuration::Configuration(Settings settings, const std::vector<Property>& properties,
-                             Client& client, std::string user, Notify notify)
+                             Client& client, std::string user, Notify notify, bool is_remote)
     : client_(client),
       notify_(std::move(notify)),
+      is_remote_(is_remote),
       first_settings_(settings),
       settings_(std::move(settings)),
       zone_(find_zone(settings_.time_zone)) {
-  for (const Property& property : properties) given_[property.key] = property.value;
+  for (const Property& property : properties) {
+    given_[property.key] = property.value;
+    if (property.source == "--hiveconf") given_by_flags_.insert(property.key);
+  }
   for (const auto& [key, value] : given_) refuse_other_answers(key, value);
   std::error_code ignored;
   system_ = {{"user.name", std::move(user)},
-             {"user.home", environment("HOME").value_or("")},
-             {"user.dir", std::filesystem::current_path(ignored).string()},
              {"java.io.tmpdir", std::filesystem::temp_directory_path(ignored).string()}};
+  if (is_remote_) return;
+  system_["user.home"] = environment("HOME").value_or("");
+  system_["user.dir"] = std::filesystem::current_path(ignored).string();
 }
 
 Int128 Configuration::now() const {
@@ -128,7 +144,26 @@ void Configuration::set(std::string_view name, std::string_view value) {
   }
 }
 
+void Configuration::refuse_restricted(std::string_view key) const {
+  if (is_remote_ && is_listed(settings_.restricted_keys, key))
+    fail(ErrorKind::kForbidden, "Cannot modify ", key, ": it is in hive.conf.restricted.list");
+}
+
+bool Configuration::is_withheld(std::string_view key) const {
+  const Setting* setting = find_setting(key);
+  if (!is_remote_) return setting != nullptr && is_secret(key);
+  if (is_listed(settings_.hidden_keys, key)) return true;
+  if (setting != nullptr)
+    return !is_of_session(*setting) && setting->exposure == Exposure::kPrivate;
+  // Nobody can tell which of another program's keys are secrets. A flag was meant for this one.
+  const auto given = given_.find(key);
+  if (given == given_.end() || changed_.contains(key)) return false;
+  return !given_by_flags_.contains(key) || looks_secret(key) ||
+         masked_property(key, given->second) != given->second;
+}
+
 void Configuration::set_key(const std::string& key, std::string_view value) {
+  refuse_restricted(key);
   refuse_other_answers(key, value);
   const Setting* setting = find_setting(key);
   if (setting == nullptr) {
@@ -136,7 +171,9 @@ void Configuration::set_key(const std::string& key, std::string_view value) {
   } else if (is_of_session(*setting) || setting->exposure == Exposure::kConnection) {
     assign(*setting, key, value.empty() ? setting->default_value : value);
   } else {
-    const std::string advice = key + " is read only at the start; give it with --hiveconf";
+    const std::string advice = is_remote_
+                                   ? key + " is the server's, and a session cannot change it"
+                                   : key + " is read only at the start; give it with --hiveconf";
     if (key.starts_with("skep.")) fail(ErrorKind::kInvalidOperation, advice);
     notify_("Warning: " + advice);
     return;
@@ -183,6 +220,7 @@ void Configuration::run_reset(std::string_view keys) {
 }
 
 void Configuration::reset_key(const std::string& key, bool to_default) {
+  refuse_restricted(key);
   if (const Setting* setting = find_setting(key))
     set_key(key, to_default ? "" : setting->text(first_settings_));
   if (to_default) given_.erase(key);
@@ -210,14 +248,19 @@ std::optional<std::string> Configuration::find_key(std::string_view key) const {
 }
 
 std::optional<std::string> Configuration::find(std::string_view name) const {
-  if (absl::ConsumePrefix(&name, "env:")) return environment(std::string(name));
+  if (absl::ConsumePrefix(&name, "env:")) {
+    if (is_remote_) fail(ErrorKind::kForbidden, "The server's environment cannot be read");
+    return environment(std::string(name));
+  }
   if (absl::ConsumePrefix(&name, "system:")) return look_up(system_, name);
   if (absl::ConsumePrefix(&name, "hivevar:")) return look_up(variables_, name);
   if (!absl::ConsumePrefix(&name, "hiveconf:")) return look_up(variables_, name);
   // A script may use its own secrets, but not Skep's.
-  if (is_secret(name) && find_setting(name) != nullptr)
-    fail(ErrorKind::kForbidden, name, " is a secret, and cannot be a variable");
-  return find_key(name);
+  const std::optional<std::string> value = find_key(name);
+  const bool is_ours = find_setting(name) != nullptr;
+  if (is_withheld(name) || (is_ours && value && masked_text(*value) != *value))
+    fail(ErrorKind::kForbidden, name, " may be a secret, and cannot be a variable");
+  return value;
 }
 
 std::string Configuration::describe(const std::string& name) const {
@@ -229,7 +272,8 @@ std::string Configuration::describe(const std::string& name) const {
   }
   if (!value) value = find(name);
   if (!value) return name + " is undefined";
-  return absl::StrCat(name, "=", is_secret(name) && !value->empty() ? "***" : *value);
+  const bool is_hidden = is_secret(name) || is_withheld(absl::StripPrefix(name, "hiveconf:"));
+  return absl::StrCat(name, "=", is_hidden && !value->empty() ? "***" : masked_text(*value));
 }
 
 std::vector<std::string> Configuration::describe_all(bool with_defaults) const {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,8 +24,9 @@ class Configuration {
   using Notify = std::function<void(const std::string&)>;
 
   /// `properties` are those that `settings` came from, with the keys that mean nothing to Skep.
+  /// A session that `is_remote` sees neither the environment nor the server's own settings.
   Configuration(Settings settings, const std::vector<Property>& properties, Client& client,
-                std::string user, Notify notify);
+                std::string user, Notify notify, bool is_remote);
 
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const TimeZone& zone() const { return zone_; }
@@ -49,6 +51,10 @@ class Configuration {
   void assign(const Setting& setting, const std::string& key, std::string_view value);
   void reset_key(const std::string& key, bool to_default);
 
+  void refuse_restricted(std::string_view key) const;
+  /// Whether the key's value is the server's, and is kept from this session.
+  [[nodiscard]] bool is_withheld(std::string_view key) const;
+
   [[nodiscard]] std::optional<std::string> find(std::string_view name) const;
   [[nodiscard]] std::optional<std::string> find_key(std::string_view key) const;
   [[nodiscard]] std::string describe(const std::string& name) const;
@@ -58,10 +64,12 @@ class Configuration {
 
   Client& client_;
   Notify notify_;
+  bool is_remote_;
   Settings first_settings_;
   Settings settings_;
   TimeZone zone_;
-  Values given_;    ///< At the start.
+  Values given_;  ///< At the start.
+  std::set<std::string, std::less<>> given_by_flags_;
   Values changed_;  ///< By SET.
   Values variables_;
   Values system_;

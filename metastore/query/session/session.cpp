@@ -102,7 +102,7 @@ Session::Session(Engine& engine, const Files& files, Client& client, Settings se
       files_(files),
       options_(std::move(options)),
       configuration_(std::move(settings), options_.properties, client, options_.user,
-                     options_.notify),
+                     options_.notify, options_.is_remote),
       catalog_(client, files) {}
 
 Result Session::execute(std::string_view statement, const std::stop_token& cancelling) {

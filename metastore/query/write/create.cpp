@@ -76,6 +76,7 @@ void create_table_as(Context& context, hms::Table table, const Plan& plan) {
           .write_all(*converted_rows(context, plan, slots_for(layout.columns)));
 
   locks.confirm();
+  check_may_change(context, {expected});
   const bool is_free = context.files.type_of(expected) == FileSystem::Type::kMissing;
   if (is_free) {
     publication.publish({&delivery});

@@ -1,6 +1,5 @@
 #include "query/write/guard.h"
 
-#include <absl/strings/strip.h>
 #include <pwd.h>
 #include <skep/partition_name.h>
 #include <unistd.h>
@@ -9,9 +8,12 @@
 #include <filesystem>
 #include <map>
 #include <ranges>
+#include <set>
 
 #include "base/error.h"
 #include "model/location.h"
+#include "query/files/confinement.h"
+#include "query/write/disk.h"
 #include "query/write/users.h"
 #include "warehouse/warehouse.h"
 
@@ -61,10 +63,7 @@ class Guard {
       protect_path(user->pw_dir, "your home directory");
     protect(context_.files.qualify("/user/" + context_.environment.user), "your home directory");
     protect(context_.files.warehouse().root(), "the warehouse");
-    std::string_view store = context_.settings.store;
-    absl::ConsumePrefix(&store, "jdbc:");
-    if (absl::ConsumePrefix(&store, "sqlite:"))
-      protect_path(std::string(store).c_str(), "the store");
+    if (const auto store = store_file(context_.settings)) protect_path(store->c_str(), "the store");
   }
 
   void protect_user(const DirectoryUser& user) {
@@ -102,6 +101,34 @@ class Guard {
 
 void check_may_clear(Context& context, const std::vector<Clearing>& clearings) {
   Guard(context, clearings).check();
+}
+
+void check_may_change(Context& context, const std::vector<std::string>& locations,
+                      const Target& writer) {
+  Client& client = context.catalog.client();
+  if (!context.files.is_confined() || locations.empty() ||
+      client.server_kind() != ServerKind::kSkep)
+    return;
+  std::set<std::string, std::less<>> around;
+  for (const std::string& location : locations) {
+    const std::string real = canonical_location(disk::real_location(location));
+    for (std::optional<std::string_view> at = real; at; at = parent_location(*at))
+      around.emplace(*at);
+  }
+  std::set<std::string> judged = {absl::StrCat(writer.database, ".", writer.table)};
+  visit_users(context, locations, [&](const DirectoryUser& user) {
+    if (user.location.empty() || judged.contains(full_name(user.table)) ||
+        !around.contains(canonical_location(disk::real_location(user.location))))
+      return;
+    judged.insert(full_name(user.table));
+    try {
+      // The catalog judges a write lock as it does the write.
+      std::ignore = client.lock({user.table.dbName, user.table.tableName},
+                                {.wait = std::chrono::milliseconds(0)});
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kLockBusy) throw;
+    }
+  });
 }
 
 }  // namespace skep::query

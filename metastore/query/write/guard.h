@@ -17,4 +17,10 @@ struct Clearing {
 /// database, the warehouse, the store or the user's home.
 void check_may_clear(Context& context, const std::vector<Clearing>& clearings);
 
+/// HiveServer2 uses files with its own rights. So before a client adds or takes files at a location
+/// that it has named, this throws unless the catalog lets it write to each table that is there.
+/// `writer` is the table that the statement holds a lock on, if any.
+void check_may_change(Context& context, const std::vector<std::string>& locations,
+                      const Target& writer = {});
+
 }  // namespace skep::query

@@ -121,6 +121,7 @@ void run_load(Context& context, const ast::Load& load) {
     moved.push_back(file.location);
     emptied.insert(directory_of(file));
   }
+  check_may_change(context, {emptied.begin(), emptied.end()});
   context.notify("Loading data to table " + full_name(write.table()));
   forget_statistics_at(context, emptied);
   commit(context, publication, locks, writes);

@@ -62,11 +62,11 @@ std::string given_location(Context& context, const std::string& path, bool is_lo
   if (const std::string scheme = Location::parse(path).scheme; !scheme.empty()) {
     if (is_local && scheme != "file")
       fail(ErrorKind::kInvalidInput, "A LOCAL path cannot be on '", scheme, "'");
-    return context.files.qualify(path);
+    return context.files.admit(path);
   }
   if (is_local || disk::holds(context.files.qualify("/")))
-    return context.files.qualify("file:" + std::filesystem::absolute(path).string());
-  return context.files.qualify(
+    return context.files.admit("file:" + std::filesystem::absolute(path).string());
+  return context.files.admit(
       path.starts_with('/') ? path : absl::StrCat("/user/", context.environment.user, "/", path));
 }
 
@@ -101,7 +101,8 @@ Staging& Publication::staging_for(const std::string& target, const std::string& 
     const std::string inside = disk::nearest_existing(target);
     for (const std::string& place : {parent_of(top), top, parent_of(target)}) {
       const std::string home = disk::nearest_existing(place);
-      if (disk::can_stage_in(home, inside)) return staging_in(home, subject);
+      if (context_.files.allows(home) && disk::can_stage_in(home, inside))
+        return staging_in(home, subject);
     }
     return staging_in(inside, subject);
   }
@@ -118,6 +119,7 @@ Delivery Publication::stage(const std::string& target, const std::string& top,
                             const Target& subject) {
   const Files& files = context_.files;
   refuse_if_in_trash(DirectoryResolver().resolve(target));
+  files.check_allowed(target);
   Delivery delivery{.target = disk::real_location(files.qualify(target))};
   const FileSystem::Type type = files.type_of(delivery.target);
   if (type == FileSystem::Type::kFile)

@@ -124,6 +124,14 @@ void TableWrite::read_again() {
 void TableWrite::check(std::vector<Clearing>& clearings, std::vector<const Delivery*>& deliveries) {
   const Files& files = context_.files;
   read_again();
+  // The catalog lets anyone who can read a table put an external one at its location.
+  if (is_temporary(table_) || !owns_files(table_.parameters)) {
+    std::vector<std::string> targets;
+    targets.reserve(parts_.size());
+    for (const auto& [name, part] : parts_) targets.push_back(part.delivery.target);
+    check_may_change(context_, targets,
+                     is_temporary(table_) ? Target() : Target{table_.dbName, table_.tableName});
+  }
   for (auto& [name, part] : parts_) {
     Delivery& delivery = part.delivery;
     deliveries.push_back(&delivery);
@@ -218,6 +226,7 @@ void commit(Context& context, Publication& publication, const WriteLocks& locks,
     clearings.push_back({directory.target});
     deliveries.push_back(&directory);
   }
+  for (const Delivery& directory : directories) check_may_change(context, {directory.target});
   for (TableWrite& write : writes) write.check(clearings, deliveries);
   std::set<std::string> targets;
   for (const Delivery* delivery : deliveries) {
