@@ -10,6 +10,7 @@
 #include "hs2/types.h"
 #include "model/parameters.h"
 #include "model/pattern.h"
+#include "query/ddl/definitions.h"
 #include "src/connection.h"
 
 namespace skep::hs2 {
@@ -135,10 +136,21 @@ Value::List column_line(const hms::Table& table, const hms::FieldSchema& column,
           text_cell("NO")};
 }
 
-void add_columns(Lines& lines, Client& client, const hms::Table& table, const Pattern& wanted) {
+/// As DESCRIBE has them, so from an Avro table's schema. One table must not spoil a whole listing.
+std::vector<hms::FieldSchema> data_columns(const query::Files& files, const hms::Table& table) {
+  try {
+    return query::ddl::visible_columns(files, table, table.sd);
+  } catch (const Error&) {
+    return table.sd.cols;
+  }
+}
+
+void add_columns(Lines& lines, Client& client, const query::Files& files, const hms::Table& table,
+                 const Pattern& wanted) {
+  const std::vector<hms::FieldSchema> data = data_columns(files, table);
   const std::vector<hms::SQLPrimaryKey> key = primary_key(client, table.dbName, table.tableName);
   std::int64_t position = 0;
-  for (const auto* columns : {&table.sd.cols, &table.partitionKeys}) {
+  for (const auto* columns : {&data, &table.partitionKeys}) {
     for (const hms::FieldSchema& column : *columns) {
       ++position;
       if (!wanted.matches(column.name)) continue;
@@ -201,7 +213,8 @@ Listing list_tables(Client& client, const tcli::TGetTablesReq& request) {
   return query::fixed_rows(std::move(fields), std::move(lines));
 }
 
-Listing list_columns(Client& client, const tcli::TGetColumnsReq& request) {
+Listing list_columns(Client& client, const query::Files& files,
+                     const tcli::TGetColumnsReq& request) {
   constexpr std::ptrdiff_t kTablesInCall = 100;
   const Pattern wanted = Pattern::for_names(name_pattern(request.columnName));
   PartedRows::Parts parts;
@@ -209,10 +222,10 @@ Listing list_columns(Client& client, const tcli::TGetColumnsReq& request) {
     const Names names = sorted(client.table_names(database, name_pattern(request.tableName)));
     for (auto first = names.begin(); first != names.end();) {
       const auto end = first + std::min(kTablesInCall, names.end() - first);
-      parts.emplace_back([&client, database, wanted, some = Names(first, end)] {
+      parts.emplace_back([&client, &files, database, wanted, some = Names(first, end)] {
         Lines lines;
         for (const hms::Table& table : tables_named(client, database, some))
-          add_columns(lines, client, table, wanted);
+          add_columns(lines, client, files, table, wanted);
         return lines;
       });
       first = end;

@@ -174,7 +174,10 @@ class Handler final : public TCLIServiceIf {
   }
 
   void GetColumns(TGetColumnsResp& reply, const TGetColumnsReq& request) override {
-    list(reply, request, TOperationType::GET_COLUMNS, list_columns);
+    list(reply, request, TOperationType::GET_COLUMNS,
+         [&files = commons_.files](Client& client, const auto& wanted) {
+           return list_columns(client, files, wanted);
+         });
   }
 
   void GetTypeInfo(TGetTypeInfoResp& reply, const TGetTypeInfoReq& request) override {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "query/engine/rows.h"
+#include "query/files/files.h"
 
 // The answers to JDBC's calls about metadata, with Hive's columns. Hive shows no catalogs, so a
 // request's catalog narrows nothing.
@@ -17,10 +18,11 @@ namespace skep::hs2 {
 
 using Listing = std::unique_ptr<query::Rows>;
 
-// From the catalog. `client` must outlive the listing.
+// From the catalog. `client` and `files` must outlive the listing.
 Listing list_schemas(Client& client, const tcli::TGetSchemasReq& request);
 Listing list_tables(Client& client, const tcli::TGetTablesReq& request);
-Listing list_columns(Client& client, const tcli::TGetColumnsReq& request);
+Listing list_columns(Client& client, const query::Files& files,
+                     const tcli::TGetColumnsReq& request);
 Listing list_primary_keys(Client& client, const tcli::TGetPrimaryKeysReq& request);
 Listing list_foreign_keys(Client& client, const tcli::TGetCrossReferenceReq& request);
 

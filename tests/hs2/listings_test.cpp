@@ -100,6 +100,23 @@ TEST_CASE_METHOD(Browser, "columns and keys are listed as Hive lists them") {
              reference) == Strings{"id|child|owner|fk"});
 }
 
+TEST_CASE_METHOD(Browser, "an Avro table's columns are those of its schema") {
+  const auto write_schema = [&](const std::string& field) {
+    server.sandbox.write("warehouse/r.avsc",
+                         R"({"type": "record", "name": "r", "fields": [{"type": "int", "name": ")" +
+                             field + R"("}]})");
+  };
+  write_schema("first");
+  caller.run("CREATE TABLE r STORED AS AVRO TBLPROPERTIES ('avro.schema.url' = '" +
+             server.sandbox.location("warehouse/r.avsc") + "')");
+  tcli::TGetColumnsReq request;
+  request.__set_tableName("r");
+  write_schema("second");
+  CHECK(list(&Api::GetColumns, {"COLUMN_NAME"}, request) == Strings{"second"});
+  server.sandbox.write("warehouse/r.avsc", "spoilt");
+  CHECK(list(&Api::GetColumns, {"COLUMN_NAME"}, request) == Strings{"first"});
+}
+
 TEST_CASE_METHOD(Browser, "the columns of more tables than one call takes are all listed") {
   Strings expected;
   for (int i = 1000; i < 1210; ++i) {

@@ -23,7 +23,7 @@ bool is_orc(const hms::StorageDescriptor& storage) { return has_serde(storage, "
 /// Writes down the columns that an Avro schema gives, for when it will no longer be the source.
 void keep_avro_columns(const Edit& target) {
   if (is_avro(target.storage))
-    target.storage.cols = visible_columns(target.context, target.table, target.storage);
+    target.storage.cols = visible_columns(target.context.files, target.table, target.storage);
 }
 
 void drop_avro_schema(const Edit& target) {

@@ -64,7 +64,7 @@ class Analysis {
   [[nodiscard]] bool is_partitioned() const { return !table_.partitionKeys.empty(); }
 
   void choose_columns() {
-    const Columns all = visible_columns(context_, table_, table_.sd);
+    const Columns all = visible_columns(context_.files, table_, table_.sd);
     for (const std::string& name : analyze_.columns.empty() ? names_of(all) : analyze_.columns) {
       const Field column{name, stored_type(find_column(all, name)->type)};
       if (!has_statistics(column.type) || is_temporary(table_)) {

@@ -157,11 +157,11 @@ bool is_avro(const hms::StorageDescriptor& storage) {
   return storage.serdeInfo.serializationLib.ends_with(".AvroSerDe");
 }
 
-Columns visible_columns(Context& context, const hms::Table& table,
+Columns visible_columns(const Files& files, const hms::Table& table,
                         const hms::StorageDescriptor& storage) {
   if (is_view(table)) return table.sd.cols;
   Columns columns;
-  for (const Field& field : columns_of(table, storage, context.files)) {
+  for (const Field& field : columns_of(table, storage, files)) {
     hms::FieldSchema& column = columns.emplace_back(stored_column(field));
     const auto stored = std::ranges::find(storage.cols, field.name, &hms::FieldSchema::name);
     if (stored != storage.cols.end() && stored->__isset.comment)

@@ -60,7 +60,7 @@ void check_key(const hms::FieldSchema& key);
 
 bool is_avro(const hms::StorageDescriptor& storage);
 /// Those that queries see, which the SerDe may choose, with the catalog's comments.
-Columns visible_columns(Context& context, const hms::Table& table,
+Columns visible_columns(const Files& files, const hms::Table& table,
                         const hms::StorageDescriptor& storage);
 
 void set_buckets(hms::StorageDescriptor& storage, const ast::Buckets& buckets);

@@ -71,7 +71,7 @@ class Description {
         table_(described_table(context, describe.subject.table)) {
     if (!describe.subject.partition.empty())
       partition_ = require_partition(context, table_, describe.subject.partition);
-    columns_ = visible_columns(context, table_, partition_ ? partition_->sd : table_.sd);
+    columns_ = visible_columns(context.files, table_, partition_ ? partition_->sd : table_.sd);
     if (describe.detail != Detail::kFormatted || !describe.column.empty())
       columns_.insert(columns_.end(), table_.partitionKeys.begin(), table_.partitionKeys.end());
   }

@@ -28,7 +28,7 @@ std::unique_ptr<Rows> lines(const Context& context, const std::string& heading,
 }
 
 Names column_names(Context& context, const hms::Table& table, const std::string& pattern) {
-  Names names = names_of(visible_columns(context, table, table.sd));
+  Names names = names_of(visible_columns(context.files, table, table.sd));
   std::ranges::move(names_of(table.partitionKeys), std::back_inserter(names));
   names = Pattern::for_names(pattern).keep_matching(std::move(names));
   if (context.pads_descriptions) std::ranges::transform(names, names.begin(), padded);
@@ -114,7 +114,7 @@ std::string status(Context& context, const hms::Table& table, const ast::Partiti
       "tableName:", table.tableName, "\nowner:", table.owner,
       "\nlocation:", storage.location.empty() ? "null" : masked_text(storage.location),
       "\ninputformat:", storage.inputFormat, "\noutputformat:", storage.outputFormat,
-      "\ncolumns:", thrift_struct("columns", visible_columns(context, table, table.sd)),
+      "\ncolumns:", thrift_struct("columns", visible_columns(context.files, table, table.sd)),
       "\npartitioned:", table.partitionKeys.empty() ? "false" : "true",
       "\npartitionColumns:", thrift_struct("partition_columns", table.partitionKeys), "\n",
       locations.empty() ? "" : file_totals(context.files, locations));

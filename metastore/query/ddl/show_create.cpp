@@ -141,7 +141,7 @@ std::string create_statement(Context& context, const hms::Table& table,
   std::string text =
       absl::StrCat("CREATE ", is_temporary(table) ? "TEMPORARY " : "",
                    is_external(table.parameters) ? "EXTERNAL " : "", "TABLE ", title, "(\n",
-                   columns_block(visible_columns(context, table, table.sd)), "\n");
+                   columns_block(visible_columns(context.files, table, table.sd)), "\n");
   if (table.parameters.contains(kComment))
     absl::StrAppend(&text, "COMMENT ", quoted_string(table.parameters.at(kComment)), "\n");
   if (!table.partitionKeys.empty())

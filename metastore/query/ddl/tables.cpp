@@ -47,7 +47,7 @@ void copy_shape(Context& context, const ast::TableName& name, bool keeps_format,
   const hms::Table model = context.catalog.table(name);
   table.partitionKeys = model.partitionKeys;
   hms::StorageDescriptor storage = is_view(model) ? table.sd : model.sd;
-  storage.cols = visible_columns(context, model, model.sd);
+  storage.cols = visible_columns(context.files, model, model.sd);
   storage.location.clear();
   storage.__isset.location = false;
   storage.skewedInfo.skewedColValueLocationMaps.clear();
@@ -94,7 +94,7 @@ hms::Table define_table(Context& context, const ast::CreateTable& create,
   set_properties(table, properties);
 
   if (has_avro_schema(table) && !create.query)
-    table.sd.cols = visible_columns(context, table, table.sd);
+    table.sd.cols = visible_columns(context.files, table, table.sd);
   check_shape(table);
   if (!create.like) {
     set_buckets(table.sd, create.buckets);
