@@ -239,6 +239,10 @@ def writing(s):
         "20004",
     )
 
+    copy = create("copied", "", "f:v").replace("()", "").removesuffix(";")
+    s.run(f"{copy} AS SELECT k, v FROM kv WHERE k = 'a'")
+    s.equal("CREATE TABLE AS", s.hbase.rows("copied"), {b"a": {b"f:v": b"1"}})
+
     s.run(create("stamped", "k STRING, v INT, t BIGINT", "f:v,:timestamp"))
     s.run("INSERT INTO stamped VALUES ('a', 1, 20), ('b', 2, 10), ('a', 3, 5)")
     times = {b"a": {b"f:v": 20}, b"b": {b"f:v": 10}}
@@ -260,6 +264,10 @@ def defining(s):
     s.equal("a managed table is made", s.hbase.exists("d.t"), True)
     s.run("DROP TABLE d.t; DROP DATABASE d CASCADE")
     s.equal("managed tables are deleted", s.hbase.exists("d.t") or s.hbase.exists("d.u"), False)
+
+    s.run(create("shown", kv, "\n:key,\nf:v", over="theirs").replace("SERDEPROP", "PROP"))
+    shown = s.run("SHOW CREATE TABLE shown").rows
+    s.gives("DROP TABLE shown;" + "\n".join(shown) + ";SHOW CREATE TABLE shown", *shown)
 
     s.run(create("adopted", kv, "f:v", over="theirs"))
     s.run("ALTER TABLE adopted SET TBLPROPERTIES ('EXTERNAL' = 'FALSE'); DROP TABLE adopted")

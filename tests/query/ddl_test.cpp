@@ -55,9 +55,7 @@ TEST_CASE("SHOW CREATE TABLE gives a statement that makes the same table") {
       "(a INT, `order` STRING) COMMENT 'two\\nlines' PARTITIONED BY (p INT COMMENT 'x') CLUSTERED "
       "BY "
       "(`order`) SORTED BY (a) INTO 2 BUCKETS SKEWED BY (a, `order`) ON ((1, 'x')) STORED AS "
-      "DIRECTORIES ROW FORMAT DELIMITED FIELDS TERMINATED BY '\\001' ESCAPED BY '\\\\'",
-      "(a STRING) STORED BY 'org.apache.hadoop.hive.hbase.HBaseStorageHandler' WITH PROPERTIES "
-      "('hbase.columns.mapping' = ':key')");
+      "DIRECTORIES ROW FORMAT DELIMITED FIELDS TERMINATED BY '\\001' ESCAPED BY '\\\\'");
   CAPTURE(definition);
   Runner r;
   const std::string statement = text(r, "CREATE TABLE t " + definition + "; SHOW CREATE TABLE t");

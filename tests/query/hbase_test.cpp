@@ -91,6 +91,7 @@ TEST_CASE("An HBase column's storage comes before its table's") {
                                      {"int", "int", "int", "string", "map<int,int>"},
                                      {{"hbase.table.default.storage.type", "binary"}});
   std::vector<bool> is_binary;
+  is_binary.reserve(mapping.places.size());
   for (const Place& place : mapping.places) is_binary.push_back(place.value.is_binary);
   CHECK(is_binary == std::vector{true, false, true, false, true});
   CHECK_FALSE(mapping.places[4].map_key.is_binary);
@@ -240,7 +241,7 @@ class KeyTrials {
           predicates, [&](const Predicate& each) { return meets(value, each, encoding_.type); });
       const size_t count = ranges_holding(splits, bytes);
       CAPTURE(absl::CEscape(bytes), is_wanted, count);
-      REQUIRE((is_wanted ? count == 1 : count <= (is_exact ? 0 : 1)));
+      REQUIRE((is_wanted ? count == 1 : count <= (is_exact ? 0U : 1U)));
     }
   }
 

@@ -14,6 +14,7 @@ struct HandlerClass {
 };
 
 constexpr std::array kHandlerClasses = {
+    HandlerClass{"org.apache.hadoop.hive.hbase.HBaseStorageHandler", hbase_handler},
     HandlerClass{"com.mongodb.hadoop.hive.MongoStorageHandler", mongo_handler},
 };
 

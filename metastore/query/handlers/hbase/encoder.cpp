@@ -49,7 +49,10 @@ std::string Encoder::bytes(const Value& value, const Encoding& encoding,
 
 void Encoder::append(Text& text, const Value& value, const Type& type, size_t depth) const {
   if (value.is_null()) return;
-  if (type.is_primitive()) return append_primitive(text, value, type);
+  if (type.is_primitive()) {
+    append_primitive(text, value, type);
+    return;
+  }
   const Value::List& members = value.list();
   text.enclosing += delimiters_.separators[depth];
   for (size_t i = 0; i < members.size(); ++i) {
@@ -76,8 +79,10 @@ void Encoder::append_entry(Text& text, const Value::List& entry, const Type& map
 void Encoder::append_primitive(Text& text, const Value& value, const Type& type) const {
   const std::string plain =
       type.kind == Kind::kBinary ? absl::Base64Escape(value.text()) : printed(value, type);
-  if (delimiters_.escape && type.is_text())
-    return append_escaped(text.bytes, plain, *delimiters_.escape);
+  if (delimiters_.escape && type.is_text()) {
+    append_escaped(text.bytes, plain, *delimiters_.escape);
+    return;
+  }
   if (const size_t clash = plain.find_first_of(text.enclosing); clash != std::string::npos) {
     fail(ErrorKind::kInvalidInput, "A member of the column ", text.column, " holds '",
          absl::CEscape(plain.substr(clash, 1)), "', which separates its members in HBase, so it ",

@@ -12,8 +12,6 @@ namespace {
 constexpr size_t kMarkDigits = 12;
 
 std::shared_ptr<const Mapping> mapping_of(const hms::Table& table, const Files& files) {
-  if (!table.partitionKeys.empty())
-    fail(ErrorKind::kUnsupported, "Partitions of an HBase table are not supported");
   Parameters properties = table.parameters;
   properties.insert(table.sd.serdeInfo.parameters.begin(), table.sd.serdeInfo.parameters.end());
   auto mapping = std::make_shared<Mapping>(columns_of(table, table.sd, files), properties);
@@ -58,8 +56,15 @@ class HBaseHandler final : public Handler {
     if (is_external_) return;
     Gateway gateway(remote_);
     if (gateway.regions().empty()) return;
-    if (gateway.families().contains(mark_)) return gateway.remove();
-    notify_(absl::StrCat("Skep did not create ", gateway.name(), " for this table, so it stays"));
+    if (gateway.families().contains(mark_)) {
+      gateway.remove();
+    } else {
+      notify_(absl::StrCat("Skep did not create ", gateway.name(), " for this table, so it stays"));
+    }
+  }
+
+  [[nodiscard]] bool uses(const Predicate& predicate) const override {
+    return key_ranges(*mapping_, {predicate}) != KeyRanges{KeyRange{}};
   }
 
   Source scan(const std::vector<Predicate>& predicates) override {

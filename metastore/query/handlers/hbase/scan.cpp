@@ -1,7 +1,7 @@
 #include "query/handlers/hbase/scan.h"
 
 #include <algorithm>
-#include <optional>
+#include <set>
 
 #include "query/handlers/hbase/decoder.h"
 #include "query/value/convert.h"
@@ -90,26 +90,24 @@ class PlaceReader {
       : place_(&place), values_(place.value, properties), map_keys_(place.map_key, properties) {}
 
   void read(const Row& from, Column& column, size_t row) {
-    switch (place_->part) {
-      case Part::kKey:
-        return values_.read(from.key, column, row);
-      case Part::kTime:
-        return read_time(from, column, row);
-      case Part::kFamily:
-        return column.set_value(row, {entries(from)});
-      case Part::kCell:
-        const auto found = from.cells.find(place_->cell);
-        if (found == from.cells.end()) return column.set_null(row);
-        return values_.read(found->second.value, column, row);
+    if (place_->part == Part::kKey) {
+      values_.read(from.key, column, row);
+    } else if (place_->part == Part::kTime) {
+      column.set_value(row, latest_time(from, column.type()));
+    } else if (place_->part == Part::kFamily) {
+      column.set_value(row, {entries(from)});
+    } else if (const auto cell = from.cells.find(place_->cell); cell != from.cells.end()) {
+      values_.read(cell->second.value, column, row);
+    } else {
+      column.set_null(row);
     }
   }
 
  private:
-  static void read_time(const Row& from, Column& column, size_t row) {
+  static Value latest_time(const Row& from, const Type& type) {
     std::int64_t latest = 0;
     for (const auto& [name, cell] : from.cells) latest = std::max(latest, cell.time);
-    if (column.type().kind == Kind::kBigint) return column.set<std::int64_t>(row, latest);
-    column.set<Int128>(row, latest * kNanosPerMilli);
+    return type.kind == Kind::kBigint ? Value{latest} : Value{latest * kNanosPerMilli};
   }
 
   /// Hive leaves out empty cells. Of qualifiers that read as the same key, the first counts.
