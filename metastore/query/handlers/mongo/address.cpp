@@ -5,6 +5,7 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
+#include <re2/re2.h>
 #include <sys/socket.h>
 
 #include <algorithm>
@@ -13,7 +14,6 @@
 #include <mutex>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "query/formats/byte_stream.h"
 
 namespace skep::query::mongo {
@@ -117,27 +117,28 @@ Address address_of(const Context& context, const Parameters& properties) {
   const std::string text(absl::StripAsciiWhitespace(parameter(properties, kUriKey)));
   if (text.empty())
     fail(ErrorKind::kInvalidInput, "A MongoDB table needs ", kUriKey, " or ", kFileKey);
-  start_driver();
-  // With a space or a quote in it, a password could not be found to be masked.
-  const bool is_plain = is_utf8(text) && std::ranges::none_of(text, [](char c) {
-                          return c == ' ' || c == '"' || absl::ascii_iscntrl(c);
-                        });
-  const std::shared_ptr<mongoc_uri_t> uri(
-      is_plain ? mongoc_uri_new_with_error(text.c_str(), nullptr) : nullptr, mongoc_uri_destroy);
-  const char* const name = uri ? mongoc_uri_get_database(uri.get()) : nullptr;
-  auto [database, collection] = std::pair<std::string, std::string>(
-      absl::StrSplit(name == nullptr ? "" : name, absl::MaxSplits('.', 1)));
-  // An `@` that is not the end of the password means that part of one was taken for the host.
-  const size_t path = text.find('/', text.find("//") + 2);
-  if (database.empty() || collection.empty() || text.find('@', path) < text.find('?', path)) {
+  // The driver takes no collection. With a space, or an `@` after the host, a password could not be
+  // found to be masked.
+  static const RE2 kForm(R"re(([a-z+]+://[^/\s\x00]+/[^.?@\s]+)\.([^?@\s\x00]+)(\?[^\s\x00]*)?)re");
+  std::string start;
+  std::string collection;
+  std::string options;
+  std::shared_ptr<mongoc_uri_t> uri;
+  if (RE2::FullMatch(text, kForm, &start, &collection, &options)) {
+    start_driver();
+    uri.reset(mongoc_uri_new_with_error((start + options).c_str(), nullptr), mongoc_uri_destroy);
+    const std::unique_ptr<char, void (*)(void*)> name(mongoc_uri_unescape(collection.c_str()),
+                                                      bson_free);
+    collection = name ? name.get() : "";
+  }
+  if (!uri || collection.empty() || mongoc_uri_get_database(uri.get()) == nullptr) {
     fail(ErrorKind::kInvalidInput, kUriKey,
          " is not of the form mongodb://[name:password@]host[:port]/database.collection[?options]"
          ", with valid options and with special characters written as %XX");
   }
   if (context.files.is_confined()) check_confined(uri.get());
-  mongoc_uri_set_database(uri.get(), database.c_str());
   limit_waits(uri.get(), context.settings.handler_timeout);
-  return {uri, std::move(database), std::move(collection), "MongoDB at " + hosts_of(uri.get())};
+  return {uri, mongoc_uri_get_database(uri.get()), std::move(collection), "MongoDB at " + hosts_of(uri.get())};
 }
 
 }  // namespace skep::query::mongo
