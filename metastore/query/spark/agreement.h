@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "query/engine/engine.h"
+#include "query/syntax/query.h"
+
+// Where Spark, out of ANSI mode, is known to give Hive's answer. All else is taken to differ.
+namespace skep::query::spark {
+
+/// Of a call or a cast.
+bool agrees(const ast::Expr& call, std::span<const Term> arguments, const Type& result);
+
+/// Whether both engines bring those types to the same one.
+bool meet_alike(const Type& left, const Type& right);
+
+}  // namespace skep::query::spark
