@@ -5,6 +5,6 @@ set_target_properties(DuckDB PROPERTIES IMPORTED_LOCATION ${DuckDB_LIBRARY}
                                         INTERFACE_INCLUDE_DIRECTORIES ${DuckDB_INCLUDE_DIR})
 
 # Each layer links only to those before it in this list.
-foreach(layer value syntax engine functions files formats context handlers scan plan write ddl session)
+foreach(layer value syntax engine functions files formats context handlers scan plan write ddl spark session)
   add_subdirectory(${layer})
 endforeach()

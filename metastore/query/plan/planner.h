@@ -28,6 +28,9 @@ struct Surroundings {
   bool is_in_view = false;  ///< If so, its places are not in the statement's text.
 };
 
+/// That of the tables in a view's text which name none.
+std::string database_of_view(const hms::Table& view);
+
 /// Turns the queries of one statement into relations. A view or a named query is planned anew at
 /// each use, as Hive does, so that each use prunes partitions for itself.
 class Planner {

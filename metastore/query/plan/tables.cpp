@@ -20,6 +20,8 @@ constexpr char kScanMark = '\1';
 constexpr size_t kMostColumns = 1'000'000;
 constexpr size_t kMostNested = 200;
 
+}  // namespace
+
 /// Spark stores a view's text as it was typed, and beside it the database of that time.
 std::string database_of_view(const hms::Table& view) {
   for (const char* key : {"view.catalogAndNamespace.part.1", "view.default.database"}) {
@@ -28,8 +30,6 @@ std::string database_of_view(const hms::Table& view) {
   }
   return view.dbName;
 }
-
-}  // namespace
 
 Relation Planner::table(const ast::From& from, const Surroundings& around) {
   if (columns_ > kMostColumns)

@@ -3,23 +3,34 @@
 #include <absl/strings/str_split.h>
 
 #include "query/plan/plan.h"
+#include "query/spark/dispatcher.h"
 
 namespace skep::query {
 namespace {
 
 class Explanation {
  public:
-  explicit Explanation(Context& context) : context_(context) {}
+  Explanation(Context& context, spark::SparkDispatcher* dispatcher)
+      : context_(context), dispatcher_(dispatcher) {}
 
   void operator()(const ast::Query& query) {
-    const Plan plan = plan_query(context_, query);
+    spark::Verdict verdict;
+    if (dispatcher_ != nullptr) {
+      verdict = dispatcher_->judge(query);
+    } else {
+      verdict.local = plan_query(context_, query);
+    }
+    const Plan plan = verdict.local.value_or(Plan{});
     if (!plan.inputs.empty()) lines_.emplace_back("Reads:");
     for (const std::string& input : plan.inputs) lines_.push_back("  " + input);
-    lines_.emplace_back("Gives:");
+    if (!plan.columns.empty()) lines_.emplace_back("Gives:");
     for (const Field& column : plan.columns)
       lines_.push_back(absl::StrCat("  ", column.name, " ", column.type.name()));
-    lines_.emplace_back("Runs in DuckDB:");
-    for (const std::string_view line : absl::StrSplit(plan.sql, '\n'))
+    const bool is_local = verdict.spark_sql.empty();
+    lines_.push_back(absl::StrCat(is_local ? "Runs in DuckDB" : "Runs on Spark",
+                                  verdict.reason.empty() ? "" : ", since ", verdict.reason, ":"));
+    for (const std::string_view line :
+         absl::StrSplit(is_local ? plan.sql : verdict.spark_sql, '\n'))
       lines_.push_back(absl::StrCat("  ", line));
   }
 
@@ -63,6 +74,7 @@ class Explanation {
   }
 
   Context& context_;
+  spark::SparkDispatcher* dispatcher_;
   std::vector<std::string> lines_;
 };
 
@@ -78,8 +90,9 @@ bool accept_explain(Parser& parser) {
   return true;
 }
 
-std::vector<std::string> explain(Context& context, const Statement& statement) {
-  Explanation explanation(context);
+std::vector<std::string> explain(Context& context, const Statement& statement,
+                                 spark::SparkDispatcher* dispatcher) {
+  Explanation explanation(context, dispatcher);
   std::visit(explanation, statement);
   return explanation.take();
 }

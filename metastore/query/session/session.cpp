@@ -8,6 +8,9 @@
 #include "query/plan/plan.h"
 #include "query/session/explain.h"
 #include "query/session/script.h"
+#include "query/spark/choice.h"
+#include "query/spark/confinement.h"
+#include "query/spark/dispatcher.h"
 #include "query/syntax/statement.h"
 #include "query/write/write.h"
 
@@ -49,8 +52,18 @@ void refuse_commands(const std::string& word, std::string_view rest) {
 }
 
 Statement parse_statement(Parser& parser) {
-  if (std::optional<ast::Ddl> ddl = parse_ddl(parser)) return *std::move(ddl);
-  return std::visit([](auto parsed) { return Statement(std::move(parsed)); }, parse_dml(parser));
+  std::optional<ast::Ddl> ddl = parse_ddl(parser);
+  Statement statement =
+      ddl ? Statement(*std::move(ddl))
+          : std::visit([](auto parsed) { return Statement(std::move(parsed)); }, parse_dml(parser));
+  parser.expect_end();
+  return statement;
+}
+
+/// Other statements may plan queries too, but those are Skep's own.
+bool has_users_query(const Statement& statement) {
+  const auto* ddl = std::get_if<ast::Ddl>(&statement);
+  return ddl == nullptr || std::holds_alternative<ast::CreateTable>(ddl->statement);
 }
 
 std::unique_ptr<Rows> run_statement(Context& context, const Statement& statement) {
@@ -88,11 +101,33 @@ struct Session::Run {
                 .pads_descriptions = session.options_.pads_descriptions},
         on_cancel(cancelling, [this] { execution.cancel(); }) {}
 
+  /// The rest of `text`. If Spark is in use, it also sets up the choice of an engine.
+  void parse(Parser& parser) {
+    const bool uses_spark = spark::is_in_use(settings);
+    const size_t start = parser.peek().place.begin;
+    std::optional<spark::ForeignStatement> foreign;
+    try {
+      statement = parse_statement(parser);
+    } catch (const Error& error) {
+      if (uses_spark && !context.files.is_confined() && error.kind() == ErrorKind::kUnsupported)
+        foreign = spark::find_foreign_query(std::string_view(text).substr(start));
+      if (!foreign) throw;
+      Parser frame(foreign->frame);
+      statement = parse_statement(frame);
+    }
+    const auto* ddl = std::get_if<ast::Ddl>(&statement);
+    if (ddl != nullptr && context.files.is_confined() && spark::is_set_up(settings))
+      spark::check_confined(*ddl);
+    if (uses_spark && has_users_query(statement))
+      context.dispatcher = &dispatcher.emplace(context, std::move(foreign));
+  }
+
   std::string text;
   Statement statement;
   Settings settings;
   Execution execution;
   Context context;
+  std::optional<spark::SparkDispatcher> dispatcher;
   std::stop_callback<std::function<void()>> on_cancel;
 };
 
@@ -118,9 +153,12 @@ Result Session::execute(std::string_view statement, const std::stop_token& cance
   std::shared_ptr<Run> run = start(std::move(text), cancelling);
   Parser parser(run->text);
   const bool explains = accept_explain(parser);
-  run->statement = parse_statement(parser);
-  parser.expect_end();
-  if (explains) return {line_rows("Explain", explain(run->context, run->statement))};
+  run->parse(parser);
+  spark::SparkDispatcher* dispatcher = run->dispatcher ? &*run->dispatcher : nullptr;
+  if (explains) return {line_rows("Explain", explain(run->context, run->statement, dispatcher))};
+  const auto* insert = std::get_if<ast::Insert>(&run->statement);
+  if (insert != nullptr && dispatcher != nullptr && dispatcher->insert_through_spark(*insert))
+    return {};
   std::unique_ptr<Rows> rows = run_statement(run->context, run->statement);
   if (!rows) return {};
   return {std::make_unique<OwningRows>(std::move(run), std::move(rows))};

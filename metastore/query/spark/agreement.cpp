@@ -75,7 +75,9 @@ bool compare_alike(const Term& left, const Term& right) {
          spells(right, left.type);
 }
 
-bool comparison(const Use& use) { return use.in.size() == 2 && compare_alike(use.in[0], use.in[1]); }
+bool comparison(const Use& use) {
+  return use.in.size() == 2 && compare_alike(use.in[0], use.in[1]);
+}
 
 /// Hive compares text with any other type as text here.
 bool in_list(const Use& use) {
@@ -205,7 +207,8 @@ constexpr auto kRules = std::to_array<Rule>({
     {"& | ^ ~", all<is_integer>},
     {"negative positive", all<is_number>},
     {"abs", all<is_wide_number>},
-    {"floor ceil ceiling", [](const Use& use) { return all<is_number>(use) && use.in.size() == 1; }},
+    {"floor ceil ceiling",
+     [](const Use& use) { return all<is_number>(use) && use.in.size() == 1; }},
     {"round", rounding},
     {"concat concat_ws instr reverse", all<is_string>},
     {"upper ucase lower lcase length trim ltrim rtrim md5 sha1", of_one_string},

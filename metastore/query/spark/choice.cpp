@@ -22,9 +22,12 @@ bool is_glance(const ast::Query& query) {
 
 }  // namespace
 
+bool is_set_up(const Settings& settings) {
+  return !settings.spark_server.empty() || !settings.spark_program.path.empty();
+}
+
 bool is_in_use(const Settings& settings) {
-  return (!settings.spark_server.empty() || !settings.spark_program.path.empty()) &&
-         !absl::EqualsIgnoreCase(settings.execution_engine, "local") &&
+  return is_set_up(settings) && !absl::EqualsIgnoreCase(settings.execution_engine, "local") &&
          !absl::EqualsIgnoreCase(settings.job_tracker, "local");
 }
 

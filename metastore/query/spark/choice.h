@@ -7,7 +7,8 @@
 
 namespace skep::query::spark {
 
-/// Whether Spark is set up, and the session has not asked for everything to run here.
+bool is_set_up(const Settings& settings);
+/// Whether it is, and the session has not asked for everything to run here.
 bool is_in_use(const Settings& settings);
 
 struct Choice {

@@ -43,7 +43,8 @@ bool names_other_files(std::string_view key) {
 void check_stored(Context& context, const Parameters& properties) {
   for (const auto& [key, value] : properties) {
     if (names_other_files(key)) refuse_property(key);
-    if (absl::EqualsIgnoreCase(key, "path")) context.files.check_allowed(context.files.qualify(value));
+    if (absl::EqualsIgnoreCase(key, "path"))
+      context.files.check_allowed(context.files.qualify(value));
   }
 }
 
@@ -76,7 +77,8 @@ void check_given(const ast::Storage& storage) {
 }
 
 void check_given(const ast::alter::Action& action) {
-  if (const auto* set = std::get_if<ast::alter::SetProperties>(&action)) check_given(set->properties);
+  if (const auto* set = std::get_if<ast::alter::SetProperties>(&action))
+    check_given(set->properties);
   if (const auto* set = std::get_if<ast::alter::SetFormat>(&action)) check_given(set->storage);
   if (const auto* set = std::get_if<ast::alter::SetSerde>(&action)) {
     check_class(set->serde);

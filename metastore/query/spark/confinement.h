@@ -5,8 +5,8 @@
 #include "query/context/context.h"
 #include "query/syntax/ddl/ddl.h"
 
-// Spark opens whatever the catalog points it to. These keep a client of HiveServer2 from pointing it
-// anywhere else than the client could read by itself. They throw `kForbidden`.
+// Spark opens whatever the catalog points it to. These keep a client of HiveServer2 from pointing
+// it anywhere else than the client could read by itself. They throw `kForbidden`.
 namespace skep::query::spark {
 
 /// Before Spark reads a table: all its locations are allowed, and its format names no others.

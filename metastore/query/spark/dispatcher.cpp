@@ -35,7 +35,8 @@ Verdict SparkDispatcher::judge(const ast::Query& query, const std::vector<Type>&
 }
 
 std::optional<Error> SparkDispatcher::plan_here(const ast::Query& query,
-                                                const std::vector<Type>& targets, Verdict& verdict) {
+                                                const std::vector<Type>& targets,
+                                                Verdict& verdict) {
   context_.observer = &verdict.survey;
   const absl::Cleanup forget = [this] { context_.observer = nullptr; };
   try {
@@ -127,7 +128,8 @@ void SparkDispatcher::announce(const Verdict& verdict) const {
   const bool is_local = verdict.spark_sql.empty();
   if (is_local && verdict.local && verdict.local->inputs.empty()) return;
   context_.notify((is_local ? "Running locally: " : "Running on Spark: ") + verdict.reason);
-  if (!is_local && !verdict.survey.doubt.empty()) context_.notify("Warning: " + verdict.survey.doubt);
+  if (!is_local && !verdict.survey.doubt.empty())
+    context_.notify("Warning: " + verdict.survey.doubt);
 }
 
 Plan SparkDispatcher::run(const Verdict& verdict) {
@@ -158,11 +160,13 @@ Plan SparkDispatcher::run(const Verdict& verdict) {
 
 bool SparkDispatcher::insert_through_spark(const ast::Insert& insert) {
   const auto& [destination, query] = insert.branches.front();
-  if (context_.files.is_confined() || insert.branches.size() > 1 || !destination.table) return false;
+  if (context_.files.is_confined() || insert.branches.size() > 1 || !destination.table)
+    return false;
   const hms::Table table = context_.catalog.table(*destination.table);
   if (!is_for_spark_alone(context_, table)) return false;
   if (destination.overwrites && !keeps_history(table)) {
-    fail(ErrorKind::kUnsupported, "Overwriting ", full_name(table), " is not supported: only Spark ",
+    fail(ErrorKind::kUnsupported, "Overwriting ", full_name(table),
+         " is not supported: only Spark ",
          "can write it, and Spark would not move its old files to the trash");
   }
   Verdict verdict = judge(query);

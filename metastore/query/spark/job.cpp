@@ -57,8 +57,8 @@ Script settings_for(const QuerySettings& settings) {
 std::string zone_check(const std::string& zone) {
   std::string same = "true";
   for (const char* day : {"1975-01-15", "2025-01-15", "2025-07-15"}) {
-    absl::StrAppend(&same, " AND to_utc_timestamp('", day, "', ", zone, ") = to_utc_timestamp('", day,
-                    "', java_method('java.time.ZoneId', 'systemDefault'))");
+    absl::StrAppend(&same, " AND to_utc_timestamp('", day, "', ", zone, ") = to_utc_timestamp('",
+                    day, "', java_method('java.time.ZoneId', 'systemDefault'))");
   }
   return absl::StrCat("SELECT assert_true(", same, ", ", spell_string(kOtherZone), ")");
 }
@@ -90,7 +90,8 @@ void raise_report(std::string_view report) {
     if (RE2::PartialMatch(report, *pattern, &cause)) break;
   }
   cause = printable(utf8_prefix(masked_text(std::move(cause)), kMostCauseBytes));
-  if (RE2::PartialMatch(report, kRefused)) fail(ErrorKind::kUnsupported, "Spark refused it: ", cause);
+  if (RE2::PartialMatch(report, kRefused))
+    fail(ErrorKind::kUnsupported, "Spark refused it: ", cause);
   fail(ErrorKind::kFailed, "Spark failed: ", cause);
 }
 

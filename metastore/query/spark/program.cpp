@@ -8,7 +8,6 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
-
 #include <chrono>
 #include <csignal>
 #include <filesystem>
@@ -90,7 +89,9 @@ class SparkProcess {
     return ::waitid(P_PID, static_cast<id_t>(id_), &end_, WEXITED | WNOHANG | WNOWAIT) != 0 ||
            end_.si_pid != 0;
   }
-  [[nodiscard]] bool has_succeeded() const { return end_.si_code == CLD_EXITED && end_.si_status == 0; }
+  [[nodiscard]] bool has_succeeded() const {
+    return end_.si_code == CLD_EXITED && end_.si_status == 0;
+  }
 
  private:
   /// After a fork, so it takes no lock and no memory.

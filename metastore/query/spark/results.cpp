@@ -91,8 +91,9 @@ std::vector<DataFile> files_in_order(const Files& files, const std::string& dire
 
 bool can_return(const Type& type) {
   return type.kind == Kind::kVoid ||
-         std::ranges::none_of(std::array{Kind::kVoid, Kind::kYearMonth, Kind::kDayTime, Kind::kOpaque},
-                              [&](Kind kind) { return type.holds(kind); });
+         std::ranges::none_of(
+             std::array{Kind::kVoid, Kind::kYearMonth, Kind::kDayTime, Kind::kOpaque},
+             [&](Kind kind) { return type.holds(kind); });
 }
 
 std::string writing_statement(const std::string& query, const std::vector<Field>& columns,
@@ -107,8 +108,8 @@ std::string writing_statement(const std::string& query, const std::vector<Field>
     const std::string& name = names.emplace_back(sql_field(names.size()));
     items.push_back(column.type.kind == Kind::kVoid ? "CAST(NULL AS STRING) AS " + name : name);
   }
-  return absl::StrCat(start, "SELECT ", absl::StrJoin(items, ", "), " FROM (", query, ") AS result(",
-                      absl::StrJoin(names, ", "), ")");
+  return absl::StrCat(start, "SELECT ", absl::StrJoin(items, ", "), " FROM (", query,
+                      ") AS result(", absl::StrJoin(names, ", "), ")");
 }
 
 Plan reading_plan(Context& context, std::vector<Field> columns, const std::string& directory) {
@@ -123,12 +124,12 @@ Plan reading_plan(Context& context, std::vector<Field> columns, const std::strin
     items.push_back(is_void ? sql_literal({}, output.type) + " AS " + name : name);
     if (is_void) output.type = Kind::kString;
   }
-  const auto layout = std::make_shared<const Layout>(
-      Layout{.format = &parquet_format(),
-             .columns = scan.outputs,
-             .properties = {{"parquet.column.index.access", "true"}},
-             .zone = context.environment.zone,
-             .settings = context.settings});
+  const auto layout =
+      std::make_shared<const Layout>(Layout{.format = &parquet_format(),
+                                            .columns = scan.outputs,
+                                            .properties = {{"parquet.column.index.access", "true"}},
+                                            .zone = context.environment.zone,
+                                            .settings = context.settings});
   scan.parts.push_back({layout, {}, std::move(files)});
   const std::string rows =
       context.environment.execution.scan(table_source(std::move(scan), context.files));

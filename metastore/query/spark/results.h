@@ -15,7 +15,8 @@ bool can_return(const Type& type);
 std::string writing_statement(const std::string& query, const std::vector<Field>& columns,
                               const std::string& directory);
 
-/// Reads them in order, and in the types of `columns`, or with none, in Spark's. It has no headings.
+/// Reads them in order, and in the types of `columns`, or with none, in Spark's. It has no
+/// headings.
 Plan reading_plan(Context& context, std::vector<Field> columns, const std::string& directory);
 
 }  // namespace skep::query::spark

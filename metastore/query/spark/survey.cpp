@@ -3,12 +3,12 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
+#include <skep/partition_name.h>
 
 #include <algorithm>
 
 #include "model/location.h"
 #include "model/parameters.h"
-#include "query/context/partitions.h"
 #include "query/spark/agreement.h"
 
 namespace skep::query::spark {
@@ -139,11 +139,11 @@ void Survey::see_scan(const ScanRequest& request, const TableScan& scan) {
     const TablePart& part = scan.parts[i];
     files += std::ssize(part.files);
     for (const DataFile& file : part.files) bytes += file.size;
-    const std::string_view misread =
-        misread_part(table, table.partitionKeys.empty() ? table.sd : request.partitions[i].sd, part);
+    const std::string_view misread = misread_part(
+        table, table.partitionKeys.empty() ? table.sd : request.partitions[i].sd, part);
     if (!misread.empty())
-      keep_first(obstacle, absl::StrCat("Spark would misread the ", misread, " of ",
-                                        full_name(table)));
+      keep_first(obstacle,
+                 absl::StrCat("Spark would misread the ", misread, " of ", full_name(table)));
   }
 }
 

@@ -54,8 +54,9 @@ struct ServerAddress {
 std::shared_ptr<wire::Transport> log_in(std::shared_ptr<wire::Transport> socket,
                                         const std::string& user, const std::string& password) {
   using wire::SaslStatus;
-  wire::send(*socket, wire::encode_sasl_message(SaslStatus::kStart, "PLAIN") +
-                          wire::encode_sasl_message(SaslStatus::kOk, '\0' + user + '\0' + password));
+  wire::send(*socket,
+             wire::encode_sasl_message(SaslStatus::kStart, "PLAIN") +
+                 wire::encode_sasl_message(SaslStatus::kOk, '\0' + user + '\0' + password));
   if (wire::receive_sasl_message(*socket, kMostReplyBytes).status != SaslStatus::kComplete)
     fail(ErrorKind::kForbidden, "Spark's Thrift server refused the login of ", user);
   return std::make_shared<wire::SaslTransport>(std::move(socket), nullptr, kMostReplyBytes);
@@ -136,13 +137,15 @@ class ServerSession {
     request.operationHandle = run(statement);
     request.maxRows = 1;
     const auto columns = ask(&tcli::TCLIServiceClient::FetchResults, request).results.columns;
-    return columns.size() < 2 || columns[1].stringVal.values.empty() ? ""
-                                                                     : columns[1].stringVal.values[0];
+    return columns.size() < 2 || columns[1].stringVal.values.empty()
+               ? ""
+               : columns[1].stringVal.values[0];
   }
 
  private:
   template <class Reply, class Request>
-  Reply ask(void (tcli::TCLIServiceClient::*method)(Reply&, const Request&), const Request& request) {
+  Reply ask(void (tcli::TCLIServiceClient::*method)(Reply&, const Request&),
+            const Request& request) {
     Reply reply;
     is_answering_ = false;
     (client_.*method)(reply, request);
@@ -221,10 +224,11 @@ bool sees_new_view(Context& context, ServerSession& session) {
 void check_catalog(Context& context, const ServerAddress& address, ServerSession& session) {
   const std::string& ours = context.settings.uris;
   const std::string theirs = session.look_up("SET hive.metastore.uris");
-  const bool is_same_address =
-      !ours.empty() && ours == theirs && (!names_this_machine(ours) || names_this_machine(address.host));
+  const bool is_same_address = !ours.empty() && ours == theirs &&
+                               (!names_this_machine(ours) || names_this_machine(address.host));
   if (is_same_address || sees_new_view(context, session)) return;
-  fail(ErrorKind::kFailed, address.name(), " does not see this catalog: its hive.metastore.uris is ",
+  fail(ErrorKind::kFailed, address.name(),
+       " does not see this catalog: its hive.metastore.uris is ",
        theirs.starts_with("thrift:") ? theirs : "not set", ", and this statement uses ",
        ours.empty() ? "a store in its own process, which skep serve must serve to Spark" : ours,
        kWayOut);

@@ -44,9 +44,9 @@ constexpr auto kPatterns = std::to_array<Spelling>({
 });
 
 /// These go between their arguments.
-constexpr auto kInfixes = std::to_array<std::string_view>({"and", "or", "=", "==", "<>", "!=", "<",
-                                                           "<=", ">", ">=", "<=>", "+", "-", "*", "/",
-                                                           "%", "div", "&", "|", "^", "like", "rlike"});
+constexpr auto kInfixes = std::to_array<std::string_view>(
+    {"and", "or", "=", "==", "<>", "!=",  "<", "<=", ">", ">=",   "<=>",
+     "+",   "-",  "*", "/",  "%",  "div", "&", "|",  "^", "like", "rlike"});
 
 /// These go between the first argument and a list of the rest.
 constexpr auto kLists =
@@ -87,7 +87,8 @@ std::string clause(std::string_view words, const Texts& parts) {
 }
 
 std::string case_of(std::string text, std::span<const std::string> in) {
-  for (; in.size() >= 2; in = in.subspan(2)) absl::StrAppend(&text, " WHEN ", in[0], " THEN ", in[1]);
+  for (; in.size() >= 2; in = in.subspan(2))
+    absl::StrAppend(&text, " WHEN ", in[0], " THEN ", in[1]);
   return absl::StrCat("(", text, in.empty() ? "" : " ELSE " + in[0], " END)");
 }
 
@@ -186,7 +187,8 @@ class Translator {
     std::string keys = clause("GROUP BY", exprs(given.group_by));
     if (given.grouping == kPlain) return keys;
     survey_.doubt_about("ROLLUP, CUBE and GROUPING SETS");
-    if (given.grouping != kSets) return keys + (given.grouping == kCube ? " WITH CUBE" : " WITH ROLLUP");
+    if (given.grouping != kSets)
+      return keys + (given.grouping == kCube ? " WITH CUBE" : " WITH ROLLUP");
     return absl::StrCat(keys.empty() ? " GROUP BY" : keys, " GROUPING SETS (",
                         commas(rows(given.grouping_sets)), ")");
   }
@@ -214,8 +216,9 @@ class Translator {
       case From::Form::kJoin:
         return join(source);
       case From::Form::kLateral:
-        return absl::StrCat(from(source.inputs[0]), " LATERAL VIEW ", source.is_outer ? "OUTER " : "",
-                            source.expr ? expr(*source.expr) : "", " ", spell_name(source.alias),
+        return absl::StrCat(from(source.inputs[0]), " LATERAL VIEW ",
+                            source.is_outer ? "OUTER " : "", source.expr ? expr(*source.expr) : "",
+                            " ", spell_name(source.alias),
                             clause("AS", each(source.columns, spell_name)));
       case From::Form::kSubquery:
         return nested(*source.query) + alias(source.alias, source.columns);
@@ -319,7 +322,8 @@ class Translator {
 
   std::string constant(const Value& value, const Type& type) {
     const bool has_nanos = type.kind == Kind::kTimestamp || type.kind == Kind::kDayTime;
-    if (has_nanos && !value.is_null() && value.wide() % 1000 != 0) survey_.doubt_about("nanoseconds");
+    if (has_nanos && !value.is_null() && value.wide() % 1000 != 0)
+      survey_.doubt_about("nanoseconds");
     return spell_value(value, type);
   }
 

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "query/spark/survey.h"
+#include "query/syntax/write.h"
 
 namespace skep::query::spark {
 
