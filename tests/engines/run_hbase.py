@@ -150,6 +150,8 @@ def pushdown(s, count):
     reads("id > 'z' AND id < 'a'")
     s.reads("events_users", f"SELECT id FROM users WHERE id = {key(7)}", user_key(7), most=2)
     s.reads("events_users", "SELECT born > 0 FROM users LIMIT 1", "true", most=count // 2)
+    plan = "\n".join(s.run("EXPLAIN SELECT id FROM users WHERE id = 'k' AND born > 5").rows)
+    s.equal(plan, "pushed down: id = 'k'\n" in plan, True)
     s.equal("scanners left open", s.hbase.open_scanners(), 0)
 
     s.hbase.create("signed", ["f"], [b"\x80"])
@@ -158,6 +160,7 @@ def pushdown(s, count):
     s.run(create("signed", "k INT, n INT", ":key#b,f:n", over="signed"))
     s.reads("signed", "SELECT n FROM signed WHERE k >= -2 AND k < 1", "-2", "-1", "0", most=4)
     s.gives("SELECT count(n), max(n) FROM signed WHERE k < 5", "305 4")
+    s.gives("SELECT n FROM signed WHERE k > -1.5 AND k < '1' AND k < 5000000000", "-1", "0")
 
     s.hbase.create("spelled", ["f"])
     keys = [b"07", b"7.0", *(b"%d" % n for n in numbers)]
@@ -250,6 +253,15 @@ def writing(s):
     s.gives("SELECT * FROM stamped", "a 1 20", "b 2 10")
 
 
+def large_rows(s):
+    """They come after many small ones, so their size is a surprise."""
+    numbers = "(SELECT posexplode(split(space(5999), ' ')) AS (n, blank)) x"
+    s.run(create("large", "k INT, v STRING", ":key#b,f:v"))
+    s.run(f"INSERT INTO large SELECT n, repeat('x', if(n < 1000, 1, 50000)) FROM {numbers}")
+    s.is_bounded("Reading 250 MB", "SELECT sum(length(v)) FROM large")
+    s.gives("SELECT count(v), sum(k) FROM large; DROP TABLE large", f"6000 {sum(range(6000))}")
+
+
 def defining(s):
     s.hbase.create("theirs", ["f"])
     kv = "k STRING, v STRING"
@@ -317,7 +329,7 @@ def run_all(hbase, scratch, count):
         scenario = Scenario(hbase, skep.uri)
         copy_users(scenario, count)
         pushdown(scenario, count)
-        for part in (reading, writing, defining, gateways):
+        for part in (reading, writing, large_rows, defining, gateways):
             part(scenario)
         spark_reads_users(scenario, count, scratch)
     return scenario.checks.finish()

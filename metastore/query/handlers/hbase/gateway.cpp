@@ -84,7 +84,29 @@ std::string cause_of(std::string_view trace) {
   return printable(utf8_prefix(trace.substr(0, trace.find('\n')), kLongestCause));
 }
 
+Page read_page(HbaseClient& hbase, std::int32_t scanner, size_t most_rows, size_t most_bytes) {
+  Page page;
+  while (!page.is_last && page.rows.size() < most_rows && page.bytes < most_bytes) {
+    const size_t asked = std::min(kMostAnswerRows, most_rows - page.rows.size());
+    std::vector<hbase_wire::Row> rows;
+    hbase.scannerGetList(rows, scanner, static_cast<std::int32_t>(asked));
+    page.is_last = rows.size() < asked;
+    page.add(std::move(rows));
+  }
+  return page;
+}
+
 }  // namespace
+
+void Page::add(std::vector<hbase_wire::Row> more) {
+  constexpr size_t kCellOverhead = 128;
+  for (hbase_wire::Row& row : more) {
+    bytes += row.key.size();
+    for (const auto& [name, cell] : row.cells)
+      bytes += kCellOverhead + name.size() + cell.value.size();
+    rows.push_back(std::move(row));
+  }
+}
 
 struct Gateway::Endpoint {
   explicit Endpoint(std::string_view text) {
@@ -218,27 +240,27 @@ void Gateway::remove() {
   });
 }
 
-std::vector<hbase_wire::Row> Gateway::get(const std::vector<std::string>& keys,
-                                          const std::vector<std::string>& columns) {
+Page Gateway::get(const std::vector<std::string>& keys, const std::vector<std::string>& columns) {
   std::vector<hbase_wire::Row> rows;
   ask(false,
       [&](HbaseClient& hbase) { hbase.getRowsWithColumns(rows, remote_.table, keys, columns); });
-  return rows;
+  Page page;
+  page.add(std::move(rows));
+  return page;
 }
 
-std::vector<hbase_wire::Row> Gateway::scan(const hbase_wire::Scan& scan) {
-  std::vector<hbase_wire::Row> rows;
-  ask(false, [&](HbaseClient& hbase) {
+Page Gateway::scan(const hbase_wire::Scan& scan, size_t most_bytes) {
+  return ask(false, [&](HbaseClient& hbase) {
     const std::int32_t scanner = hbase.scannerOpenWithScan(remote_.table, scan);
     try {
-      hbase.scannerGetList(rows, scanner, scan.rows_per_fetch);
+      Page page = read_page(hbase, scanner, scan.rows_per_fetch, most_bytes);
+      hbase.scannerClose(scanner);
+      return page;
     } catch (const hbase_wire::Refusal&) {
       hbase.send_scannerClose(scanner);  // Its answer must not hide the cause.
       throw;
     }
-    hbase.scannerClose(scanner);
   });
-  return rows;
 }
 
 void Gateway::put(const std::vector<hbase_wire::RowPut>& rows, std::int64_t time) {

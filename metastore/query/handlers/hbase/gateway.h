@@ -23,6 +23,17 @@ struct Remote {
   const Execution* execution = nullptr;  ///< Cancelling it ends a wait for an answer.
 };
 
+struct Page {
+  void add(std::vector<hbase_wire::Row> more);
+
+  std::vector<hbase_wire::Row> rows;
+  size_t bytes = 0;      ///< About what they take in memory.
+  bool is_last = false;  ///< Of its scan.
+};
+
+/// The most rows in one answer, which bounds the harm of rows that are suddenly large.
+inline constexpr size_t kMostAnswerRows = 256;
+
 /// One table at HBase's Thrift gateway. It connects at the first call, and again if the gateway has
 /// hung up since the last. Its errors name the gateway.
 class Gateway {
@@ -43,10 +54,10 @@ class Gateway {
   void remove();
 
   /// Those of the rows that have any of the columns.
-  std::vector<hbase_wire::Row> get(const std::vector<std::string>& keys,
-                                   const std::vector<std::string>& columns);
-  /// The first `rows_per_fetch` rows. No scanner stays open, so a slow reader has none to lose.
-  std::vector<hbase_wire::Row> scan(const hbase_wire::Scan& scan);
+  Page get(const std::vector<std::string>& keys, const std::vector<std::string>& columns);
+  /// The first `rows_per_fetch` rows, or fewer once they take `most_bytes`. No scanner stays open,
+  /// so a slow reader has none to lose.
+  Page scan(const hbase_wire::Scan& scan, size_t most_bytes);
   void put(const std::vector<hbase_wire::RowPut>& rows, std::int64_t time);
 
  private:

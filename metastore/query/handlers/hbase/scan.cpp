@@ -15,21 +15,9 @@ using Part = Place::Part;
 constexpr size_t kFirstPageRows = 16;
 constexpr size_t kMostPageRows = 4 * kBatchRows;
 constexpr size_t kPageBytes = size_t{4} * 1024 * 1024;
-/// About what a cell takes in memory, besides its name and value.
-constexpr size_t kCellOverhead = 128;
 /// The gateway tells no sizes. So large a guess keeps a range out of a join's hash table.
 constexpr std::int64_t kGuessedRangeRows = 1'000'000;
 constexpr Int128 kNanosPerMilli = 1'000'000;
-
-size_t bytes_of(const std::vector<Row>& rows) {
-  size_t bytes = 0;
-  for (const Row& row : rows) {
-    bytes += row.key.size();
-    for (const auto& [name, cell] : row.cells)
-      bytes += kCellOverhead + name.size() + cell.value.size();
-  }
-  return bytes;
-}
 
 /// Fetches the rows of some ranges, in pages that are sized by the rows before them.
 class Pages {
@@ -42,13 +30,12 @@ class Pages {
 
   /// An empty one is the end.
   std::vector<Row> next() {
-    std::vector<Row> rows;
-    while (rows.empty() && next_range_ < ranges_.size()) rows = can_get() ? get() : scan();
-    if (rows.empty()) return rows;
-    const size_t fitting = kPageBytes * rows.size() / (bytes_of(rows) + 1);
-    const size_t grown = std::max(page_rows_, 8 * rows.size());
+    Page page;
+    while (page.rows.empty() && next_range_ < ranges_.size()) page = can_get() ? get() : scan();
+    const size_t fitting = kPageBytes * page.rows.size() / (page.bytes + 1);
+    const size_t grown = std::max(page_rows_, 8 * page.rows.size());
     page_rows_ = std::clamp<size_t>(std::min(fitting, grown), 1, kMostPageRows);
-    return rows;
+    return std::move(page.rows);
   }
 
  private:
@@ -58,22 +45,23 @@ class Pages {
            !scan_.columns.empty();
   }
 
-  std::vector<Row> get() {
+  Page get() {
     std::vector<std::string> keys;
-    while (keys.size() < page_rows_ && can_get()) keys.push_back(ranges_[next_range_++].first);
+    while (keys.size() < std::min(page_rows_, kMostAnswerRows) && can_get())
+      keys.push_back(ranges_[next_range_++].first);
     return gateway_.get(keys, scan_.columns);
   }
 
-  std::vector<Row> scan() {
+  Page scan() {
     KeyRange& range = ranges_[next_range_];
     scan_.first_key = range.first;
     scan_.end_key = range.end;
     scan_.rows_per_fetch = static_cast<std::int32_t>(page_rows_);
-    std::vector<Row> rows = gateway_.scan(scan_);
-    if (!rows.empty()) range.first = rows.back().key + '\0';
+    Page page = gateway_.scan(scan_, kPageBytes);
+    if (!page.is_last) range.first = page.rows.back().key + '\0';
     // HBase takes a range that ends where it starts to mean that one key.
-    if (rows.size() < page_rows_ || range.first == range.end) ++next_range_;
-    return rows;
+    if (page.is_last || range.first == range.end) ++next_range_;
+    return page;
   }
 
   Gateway gateway_;
