@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import run_expressions
+import run_hbase
 import run_hive_clients
 import run_hive_tests
 import run_security
@@ -85,6 +86,7 @@ def main():
         run_hive_tests.fetch()
         run_hive_clients.fetch(run_hive_clients.PARTS)
         run_security.fetch()
+        run_hbase.JARS.fetch()
         enter_private_network()
         os.environ.update(LOGNAME="root", USER="root")  # As Java finds it there.
     with tempfile.TemporaryDirectory(prefix="engines") as work:
@@ -93,6 +95,7 @@ def main():
             tallies += [*from_maven(), *real_metastores(Path(work)), *client_library(Path(work))]
             tallies += migration()
             tallies.append(run("File formats", [sys.executable, HERE / "run_formats.py"]))
+            tallies.append(run("HBase tables", [sys.executable, HERE / "run_hbase.py"]))
             tallies.append(run("TLS and logins", [sys.executable, HERE / "run_security.py"]))
             tallies.append(run("The archive", [sys.executable, HERE / "run_archive.py"]))
             tallies.append(run("The web page", [sys.executable, HERE / "run_page.py"]))
