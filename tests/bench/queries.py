@@ -11,15 +11,19 @@ from decimal import Decimal
 from pathlib import Path
 
 import tpch
+from lab import peak_megabytes
 from runners import DuckDB, Skep, Spark, finished
 
+from peers import jdbc, spark
+from peers.java import JAVA_17
 from peers.processes import ROOT, enter_private_network
-from peers.skep import skep_server
+from peers.skep import hiveserver2, skep_server
 from run import against, print_table
 
-CASES = ("start", "parquet", "orc", "text", "writes")
+CASES = ("start", "parquet", "orc", "text", "writes", "jdbc")
 FORMATS = {"parquet": ("Parquet", 4), "orc": ("ORC", 2), "text": ("text", 2)}
 START_TARGET, WRITE_TARGET, MOST_OF_DUCKDB = 30, 3, 1.2
+JDBC_TARGET, JDBC_WARM_UPS = 2, 2
 WARM_UP_SCALE = 0.01
 
 
@@ -52,7 +56,7 @@ def milliseconds(seconds):
 
 class Bench:
     def __init__(self, options, work, uri):
-        self.options, self.work = options, work
+        self.options, self.work, self.uri = options, work, uri
         self.skep, self.spark = Skep(work / "skep"), Spark(uri, work)
         self.views, self.queries = tpch.read_queries()
         self.rows, self.by_query, self.wrong = [], {}, []
@@ -141,7 +145,9 @@ class Bench:
         )
         merge, spread, check = runner.run(
             [
-                f"INSERT OVERWRITE TABLE {name}.merged SELECT * FROM {name}.small",
+                # Without the hint Spark would not merge, but write a file for each that it reads.
+                f"INSERT OVERWRITE TABLE {name}.merged"
+                f" SELECT /*+ COALESCE(2) */ * FROM {name}.small",
                 f"INSERT OVERWRITE TABLE {name}.spread PARTITION (p)"
                 f" SELECT n, label, n % {partitions} p FROM {name}.one DISTRIBUTE BY p",
                 f"SELECT count(*), count(DISTINCT p) FROM {name}.spread",
@@ -161,6 +167,42 @@ class Bench:
         for case, our, their in zip(cases, ours, theirs, strict=True):
             self.compare(case, "Spark", our, their, WRITE_TARGET)
 
+    def fetches(self, query, servers):
+        """For each server, the median seconds of the rounds after its warm-up, and its answer."""
+        classes = self.work / "jdbc"
+        source = Path(__file__).with_name("JdbcFetch.java")
+        class_path = jdbc.driver(jdbc.DRIVERS[-1]).compile(classes, source)[-1]
+        urls = [f"jdbc:hive2://127.0.0.1:{server.port}" for server in servers]
+        rounds = str(JDBC_WARM_UPS + self.options.rounds)
+        output = finished([*JAVA_17, "-cp", class_path, "JdbcFetch", query, rounds, *urls]).stdout
+        for url in urls:
+            lines = [line.split() for line in output.splitlines() if line.startswith(f"{url} ")]
+            yield statistics.median(float(line[1]) for line in lines[JDBC_WARM_UPS:]), lines[-1][2:]
+
+    def jdbc(self):
+        print("timing hive-jdbc", file=sys.stderr)
+        thousands = max(1, round(1000 * self.options.scale))
+        numbers = "(SELECT posexplode(split(space({}), ' ')))"
+        self.skep.run(
+            [
+                "CREATE TABLE fetched STORED AS PARQUET AS"
+                " SELECT n, n * 1000003L big, n / 8 eighth, concat('name ', n) name,"
+                " md5(string(n)) note"
+                f" FROM (SELECT a.pos * 1000 + b.pos n FROM {numbers.format(thousands - 1)} a,"
+                f" {numbers.format(999)} b) n"
+            ]
+        )
+        with (
+            hiveserver2(self.work / "hiveserver2", uri=self.uri) as server,
+            spark.thrift_server(self.work / "thrift", self.uri) as peer,
+        ):
+            ours, theirs = self.fetches("SELECT * FROM fetched", [server, peer])
+            peaks = [f"{peak_megabytes(one):,.0f} MB" for one in (server, peer)]
+        if ours[1] != theirs[1] or int(ours[1][0]) != 1000 * thousands:
+            self.wrong.append(f"the rows through hive-jdbc: {ours[1]}, not {theirs[1]}")
+        case = f"{1000 * thousands:,} rows through hive-jdbc, in {peaks[0]} against {peaks[1]}"
+        self.compare(case, "Spark's Thrift server", ours[0], theirs[0], JDBC_TARGET)
+
     def report(self):
         print_table(["Case", "Peer", "Skep, ms", "Peer, ms", "To peer (target)"], self.rows)
         if self.by_query:
@@ -169,6 +211,8 @@ class Bench:
                 ["Query, ms", *self.by_query],
                 [[str(number), *map(milliseconds, times)] for number, times in by_number],
             )
+        for answer in self.wrong:
+            print(f"Wrong: {answer}")
 
 
 def main():
@@ -179,6 +223,7 @@ def main():
     parser.add_argument("--spark-rounds", type=int, default=1, help="with 0, TPC-H is not checked")
     options = parser.parse_args()
     tpch.JARS.fetch()
+    jdbc.driver(jdbc.DRIVERS[-1]).fetch()
     enter_private_network()
 
     with contextlib.ExitStack() as stack:
@@ -193,9 +238,8 @@ def main():
                 bench.tpch(case)
             else:
                 getattr(bench, case)()
-    if bench.wrong:
-        raise SystemExit("\n".join(["Wrong answers:", *bench.wrong]))
+    return 1 if bench.wrong else 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

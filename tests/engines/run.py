@@ -10,6 +10,7 @@ import run_expressions
 import run_hbase
 import run_hive_clients
 import run_hive_tests
+import run_hiveserver2
 import run_security
 from peers import hive
 from peers.processes import PRIVATE, enter_private_network
@@ -59,6 +60,7 @@ def real_metastores(work):
                 yield run(
                     f"skep's commands on Hive {version}", script("run_commands.py", server.uri)
                 )
+                yield run(f"skep sql on Hive {version}", script("run_sql.py", server.uri))
                 yield run(f"The C++ client on Hive {version}", script("run_client.py", server.uri))
 
 
@@ -85,6 +87,7 @@ def main():
         run_expressions.fetch()
         run_hive_tests.fetch()
         run_hive_clients.fetch(run_hive_clients.PARTS)
+        run_hiveserver2.fetch()
         run_security.fetch()
         run_hbase.JARS.fetch()
         enter_private_network()
@@ -94,6 +97,9 @@ def main():
         if arguments.all:
             tallies += [*from_maven(), *real_metastores(Path(work)), *client_library(Path(work))]
             tallies += migration()
+            tallies.append(
+                run("HiveServer2", [sys.executable, HERE / "run_hiveserver2.py", "--all"])
+            )
             tallies.append(run("File formats", [sys.executable, HERE / "run_formats.py"]))
             tallies.append(run("HBase tables", [sys.executable, HERE / "run_hbase.py"]))
             tallies.append(run("TLS and logins", [sys.executable, HERE / "run_security.py"]))
@@ -101,6 +107,7 @@ def main():
             tallies.append(run("The web page", [sys.executable, HERE / "run_page.py"]))
         else:
             tallies.append(run("Hive's 2.3.10 client", hive_clients(*SPARKS_ROUND)))
+            tallies.append(run("HiveServer2", [sys.executable, HERE / "run_hiveserver2.py"]))
     return finish(tallies)
 
 

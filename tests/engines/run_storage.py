@@ -26,6 +26,7 @@ from peers.java import write_site_file
 from peers.processes import PRIVATE, enter_private_network, free_port, serving
 from peers.relay import Relay
 from peers.skep import PROGRAM
+from run_sql import check_life
 from run_trino import trino
 
 SERVER_ID, SHARED_GROUP = 1, 2
@@ -266,6 +267,9 @@ def with_trino(work, store, cluster):
                 ):
                     in_schema = lambda path, f=files, s=schema: f(f"/{s}/{path}")  # noqa: E731
                     table_life(engine, skep, schema, f"{root}/{schema}", in_schema)
+            runner = [*AS_SERVER, PROGRAM, "sql", *skep.options]
+            check_life(checks, runner, "sql_on_s3", f"s3a://{seaweed.BUCKET}/sql")
+            check_life(checks, runner, "sql_on_hdfs")
             owners = [(disk / "on_disk").stat().st_uid, next(disk.glob("*/u/*/2*")).stat().st_uid]
             checks.equal("the server and the engine differ", owners, [SERVER_ID, 0])
             cut_rename(skep, to_s3, (100, b"x-amz-copy-source"), "on_s3", store, "/on_s3")
