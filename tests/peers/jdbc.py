@@ -8,13 +8,16 @@ BEELINES = [IN_SPARK, "3.1.3"]
 NEAREST_CLIENT = {"2.0.0": "2.3.4"}
 
 
-def driver(version):
+def before_client(name, version):
     runtime = client(NEAREST_CLIENT.get(version, version))
     if version != IN_SPARK:
-        runtime.class_path.insert(0, Jars("jdbc", {"hive": version}))
+        runtime.class_path.insert(0, Jars(name, {"hive": version}))
     return runtime
 
 
+def driver(version):
+    return before_client("jdbc", version)
+
+
 def beeline(version):
-    more = [] if version == IN_SPARK else [Jars("beeline", {"hive": version})]
-    return client(version, *more)
+    return before_client("beeline", version)

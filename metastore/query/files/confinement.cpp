@@ -2,6 +2,7 @@
 
 #include <absl/strings/match.h>
 #include <absl/strings/strip.h>
+#include <skep/environment.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -23,6 +24,30 @@ std::vector<std::string> spellings_of(const std::string& path) {
 
 bool starts_with_any(std::string_view path, const std::vector<std::string>& starts) {
   return std::ranges::any_of(starts, [&](const auto& start) { return path.starts_with(start); });
+}
+
+/// What Skep reads when it starts, or would if it were there.
+std::set<std::string> start_files() {
+  std::set<std::string> files;
+  for (const auto& [variable, under] : {std::pair{"HIVE_CONF_DIR", "."},
+                                        {"HIVE_HOME", "conf"},
+                                        {"HADOOP_CONF_DIR", "."},
+                                        {"HADOOP_HOME", "etc/hadoop"}}) {
+    const char* top = std::getenv(variable);
+    if (top == nullptr || *top == '\0') continue;
+    const fs::path directory = fs::path(top) / under;
+    files.insert(directory / ".hiverc");
+    for (const char* site : {"core", "hdfs", "hive", "hiveserver2", "metastore"})
+      files.insert(directory / absl::StrCat(site, "-site.xml"));
+  }
+  std::vector<Property> properties = read_site_files();
+  if (const auto directory = hive_conf_directory();
+      directory && fs::exists(*directory / "hiveserver2-site.xml"))
+    std::ranges::move(read_site_file(*directory / "hiveserver2-site.xml"),
+                      std::back_inserter(properties));
+  for (const Property& property : properties) files.insert(property.source);  // With includes.
+  if (const char* home = std::getenv("HOME")) files.insert(absl::StrCat(home, "/.hiverc"));
+  return files;
 }
 
 /// It does not say where a link leads, nor whether anything is there.
@@ -77,26 +102,11 @@ void Confinement::reserve_settings(const Settings& settings) {
       if (!url.starts_with("http")) reserve(Location::parse(url).path);
     }
   }
-  // A file that is not there yet would be read at the next start.
-  std::set<std::string> files;
-  for (const char* variable : {"HIVE_CONF_DIR", "HADOOP_CONF_DIR"}) {
-    const char* directory = std::getenv(variable);
-    if (directory == nullptr) continue;
-    for (const char* site : {"core", "hdfs", "hive", "metastore"})
-      files.insert(absl::StrCat(directory, "/", site, "-site.xml"));
-  }
-  for (const char* variable : {"HIVE_HOME", "HADOOP_HOME"}) {
-    const char* home = std::getenv(variable);
-    if (home != nullptr) files.insert({absl::StrCat(home, "/conf"), absl::StrCat(home, "/etc")});
-  }
-  for (const Property& property : read_site_files()) files.insert(property.source);
-  for (const char* variable : {"HIVE_CONF_DIR", "HOME"}) {
-    if (const char* home = std::getenv(variable)) files.insert(absl::StrCat(home, "/.hiverc"));
-  }
+  for (const std::string& file : start_files()) reserve(file);
   for (const char* variable : {"KRB5CCNAME", "KRB5_KTNAME", "KRB5_CLIENT_KTNAME", "KRB5_CONFIG"}) {
-    if (const char* file = std::getenv(variable)) files.emplace(absl::StripPrefix(file, "FILE:"));
+    if (const char* file = std::getenv(variable))
+      reserve(std::string(absl::StripPrefix(file, "FILE:")));
   }
-  for (const std::string& file : files) reserve(file);
 }
 
 bool Confinement::is_in_root(std::string_view path) const {

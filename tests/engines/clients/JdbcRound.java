@@ -88,7 +88,7 @@ public class JdbcRound extends Checks {
   static void types(Statement s) throws Exception {
     Object[][] cases = {
       {"true", Types.BOOLEAN, "true"},
-      {"-128Y", Types.TINYINT, "-128"},
+      {"cast(-128 AS tinyint)", Types.TINYINT, "-128"},
       {"32767S", Types.SMALLINT, "32767"},
       {"1", Types.INTEGER, "1"},
       {"9223372036854775807L", Types.BIGINT, "9223372036854775807"},
