@@ -131,6 +131,8 @@ Identity Authenticator::identify_request(std::string_view authorization, const P
   if (scheme == "bearer" && !key_sources_.empty())
     return users_.identify(subject_of(credentials), Proof::kJwt, actor, peer.address);
   if (scheme == "negotiate" && kerberos_) {
+    // Hive's JDBC driver takes `Authorization: Negotiate ` for the name of the header.
+    if (credentials.starts_with(": ")) credentials.erase(0, 2);
     const auto [principal, reply] = kerberos_->negotiate(decoded(credentials));
     Identity identity = log_in_as(principal, peer, actor);
     if (!reply.empty()) login.challenges.push_back("Negotiate " + wire::to_base64(reply));

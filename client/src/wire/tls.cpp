@@ -43,6 +43,9 @@ int TlsTransport::drive(const auto& operation) {
     const int result = operation();
     const int state = SSL_get_error(ssl_.get(), result);
     if (state == SSL_ERROR_ZERO_RETURN) return 0;
+    // Java says `user_canceled` before it closes, after which OpenSSL reports the end in this way.
+    if (state == SSL_ERROR_SYSCALL && (SSL_get_shutdown(ssl_.get()) & SSL_RECEIVED_SHUTDOWN) != 0)
+      return 0;
     if (state != SSL_ERROR_NONE && state != SSL_ERROR_WANT_READ) fail();
     send_output();
     if (state == SSL_ERROR_NONE) return result;
