@@ -11,6 +11,7 @@ import run_hbase
 import run_hive_clients
 import run_hive_tests
 import run_hiveserver2
+import run_hiveserver2_logins
 import run_security
 from peers import hive
 from peers.processes import PRIVATE, enter_private_network
@@ -90,6 +91,7 @@ def main():
         run_hiveserver2.fetch()
         run_security.fetch()
         run_hbase.JARS.fetch()
+        run_hiveserver2_logins.fetch()
         enter_private_network()
         os.environ.update(LOGNAME="root", USER="root")  # As Java finds it there.
     with tempfile.TemporaryDirectory(prefix="engines") as work:
@@ -104,6 +106,8 @@ def main():
             tallies.append(run("HBase tables", [sys.executable, HERE / "run_hbase.py"]))
             tallies.append(run("TLS and logins", [sys.executable, HERE / "run_security.py"]))
             tallies.append(run("The archive", [sys.executable, HERE / "run_archive.py"]))
+            logins = [sys.executable, HERE / "run_hiveserver2_logins.py"]
+            tallies.append(run("HiveServer2's logins", logins))
             tallies.append(run("The web page", [sys.executable, HERE / "run_page.py"]))
         else:
             tallies.append(run("Hive's 2.3.10 client", hive_clients(*SPARKS_ROUND)))

@@ -16,9 +16,8 @@ namespace skep::test {
 /// A connection for bytes that no client would send.
 class RawPeer {
  public:
-  explicit RawPeer(const Server& server) : socket_(open_socket(server.port())) {
-    socket_->setRecvTimeout(60'000);
-  }
+  explicit RawPeer(const Server& server) : RawPeer(server.port()) {}
+  explicit RawPeer(int port) : socket_(open_socket(port)) { socket_->setRecvTimeout(60'000); }
 
   /// False if the server has closed.
   bool send(std::string_view bytes) {
