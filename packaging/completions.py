@@ -65,7 +65,7 @@ def commands(program, words=()):
 
 
 def bash(all_commands):
-    paths = "|".join(shlex.quote(command.path) for command in all_commands)
+    paths = "|".join(shlex.quote(command.path) for command in all_commands[1:])
     cases = []
     for command in all_commands:
         path = shlex.quote(command.path)

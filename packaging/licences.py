@@ -29,7 +29,7 @@ def packages_of(environment, bundled):
         path: record["name"]
         for record in records
         for path in record["files"]
-        if path.startswith(("lib/", "share/zoneinfo/"))
+        if path.startswith(("lib/", "share/terminfo/", "share/zoneinfo/"))
     }
     names = set(HEADERS_ONLY)
     for name in bundled:

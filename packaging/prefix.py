@@ -11,12 +11,11 @@ AUTHORITIES = "/etc/ssl/certs/ca-certificates.crt"
 NOWHERE = "/nonexistent"
 
 # Where to look instead of these paths in the environment. $ORIGIN is lib/skep, and is right only
-# for a path that goes straight to dlopen. Cyrus SASL lists its directory: see tools/bundled.h.
+# for a path that goes straight to dlopen. tools/bundled.h tells the other libraries.
 PLACES = {
     "etc": "/etc",  # libpq's pg_service.conf
     "lib/krb5/plugins": "$ORIGIN/krb5/plugins",
     "lib/mariadb/plugin": "$ORIGIN/mariadb/plugin",
-    "share/terminfo": "/etc/terminfo:/lib/terminfo:/usr/share/terminfo",
     "ssl/cacert.pem": AUTHORITIES,  # libcurl
     "ssl/cert.pem": AUTHORITIES,  # OpenSSL
     "ssl/certs": "/etc/ssl/certs",

@@ -22,6 +22,14 @@ void use_bundled_files() {
   const std::filesystem::path zones = installed_file("zoneinfo");
   if (!exists("/usr/share/zoneinfo/UTC") && exists(zones))
     ::setenv("TZDIR", zones.c_str(), /*replace=*/0);
+
+  // conda's ncurses cannot read the system's descriptions, whose folders are named otherwise.
+  const std::filesystem::path terminals = installed_file("terminfo");
+  if (exists(terminals)) {
+    const char* given = std::getenv("TERMINFO_DIRS");
+    const std::string before = given == nullptr ? "" : std::string(given) + ":";
+    ::setenv("TERMINFO_DIRS", (before + terminals.string()).c_str(), /*replace=*/1);
+  }
 }
 
 }  // namespace skep::tools

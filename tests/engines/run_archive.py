@@ -26,7 +26,8 @@ from run_client import check_example
 
 HERE = Path(__file__).parent
 ENVIRONMENT = ROOT / ".env/build"
-C_LIBRARY = re.compile(r"ld-linux.*|lib(c|dl|m|pthread|resolv|rt|nss_\w+)\.so\.\d")
+# The C library. systemd's name service brings libcap, and the AWS SDK uses libnuma if it is there.
+SYSTEMS_OWN = re.compile(r"ld-linux.*|lib(c|dl|m|pthread|resolv|rt|nss_\w+|cap|numa)\.so\.\d")
 LOADED_BY_NAME = {"libskep_arrow.so", "libgssapiv2.so", "spake.so", "caching_sha2_password.so"}
 
 
@@ -91,7 +92,9 @@ def check_client_package(checks, stranger):
 def check_programs(checks, stranger):
     zone = sql(stranger, "SELECT from_utc_timestamp('2024-07-01 12:00:00', 'Europe/Berlin')")
     checks.equal("a time zone", zone, "2024-07-01 14:00:00\n")
-    checks.equal("schematool", "FAILED" in stranger.run("compat/schematool", "-validate"), False)
+    checks.equal("schematool", "is valid" in stranger.run("compat/schematool", "-validate"), True)
+    usage = stranger.run("compat/hiveserver2", "--help")
+    checks.equal("hiveserver2", "skep hiveserver2 [OPTIONS]" in usage, True)
     sample = stranger.run("bin/skep", "settings", HIVE_CONF_DIR=stranger.root / "share/skep")
     checks.equal("the sample site file", "thrift://localhost:9083" in sample, True)
     keyboard, terminal = pty.openpty()
@@ -188,7 +191,7 @@ def check_what_was_loaded(checks, stranger):
     checks.equal("the loader never tried the checkout", f"{ROOT}/" in stranger.loader_log(), False)
     loaded = [Path(path) for path in stranger.loaded()]
     foreign = [path for path in loaded if not path.is_relative_to(stranger.root)]
-    checks.equal("the system's", [p for p in foreign if not C_LIBRARY.fullmatch(p.name)], [])
+    checks.equal("the system's", [p for p in foreign if not SYSTEMS_OWN.fullmatch(p.name)], [])
     checks.equal("plug-ins never loaded", LOADED_BY_NAME - {path.name for path in loaded}, set())
 
 
