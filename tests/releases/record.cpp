@@ -62,7 +62,7 @@ void add_measured_table(Api& api) {
   hms::DoubleColumnStatsData fractions;
   fractions.__set_lowValue(0.1);
   hms::DecimalColumnStatsData decimals;
-  decimals.highValue.unscaled = "\x30\x39";
+  decimals.highValue.unscaled = {0x30, 0x39};
   decimals.highValue.scale = 2;
   decimals.__isset.highValue = true;
   add("boolean").__set_booleanStats(fill(hms::BooleanColumnStatsData()));
