@@ -46,6 +46,25 @@ TEST_CASE("callers of HiveServer2 own what they create, and change nothing else"
                                          : "audit user=alice login=alice"));
 }
 
+TEST_CASE("naming a table's path gives a caller no right to change its files", "[sqlite]") {
+  const Sandbox sandbox;
+  const FrontDoor server(sandbox, hiveserver2_passwords(sandbox, {"alice", "bob"}));
+  Visit(server, with_password("alice")).run("CREATE TABLE notes (line STRING)");
+  sandbox.write("warehouse/notes/rows", "mine\n");
+  const std::string notes = sandbox.location("warehouse/notes");
+  Visit bob(server, with_password("bob"));
+  bob.run("CREATE TABLE own (line STRING)");
+  bob.run("CREATE TEMPORARY EXTERNAL TABLE laid_over (line STRING) LOCATION '" + notes + "'");
+  for (const std::string& statement :
+       Strings{"LOAD DATA INPATH '" + notes + "' INTO TABLE own",
+               "INSERT OVERWRITE DIRECTORY '" + notes + "/more' SELECT 'his'",
+               "INSERT INTO laid_over VALUES ('his')"}) {
+    INFO(statement);
+    CHECK_THAT(FAILURE(bob.run(statement)), ContainsSubstring("Permission denied"));
+  }
+  CHECK(bob.run("SELECT line FROM notes") == Strings{"mine"});
+}
+
 TEST_CASE("a metastore without logins is told who calls HiveServer2", "[sqlite]") {
   const Sandbox sandbox;
   const Server metastore(sandbox);
