@@ -5,7 +5,7 @@ pkg_check_modules(Zstandard REQUIRED IMPORTED_TARGET libzstd)
 
 skep_library(query_formats
   SOURCES byte_stream.cpp check_file.cpp columnar.cpp compression.cpp format.cpp
-          sequence_file.cpp
+          rc/binary_cells.cpp rc/rc_file.cpp sequence_file.cpp
           avro/container.cpp avro/decoder.cpp avro/encoder.cpp avro/schema.cpp
           text/charset.cpp text/csv.cpp text/delimited_reader.cpp text/delimited_writer.cpp
           text/delimiters.cpp text/json_reader.cpp text/json_writer.cpp text/line_format.cpp

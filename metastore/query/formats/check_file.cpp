@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "query/formats/format.h"
+#include "query/formats/rc/rc_file.h"
 #include "query/formats/text/line_format.h"
 #include "query/formats/text/lines.h"
 
@@ -56,6 +57,7 @@ std::string_view kind_of(const DataFile& file, const std::shared_ptr<InputFile>&
   input->read_at(std::max<std::int64_t>(file.size - kTailBytes, 0), tail);
   // Avro's magic is also a row of Hive's text, but its header names a schema or a codec.
   if (head.starts_with("Obj\1")) return absl::StrContains(head, "avro.") ? "Avro" : "";
+  if (head.starts_with("SEQ\6") && absl::StrContains(head, kRcKeyClass)) return "RCFile";
   for (const Signature& signature : kSignatures) {
     if (head.starts_with(signature.head) && absl::StrContains(tail, signature.tail))
       return signature.kind;

@@ -14,6 +14,7 @@
 #include "query/formats/byte_stream.h"
 #include "query/formats/orc/orc.h"
 #include "query/formats/parquet/parquet.h"
+#include "query/formats/rc/rc_file.h"
 #include "query/formats/sequence_file.h"
 #include "query/formats/text/json.h"
 
@@ -33,6 +34,7 @@ constexpr std::string_view kTextInput = "org.apache.hadoop.mapred.TextInputForma
 constexpr std::string_view kTextOutput =
     "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat";
 constexpr std::string_view kSequenceInput = "org.apache.hadoop.mapred.SequenceFileInputFormat";
+constexpr std::string_view kRcInput = "org.apache.hadoop.hive.ql.io.RCFileInputFormat";
 constexpr std::string_view kAvroInput =
     "org.apache.hadoop.hive.ql.io.avro.AvroContainerInputFormat";
 constexpr std::string_view kOrcInput = "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat";
@@ -51,9 +53,7 @@ constexpr auto kStorages = std::to_array<NamedStorage>({
     {"jsonfile", kJsonSerde, kTextInput, kTextOutput},
     {"sequencefile", kTextSerde, kSequenceInput,
      "org.apache.hadoop.hive.ql.io.HiveSequenceFileOutputFormat"},
-    {"rcfile", "org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe",
-     "org.apache.hadoop.hive.ql.io.RCFileInputFormat",
-     "org.apache.hadoop.hive.ql.io.RCFileOutputFormat"},
+    {"rcfile", kBinaryColumnarSerde, kRcInput, "org.apache.hadoop.hive.ql.io.RCFileOutputFormat"},
     {"avro", kAvroSerde, kAvroInput, "org.apache.hadoop.hive.ql.io.avro.AvroContainerOutputFormat"},
     {"orc", kOrcSerde, kOrcInput, "org.apache.hadoop.hive.ql.io.orc.OrcOutputFormat"},
     {"parquet", kParquetSerde, kParquetInput,
@@ -68,6 +68,8 @@ const Format* find_format(std::string_view serde, std::string_view input) {
       return &json_format();
   }
   if (serde == kTextSerde && input == kSequenceInput) return &sequence_format();
+  if ((serde == kColumnarSerde || serde == kBinaryColumnarSerde) && input == kRcInput)
+    return &rc_format();
   if (serde == kAvroSerde && input == kAvroInput) return &avro_format();
   if (serde == kOrcSerde && input == kOrcInput) return &orc_format();
   if (serde == kParquetSerde && input == kParquetInput) return &parquet_format();

@@ -8,48 +8,22 @@
 #include "query/formats/marker.h"
 #include "query/formats/text/delimited.h"
 #include "query/formats/text/lines.h"
+#include "query/formats/writables.h"
 
 namespace skep::query {
 namespace {
 
+using writables::kIntBytes;
+using writables::kMarkerSign;
+using writables::take_fixed;
+using writables::take_text;
+
 constexpr std::string_view kMagic = "SEQ\6";
 constexpr std::string_view kTextClass = "org.apache.hadoop.io.Text";
 constexpr std::string_view kBytesClass = "org.apache.hadoop.io.BytesWritable";
-/// In place of a record's length, it says that the file's marker follows.
-constexpr std::uint32_t kMarkerSign = 0xFFFFFFFF;
-constexpr size_t kIntBytes = 4;
 constexpr size_t kBlockBytes = size_t{256} * 1024;
 /// A number's first byte is the number up to 127, or this less the count of bytes that follow.
 constexpr size_t kLongNumber = 0x90;
-
-/// Bytes in memory, taken as those of a `ByteStream` are.
-struct Buffer {
-  std::string_view take(size_t size) {
-    if (size > bytes.size() - used) fail(ErrorKind::kFailed, "A record is damaged");
-    used += size;
-    return std::string_view(bytes).substr(used - size, size);
-  }
-
-  std::string bytes;
-  size_t used = 0;
-};
-
-/// High byte first.
-size_t take_fixed(auto& in, size_t bytes) {
-  size_t number = 0;
-  for (const char byte : in.take(bytes)) number = (number << 8U) | static_cast<unsigned char>(byte);
-  return number;
-}
-
-size_t take_number(auto& in) {
-  const size_t first = take_fixed(in, 1);
-  if (first < 0x80) return first;
-  if (first >= kLongNumber || first < kLongNumber - kIntBytes)
-    fail(ErrorKind::kFailed, "A length is damaged");
-  return take_fixed(in, kLongNumber - first);
-}
-
-std::string_view take_text(auto& in) { return in.take(take_number(in)); }
 
 void append_fixed(std::string& out, size_t number, size_t bytes = kIntBytes) {
   while (bytes-- > 0) out += static_cast<char>(number >> (8 * bytes));
@@ -128,14 +102,15 @@ class SequenceReader final : public RowReader {
   }
 
   void read_block() {
-    const size_t count = take_number(in_);
+    const size_t count = writables::take_length(in_);
     for (int i = 0; i < 3; ++i)
       take_text(in_);  // The keys' lengths, the keys, the values' lengths.
     set_values(take_text(in_), count);
   }
 
   void set_values(std::string_view stored, size_t count) {
-    values_ = {.bytes = expanded(stored, codec_)};
+    block_ = expanded(stored, codec_);
+    values_ = {block_};
     values_left_ = count;
   }
 
@@ -146,7 +121,8 @@ class SequenceReader final : public RowReader {
   bool has_blocks_ = false;
   Codec codec_ = Codec::kNone;
   std::string marker_;
-  Buffer values_;
+  std::string block_;
+  writables::Bytes values_;  ///< What is left of the block.
   size_t values_left_ = 0;
 };
 
