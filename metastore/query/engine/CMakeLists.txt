@@ -1,3 +1,3 @@
 skep_library(query_engine
-  SOURCES callbacks.cpp column.cpp database.cpp engine.cpp rows.cpp sql_text.cpp
+  SOURCES callbacks.cpp column.cpp database.cpp engine.cpp rows.cpp spill.cpp sql_text.cpp
   PUBLIC skep_query_value DuckDB)

@@ -2,9 +2,6 @@
 
 #include <absl/strings/ascii.h>
 
-#include <cerrno>
-#include <cstdlib>
-
 #include "query/engine/callbacks.h"
 #include "query/engine/sql_text.h"
 
@@ -42,20 +39,6 @@ duckdb_database open_database(const QuerySettings& settings, const std::string& 
 }
 
 }  // namespace
-
-Engine::Database::SpillDirectory::SpillDirectory(const std::string& parent)
-    : path_((parent.empty() ? std::filesystem::temp_directory_path().string() : parent) +
-            "/skep-spill-XXXXXX") {
-  if (mkdtemp(path_.data()) == nullptr) {
-    fail(ErrorKind::kFailed, "cannot create ", path_, ": ", std::generic_category().message(errno),
-         "; see skep.sql.spill.dir");
-  }
-}
-
-Engine::Database::SpillDirectory::~SpillDirectory() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
 
 Engine::Database::Database(const QuerySettings& settings)
     : spill_(settings.spill_directory.path),

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <mutex>
 #include <string>
 
 #include "query/engine/engine.h"
 #include "query/engine/handles.h"
+#include "query/engine/spill.h"
 
 namespace skep::query {
 
@@ -21,21 +21,7 @@ class Engine::Database {
   std::string kernel_function(std::string_view hive_name, const Type& result, bool is_volatile);
 
  private:
-  /// Only its owner may look into it, since spilled rows are the tables' own.
-  class SpillDirectory {
-   public:
-    explicit SpillDirectory(const std::string& parent);
-    SpillDirectory(const SpillDirectory&) = delete;
-    SpillDirectory& operator=(const SpillDirectory&) = delete;
-    ~SpillDirectory();
-
-    [[nodiscard]] const std::string& path() const { return path_; }
-
-   private:
-    std::string path_;
-  };
-
-  SpillDirectory spill_;
+  SpillPlace spill_;
   Owned<duckdb_database, duckdb_close> database_;
   std::mutex mutex_;
   DuckConnection definer_;

@@ -75,6 +75,44 @@ class StreamedRows : public Rows {
   bool has_ended_ = false;
 };
 
+/// A kernel whose arguments are constant.
+struct ConstantCall {
+  Kernel kernel;
+  std::vector<Term> arguments;
+};
+
+Value compute(Execution& execution, const ConstantCall& call, const Type& result) {
+  std::vector<Field> fields;
+  fields.reserve(call.arguments.size() + 1);
+  for (const Term& argument : call.arguments) fields.push_back({"", argument.type});
+  fields.push_back({"", result});
+  Batch row(fields);
+  for (size_t i = 0; i < call.arguments.size(); ++i)
+    row.columns[i].set_value(0, execution.constant(call.arguments[i]).value_or(Value{}));
+  call.kernel(std::span(row.columns).first(call.arguments.size()), row.columns.back(), 1);
+  return row.columns.back().value(0);
+}
+
+/// A table in DuckDB, for as long as this lives.
+class KeptTable {
+ public:
+  explicit KeptTable(DuckConnection connection) : connection_(std::move(connection)) {
+    static std::atomic<std::int64_t> count = 0;
+    name_ = absl::StrCat("kept_", ++count);
+    drop_ = "DROP TABLE IF EXISTS " + name_;
+  }
+  KeptTable(const KeptTable&) = delete;
+  KeptTable& operator=(const KeptTable&) = delete;
+  ~KeptTable() { duckdb_query(connection_.get(), drop_.c_str(), nullptr); }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  DuckConnection connection_;
+  std::string name_;
+  std::string drop_;
+};
+
 }  // namespace
 
 class Execution::State {
@@ -82,7 +120,9 @@ class Execution::State {
   std::shared_ptr<Signals> signals = std::make_shared<Signals>();
   std::list<Registration> registrations;
   std::map<std::string, std::string> calls;  ///< The SQL of each, by what makes it the same.
+  std::map<std::string, ConstantCall> constant_calls;  ///< By SQL.
   std::map<std::string, Value> constants;
+  std::list<KeptTable> tables;
   std::mutex mutex;
   std::vector<SharedConnection::weak_type> connections;
 };
@@ -108,14 +148,16 @@ Term Execution::call(std::string_view name, Type result, std::span<const Term> a
   // Equal expressions get equal text, by which the planner knows a grouping key. Volatile ones may
   // each have a state of their own.
   std::string& sql = state_->calls[key + operands];
+  const bool is_constant = !is_volatile && std::ranges::all_of(arguments, &Term::is_constant);
   if (sql.empty() || is_volatile) {
+    Kernel copy = is_constant ? callback.kernel : nullptr;
     const std::string function = engine_.database().kernel_function(name, result, is_volatile);
     sql = absl::StrCat(function, "(", state_->registrations.emplace_back(std::move(callback)).sql(),
                        operands, ")");
+    if (is_constant)
+      state_->constant_calls[sql] = {std::move(copy), {arguments.begin(), arguments.end()}};
   }
-  return {.type = std::move(result),
-          .sql = sql,
-          .is_constant = !is_volatile && std::ranges::all_of(arguments, &Term::is_constant)};
+  return {.type = std::move(result), .sql = sql, .is_constant = is_constant};
 }
 
 std::string Execution::scan(Source source) {
@@ -137,11 +179,20 @@ std::unique_ptr<Rows> Execution::run(const std::string& sql, std::vector<Field> 
   return rows;
 }
 
+std::string Execution::keep(const std::string& sql) {
+  const std::string& name = state_->tables.emplace_back(engine_.database().connect()).name();
+  run(absl::StrCat("CREATE TABLE ", name, " AS ", sql), {{"rows", Kind::kBigint}})->values();
+  return name;
+}
+
 std::optional<Value> Execution::constant(const Term& term) {
   if (term.value || !term.is_constant) return term.value;
   const std::string sql = "SELECT " + sql_cast(term.sql, term.type);
   if (const auto found = state_->constants.find(sql); found != state_->constants.end())
     return found->second;
+  if (const auto call = state_->constant_calls.find(term.sql); call != state_->constant_calls.end())
+    return state_->constants[sql] = compute(*this, call->second, term.type);
+  // Only DuckDB can compute its own functions.
   return state_->constants[sql] = run(sql, {{"", term.type}})->values().at(0).at(0);
 }
 

@@ -80,6 +80,10 @@ class Execution {
   /// Streams the rows of a query whose columns have those types.
   std::unique_ptr<Rows> run(const std::string& sql, std::vector<Field> fields);
 
+  /// Runs a query now, and gives what to write after FROM to read its rows again. They spill if
+  /// they must. DuckDB keeps no text that is not UTF-8, so they should have binary in its place.
+  std::string keep(const std::string& sql);
+
   /// The value of a term that `is_constant`; else nothing.
   std::optional<Value> constant(const Term& term);
 

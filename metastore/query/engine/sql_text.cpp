@@ -142,6 +142,10 @@ LogicalType logical_type(const Type& type) {
 
 std::string sql_field(size_t index) { return absl::StrCat("f", index); }
 
+std::string sql_name(std::string_view name) {
+  return absl::StrCat("\"", absl::StrReplaceAll(name, {{"\"", "\"\""}}), "\"");
+}
+
 std::string sql_string(std::string_view text) {
   if (!is_utf8(text)) fail(ErrorKind::kInvalidInput, "'", printable(text), "' is not valid UTF-8");
   // DuckDB's parser ends at a zero byte, and takes some other characters for spaces.

@@ -16,6 +16,9 @@ std::string sql_type(const Type& type);
 /// `f0`, `f1` and so on.
 std::string sql_field(size_t index);
 
+/// A name that is not one of ours, such as that of a column in a file.
+std::string sql_name(std::string_view name);
+
 /// Any bytes, as a VARCHAR or a BLOB. Text that is not UTF-8 cannot be a VARCHAR literal: it
 /// throws.
 std::string sql_string(std::string_view text);

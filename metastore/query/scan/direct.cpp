@@ -2,7 +2,6 @@
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
-#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 
@@ -51,10 +50,6 @@ std::optional<std::vector<std::string>> common_columns(const TableScan& scan, co
   return common;
 }
 
-std::string quoted_name(std::string_view name) {
-  return absl::StrCat("\"", absl::StrReplaceAll(name, {{"\"", "\"\""}}), "\"");
-}
-
 /// An output that has one value for each file.
 std::string per_file(const TableScan& scan, size_t output) {
   std::vector<std::string> values;
@@ -77,7 +72,7 @@ std::optional<ScanSource> direct_parquet(const TableScan& scan, const Files& fil
   ScanSource relation;
   auto column = columns->begin();
   for (size_t output = 0; output < scan.outputs.size(); ++output) {
-    relation.outputs.push_back(scan.is_stored(output) ? "files." + quoted_name(*column++)
+    relation.outputs.push_back(scan.is_stored(output) ? "files." + sql_name(*column++)
                                                       : per_file(scan, output));
   }
   // The least and greatest values in a footer leave out NaN, which a filter may want.
