@@ -291,6 +291,38 @@ TEST_CASE("a table's kind follows its EXTERNAL property") {
   CHECK(table(r, "t").tableType == "MANAGED_TABLE");
 }
 
+TEST_CASE("UPDATE STATISTICS changes those that it names") {
+  Runner r;
+  r.run(R"(
+    CREATE TABLE t (n DECIMAL(5,2), s STRING) PARTITIONED BY (p INT);
+    INSERT INTO t PARTITION (p = 1) VALUES (1.5, 'a'), (NULL, 'b');
+    ANALYZE TABLE t PARTITION (p = 1) COMPUTE STATISTICS FOR COLUMNS n;
+    ALTER TABLE t PARTITION (p = 1) UPDATE STATISTICS FOR COLUMN n SET ('highValue' = '7.25');
+    ALTER TABLE t PARTITION (p = 1) UPDATE STATISTICS FOR COLUMN s SET ('avgColLen' = '2.5');
+    ALTER TABLE t PARTITION (p = 1) UPDATE STATISTICS SET ('numRows' = '99'))");
+  const auto of = [&](const std::string& column) {
+    return r.client().get_statistics({"default", "t", "p=1"}, {column}).at(0).statsData;
+  };
+  CHECK(of("n").decimalStats.highValue.unscaled == "\x02\xD5");
+  CHECK(of("n").decimalStats.numNulls == 1);
+  CHECK(of("s").stringStats.avgColLen == 2.5);
+  CHECK(
+      r.client().get_partitions_by_names("default", "t", {"p=1"}).at(0).parameters.at("numRows") ==
+      "99");
+}
+
+TEST_CASE("SHOW LOCKS lists those of everything, or of one database, table or partition") {
+  Runner r;
+  r.run("CREATE TABLE t (a INT) PARTITIONED BY (p INT); CREATE TABLE u (a INT)");
+  const Lock held = r.client().lock({"default", "t", "p=1"});
+  for (const std::string subject : {"", "DATABASE default", "t EXTENDED", "t PARTITION (p = 1)"}) {
+    const Strings rows = r.run("SHOW LOCKS " + subject);
+    REQUIRE(rows.size() == 2);
+    CHECK_THAT(rows[1], ContainsSubstring("\tdefault\tt\tp=1\tACQUIRED\t"));
+  }
+  CHECK(r.run("SHOW LOCKS u").size() == 1);
+}
+
 TEST_CASE("wrong DDL is refused with its cause") {
   Runner r;
   r.run(R"(CREATE TABLE t (a INT) PARTITIONED BY (p INT, q DATE); CREATE VIEW v AS SELECT a FROM t;
@@ -329,7 +361,10 @@ TEST_CASE("wrong DDL is refused with its cause") {
       {"TRUNCATE TABLE e", "non-managed"},
       {"SHOW PARTITIONS e", "not a partitioned table"},
       {"SHOW TABLES IN none", "Database does not exist"},
-      {"SHOW LOCKS", "SHOW LOCKS"},
+      {"SHOW COMPACTIONS", "SHOW COMPACTIONS"},
+      {"ALTER TABLE e UPDATE STATISTICS SET ('numFiles' = '1')", "Only numRows"},
+      {"ALTER TABLE e UPDATE STATISTICS SET ('numRows' = 'many')", "not a bigint"},
+      {"ALTER TABLE e UPDATE STATISTICS FOR COLUMN b SET ('numTrues' = '1')", "no statistic"},
       {"DESCRIBE t b", "Invalid column reference b"},
   };
   for (const auto& [statement, cause] : causes) {

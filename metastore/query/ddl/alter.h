@@ -26,6 +26,10 @@ void edit(const Edit& target, const ast::alter::SetSkew& change);
 /// The table's keys with one changed. Throws if a partition's value is not of the new type.
 Columns changed_keys(Context& context, const hms::Table& table, const ast::ColumnDefinition& key);
 
+/// Those that it does not name keep their values.
+void set_column_statistics(Context& context, const hms::Table& table,
+                           const ast::PartitionSpec& spec, const ast::alter::SetStatistics& set);
+
 void add_partitions(Context& context, const hms::Table& table,
                     const ast::alter::AddPartitions& add);
 void drop_partitions(Context& context, const hms::Table& table,

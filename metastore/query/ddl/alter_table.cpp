@@ -6,6 +6,7 @@
 #include "query/ddl/constraints.h"
 #include "query/ddl/statements.h"
 #include "query/handlers/handler.h"
+#include "query/value/numbers.h"
 #include "query/write/write.h"
 
 namespace skep::query::ddl {
@@ -63,6 +64,23 @@ class Alteration {
     after.__set_owner(set.owner.name);
     after.__set_ownerType(principal_type(set.owner.sort));
     store(std::move(after));
+  }
+
+  void operator()(const alter::SetStatistics& set) const {
+    if (!set.column.empty()) {
+      set_column_statistics(context_, table_, spec_, set);
+      return;
+    }
+    for (const auto& [key, value] : set.values) {
+      if (key != kRowCount && key != kRawSize)
+        fail(ErrorKind::kInvalidInput, "Only numRows and rawDataSize can be set, not ", key);
+      if (!read_integer(value, Kind::kBigint))
+        fail(ErrorKind::kInvalidInput, key, " is '", value, "', which is not a bigint");
+    }
+    change([&](const Edit& target) {
+      put_all(target.parameters, set.values);
+      target.parameters.erase(kAccuracy);
+    });
   }
 
   void operator()(const alter::Touch& /*touch*/) const {

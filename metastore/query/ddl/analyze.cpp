@@ -6,6 +6,7 @@
 
 #include "model/accuracy.h"
 #include "query/context/partitions.h"
+#include "query/ddl/alter.h"
 #include "query/ddl/column_statistics.h"
 #include "query/ddl/definitions.h"
 #include "query/ddl/report.h"
@@ -209,6 +210,26 @@ class Analysis {
 };
 
 }  // namespace
+
+void set_column_statistics(Context& context, const hms::Table& table,
+                           const ast::PartitionSpec& spec, const ast::alter::SetStatistics& set) {
+  const Columns all = visible_columns(context.files, table, table.sd);
+  const Field column{set.column, stored_type(find_column(all, set.column)->type)};
+  if (!has_statistics(column.type) || is_temporary(table))
+    fail(ErrorKind::kUnsupported, "No statistics are kept for column ", column.name);
+  Target target{table.dbName, table.tableName};
+  if (!table.partitionKeys.empty() || !spec.empty()) {
+    target.partition =
+        partition_name(table.partitionKeys, require_partition(context, table, spec).values);
+  }
+  Client& client = context.catalog.client();
+  std::vector<hms::ColumnStatisticsObj> statistics = client.get_statistics(target, {column.name});
+  if (statistics.empty())
+    statistics = {column_statistics(column, 0, Value::List(kMeasures), client.server_kind())};
+  for (const auto& [name, text] : set.values)
+    set_statistic(statistics.front().statsData, column.type, name, text);
+  client.set_statistics(target, std::move(statistics));
+}
 
 void run(Context& context, const ast::Analyze& analyze) { Analysis(context, analyze).run(); }
 

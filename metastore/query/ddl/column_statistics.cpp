@@ -3,6 +3,7 @@
 #include <cmath>
 #include <functional>
 
+#include "base/error.h"
 #include "query/syntax/parser.h"
 #include "query/value/calendar.h"
 #include "query/value/convert.h"
@@ -157,6 +158,59 @@ Cells cells_of(const Data& data) {
   return cells;
 }
 
+/// Gives `visit` the member of the union that is set.
+void visit_statistics(auto& data, const auto& visit) {
+  if (data.__isset.booleanStats) visit(data.booleanStats);
+  if (data.__isset.longStats) visit(data.longStats);
+  if (data.__isset.doubleStats) visit(data.doubleStats);
+  if (data.__isset.stringStats) visit(data.stringStats);
+  if (data.__isset.binaryStats) visit(data.binaryStats);
+  if (data.__isset.decimalStats) visit(data.decimalStats);
+  if (data.__isset.dateStats) visit(data.dateStats);
+  if (data.__isset.timestampStats) visit(data.timestampStats);
+}
+
+/// One pair of UPDATE STATISTICS.
+struct Amendment {
+  /// Returns whether `data` has a statistic of that name.
+  template <class Data>
+  bool apply(Data& data) const {
+    bool found = set("numNulls", data.numNulls);
+    if constexpr (requires { data.numDVs; }) found |= set("numDVs", data.numDVs);
+    if constexpr (requires { data.avgColLen; })
+      found |= set("avgColLen", data.avgColLen) || set("maxColLen", data.maxColLen);
+    if constexpr (requires { data.numTrues; })
+      found |= set("numTrues", data.numTrues) || set("numFalses", data.numFalses);
+    if constexpr (requires { data.lowValue; }) {
+      if (set("lowValue", data.lowValue)) found = data.__isset.lowValue = true;
+      if (set("highValue", data.highValue)) found = data.__isset.highValue = true;
+    }
+    return found;
+  }
+
+  bool set(std::string_view own_name, auto& statistic) const {
+    if (name == own_name) read(statistic);
+    return name == own_name;
+  }
+
+  [[nodiscard]] Value as(const Type& wanted) const {
+    Value value = convert({text}, Kind::kString, wanted);
+    if (value.is_null())
+      fail(ErrorKind::kInvalidInput, name, " is '", text, "', which is not a ", wanted.name());
+    return value;
+  }
+
+  void read(std::int64_t& number) const { number = as(Kind::kBigint).integer(); }
+  void read(double& number) const { number = as(Kind::kDouble).real(); }
+  void read(hms::Decimal& number) const { number = stored_decimal(as(type).wide(), type.scale); }
+  void read(hms::Date& date) const { date = date_of_value(as(type)); }
+  void read(hms::Timestamp& time) const { read(time.secondsSinceEpoch); }
+
+  const Type& type;
+  const std::string& name;
+  const std::string& text;
+};
+
 }  // namespace
 
 bool has_statistics(const Type& type) {
@@ -187,16 +241,18 @@ hms::ColumnStatisticsObj column_statistics(const Field& column, std::int64_t row
   return statistics;
 }
 
+void set_statistic(hms::ColumnStatisticsData& data, const Type& type, const std::string& name,
+                   const std::string& text) {
+  bool is_known = false;
+  visit_statistics(data, [&](auto& kind) { is_known = Amendment{type, name, text}.apply(kind); });
+  if (!is_known)
+    fail(ErrorKind::kInvalidInput, "A column of type ", type.name(), " has no statistic ", name);
+}
+
 Cells statistics_cells(const hms::ColumnStatisticsData& data) {
-  if (data.__isset.booleanStats) return cells_of(data.booleanStats);
-  if (data.__isset.longStats) return cells_of(data.longStats);
-  if (data.__isset.doubleStats) return cells_of(data.doubleStats);
-  if (data.__isset.stringStats) return cells_of(data.stringStats);
-  if (data.__isset.binaryStats) return cells_of(data.binaryStats);
-  if (data.__isset.decimalStats) return cells_of(data.decimalStats);
-  if (data.__isset.dateStats) return cells_of(data.dateStats);
-  if (data.__isset.timestampStats) return cells_of(data.timestampStats);
-  return {"", "", "", "", "", "", "", "", ""};
+  Cells cells = {"", "", "", "", "", "", "", "", ""};
+  visit_statistics(data, [&](const auto& kind) { cells = cells_of(kind); });
+  return cells;
 }
 
 }  // namespace skep::query::ddl

@@ -24,6 +24,11 @@ std::array<std::string, kMeasures> measures(const Field& column);
 hms::ColumnStatisticsObj column_statistics(const Field& column, std::int64_t rows,
                                            std::span<const Value> measured, ServerKind server);
 
+/// Sets one of them by its name in UPDATE STATISTICS, such as `numDVs`. Throws if a column of that
+/// type has none such, or cannot have that value.
+void set_statistic(hms::ColumnStatisticsData& data, const Type& type, const std::string& name,
+                   const std::string& text);
+
 /// For DESCRIBE FORMATTED, from `min` to `bitVector`.
 std::vector<std::string> statistics_cells(const hms::ColumnStatisticsData& data);
 

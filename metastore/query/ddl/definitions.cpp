@@ -141,7 +141,7 @@ void check_names(const Columns& columns, const Columns& keys) {
     if (!seen.insert(key.name).second)
       fail(ErrorKind::kInvalidInput, "Column repeated in partitioning columns: ", key.name);
   }
-  for (const char* name : {"input__file__name", "block__offset__inside__file", "grouping__id"}) {
+  for (const char* name : {"input__file__name", "block__offset__inside__file"}) {
     if (seen.contains(name))
       fail(ErrorKind::kInvalidInput, "Invalid column name ", name, ": it is a virtual column");
   }

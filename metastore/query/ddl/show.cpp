@@ -1,4 +1,5 @@
 #include <absl/strings/str_join.h>
+#include <skep/partition_name.h>
 
 #include <algorithm>
 
@@ -128,6 +129,47 @@ std::unique_ptr<Rows> statuses(Context& context, const std::string& database,
   return report.rows();
 }
 
+Target locked_target(Context& context, const ast::Subject& subject) {
+  if (subject.table.table.empty()) return {subject.table.database};
+  const hms::Table table = context.catalog.table(subject.table);
+  if (subject.partition.empty()) return {table.dbName, table.tableName};
+  return {
+      table.dbName, table.tableName,
+      partition_name(table.partitionKeys, all_partition_values(context, table, subject.partition))};
+}
+
+Names lock_cells(const hms::ShowLocksResponseElement& lock) {
+  const auto text = [](const std::string& value) { return value.empty() ? "NULL" : value; };
+  const auto number = [](std::int64_t value) { return value == 0 ? "NULL" : absl::StrCat(value); };
+  return {lock.__isset.lockIdInternal ? absl::StrCat(lock.lockid, ".", lock.lockIdInternal)
+                                      : absl::StrCat(lock.lockid),
+          lock.dbname,
+          text(lock.tablename),
+          text(lock.partname),
+          to_string(lock.state),
+          lock.__isset.blockedByExtId ? absl::StrCat(lock.blockedByExtId, ".", lock.blockedByIntId)
+                                      : std::string(12, ' '),
+          to_string(lock.type),
+          number(lock.txnid),
+          absl::StrCat(lock.lastheartbeat),
+          number(lock.acquiredat),
+          lock.user,
+          lock.hostname,
+          text(lock.agentInfo)};
+}
+
+/// As in Hive, the first row has titles.
+std::unique_ptr<Rows> locks(Context& context, const ast::Subject& subject) {
+  Report report(context, {"lockid", "database", "table", "partition", "lock_state", "blocked_by",
+                          "lock_type", "transaction_id", "last_heartbeat", "acquired_at", "user",
+                          "hostname", "agent_info"});
+  report.add({"Lock ID", "Database", "Table", "Partition", "State", "Blocked By", "Type",
+              "Transaction ID", "Last Heartbeat", "Acquired At", "User", "Hostname", "Agent Info"});
+  for (const auto& lock : context.catalog.client().locks(locked_target(context, subject)))
+    report.add(lock_cells(lock));
+  return report.rows();
+}
+
 }  // namespace
 
 std::unique_ptr<Rows> run(Context& context, const ast::Show& show) {
@@ -161,6 +203,8 @@ std::unique_ptr<Rows> run(Context& context, const ast::Show& show) {
                    create_statement(context, table(), show.subject.table));
     case Form::kCreateDatabase:
       return lines(context, "createdb_stmt", create_statement(database()));
+    case Form::kLocks:
+      return locks(context, show.subject);
     case Form::kTableStatus:
       break;
   }

@@ -135,6 +135,18 @@ Action parse_columns_action(Parser& parser) {
   return std::nullopt;
 }
 
+alter::SetStatistics parse_statistics(Parser& parser) {
+  alter::SetStatistics change;
+  if (parser.accept("for")) {
+    parser.accept("column");
+    change.column = parser.name();
+  }
+  parser.expect("set");
+  change.values = parser.properties();
+  string_after(parser, "comment");
+  return change;
+}
+
 /// For a table or a partition.
 Action parse_storage_action(Parser& parser) {
   using Part = alter::SetBuckets::Part;
@@ -147,6 +159,7 @@ Action parse_storage_action(Parser& parser) {
   if (parser.accept("not sorted")) return alter::SetBuckets{{}, Part::kOrder};
   if (parser.accept("into"))
     return alter::SetBuckets{{{}, {}, parse_bucket_count(parser)}, Part::kCount};
+  if (parser.accept("update statistics")) return parse_statistics(parser);
   if (parser.accept("concatenate")) return alter::Concatenate{};
   return std::nullopt;
 }
@@ -182,8 +195,8 @@ Action parse_table_or_view_action(Parser& parser) {
 }
 
 [[noreturn]] void refuse_action(Parser& parser) {
-  for (const char* words : {"archive", "unarchive", "compact", "update statistics",
-                            "update columns", "set skewed location"}) {
+  for (const char* words :
+       {"archive", "unarchive", "compact", "update columns", "set skewed location"}) {
     if (parser.at(words))
       parser.unsupported(absl::StrCat("ALTER TABLE ... ", absl::AsciiStrToUpper(words)));
   }

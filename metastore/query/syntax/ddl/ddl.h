@@ -190,6 +190,12 @@ struct SetOwner {
   Owner owner;
 };
 
+/// UPDATE STATISTICS.
+struct SetStatistics {
+  std::string column;  ///< Empty for those of the table or partition itself.
+  Properties values;
+};
+
 struct Touch {};
 
 struct AddConstraint {
@@ -227,10 +233,11 @@ struct ExchangePartitions {
 
 struct Concatenate {};
 
-using Action = std::variant<Rename, SetProperties, UnsetProperties, SetColumns, ChangeColumn,
-                            ChangeKey, SetSerde, SetFormat, SetLocation, SetBuckets, SetSkew,
-                            SetOwner, Touch, AddConstraint, DropConstraint, AddPartitions,
-                            DropPartitions, RenamePartition, ExchangePartitions, Concatenate>;
+using Action =
+    std::variant<Rename, SetProperties, UnsetProperties, SetColumns, ChangeColumn, ChangeKey,
+                 SetSerde, SetFormat, SetLocation, SetBuckets, SetSkew, SetOwner, SetStatistics,
+                 Touch, AddConstraint, DropConstraint, AddPartitions, DropPartitions,
+                 RenamePartition, ExchangePartitions, Concatenate>;
 
 }  // namespace alter
 
@@ -271,6 +278,7 @@ struct Show {
     kCreateTable,
     kCreateDatabase,
     kTableStatus,
+    kLocks,
   };
 
   Form form = Form::kTables;

@@ -67,6 +67,18 @@ ast::Show parse_definition(Parser& parser) {
   return show;
 }
 
+ast::Show parse_locks(Parser& parser) {
+  ast::Show show;
+  show.form = Form::kLocks;
+  if (accept_database(parser)) {
+    show.subject.table.database = parser.name();
+  } else if (!at_end(parser) && !parser.at("extended")) {
+    show.subject = parse_subject(parser);
+  }
+  parser.accept("extended");
+  return show;
+}
+
 std::string parse_member(Parser& parser) {
   if (!parser.accept("$")) return parse_text(parser, "a field");
   const std::string word = parse_text(parser, "elem, key or value");
@@ -86,9 +98,10 @@ ast::Ddl parse_show(Parser& parser) {
   if (parser.accept("columns")) return {parse_columns_of(parser)};
   if (parser.accept("tblproperties")) return {parse_properties(parser)};
   if (parser.accept("table extended")) return {parse_status(parser)};
+  if (parser.accept("locks")) return {parse_locks(parser)};
   if (parser.accept("create")) return {parse_definition(parser)};
   for (const char* words :
-       {"locks", "compactions", "transactions", "conf", "grant", "roles", "role", "current roles",
+       {"compactions", "transactions", "conf", "grant", "roles", "role", "current roles",
         "principals", "materialized views", "resource", "index", "indexes"}) {
     if (parser.at(words)) parser.unsupported(absl::StrCat("SHOW ", absl::AsciiStrToUpper(words)));
   }
