@@ -101,7 +101,9 @@ def check_same(what, runner, local, script, expected=("Running on Spark",)):
 
 def check_failure(what, runner, script, message):
     result = runner.run(script)
-    checks.equal(f"{what}: {result.stderr}", (result.returncode, message in result.stderr), (1, True))
+    checks.equal(
+        f"{what}: {result.stderr}", (result.returncode, message in result.stderr), (1, True)
+    )
 
 
 def eventually(condition):

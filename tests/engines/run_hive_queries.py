@@ -78,6 +78,8 @@ def preparation(hive, test):
     words -= set(re.findall(r"create table (dest\d)\b", test.lower()))
     if "alltypesparquet" in words:
         words.add("alltypesorc")
+    if "src_cbo" in words:
+        words.add("src")
     text = (hive / "data/scripts/q_test_init.sql").read_text()
     text += "".join(path.read_text() for path in hive.glob("data/files/datasets/*/load.hive.sql"))
     text = text.replace("${hiveconf:test.data.dir}", str(hive / "data/files"))
@@ -102,6 +104,8 @@ def run_script(program, hive, script):
         text = "".join(f"{line}\n;\nSET {STEP}=done; SET {STEP};\n" for line in script)
         (work / "test.sql").write_text(text.replace("${system:test.tmp.dir}", str(work / "tmp")))
         command = [program, "-S", "--store", f"sqlite:{work}/catalog.db", "--warehouse", work / "w"]
+        # Hive's own tests run with this in their site file.
+        command += ["--hiveconf", "hive.fetch.task.conversion=minimal"]
         command += ["--hiveconf", "hive.cli.errors.ignore=true", "-f", work / "test.sql"]
         try:
             output = subprocess.run(

@@ -72,6 +72,32 @@ TEST_CASE("Statistics are null where they are undefined") {
   });
 }
 
+TEST_CASE("A mean of decimals has the places that Hive's optimizer leaves it") {
+  const std::string cents = "cast(x as decimal(7,2))";
+  const std::string avg = "avg(" + cents + ")";
+  const std::string sum = "sum(" + cents + ")";
+  check_groups({
+      {"1, 2, 2", avg, "1.6666666666666666666667"},
+      {"1, 2, 2", avg + ", " + sum, "1.6666666666666666666667\t5.00"},
+      {"-1, -2, -2", sum + ", " + avg, "-5.00\t-1.66666666666666666666666667"},
+      {"99999, 99999", sum + ", " + avg + " = 99999", "199998.00\ttrue"},
+      {"1, 2, 2", "avg(cast(x as decimal(38,0)))", "1.666667"},
+      {"1", avg + " over ()", "1.000000"},
+  });
+  Runner runner({"hive.cbo.enable=false"});
+  CHECK(runner.run(query_of({"1, 2, 2", avg, ""})) == Strings{"1.666667"});
+}
+
+TEST_CASE("Without the optimizer a variance does not come of sums of squares") {
+  Runner runner({"hive.cbo.enable=FALSE"});
+  const std::string far = "1000000001D, 1000000003D, null, 1000000002D";
+  CHECK(runner.run(query_of({far, "var_samp(x), var_samp(x + 0 / 0)", ""})) ==
+        Strings{"1.0\tNULL"});
+  CHECK(runner.run(query_of({far, "var_samp(x), count(distinct x), var_samp(distinct x)", ""})) ==
+        Strings{"1.0\t3\t1.0"});
+  CHECK(runner.run(query_of({"1D, double('NaN')", "variance(x)", ""})) == Strings{"NaN"});
+}
+
 TEST_CASE("Percentiles are interpolated as in Hive") {
   check_groups({
       {"4, 1, null, 1, 10", "percentile(x, 0.5), percentile(x, array(0, 0.25, 1))",

@@ -70,6 +70,41 @@ TEST_CASE("groups, grouping sets and windows") {
           {"1", "3", "3", "1"}}});
 }
 
+TEST_CASE("groups, distinct rows and windows come in the order of their keys") {
+  check({{"SELECT count(*) FROM t GROUP BY -k", {"1", "2", "1"}},
+         {"SELECT * FROM (SELECT DISTINCT -k FROM t LIMIT 2) a", {"NULL", "-2"}},
+         {"SELECT v, rank() OVER (PARTITION BY k ORDER BY v DESC) FROM t",
+          {"d\t1", "a\t1", "c\t1", "b\t2"}}});
+}
+
+TEST_CASE("a constant decimal loses its last zeros where Hive would need no job") {
+  check({{"SELECT round(1.5, 3)", {"1.500"}},
+         {"SET hive.fetch.task.conversion=minimal; SELECT round(1.5, 3), 10.0 / 5", {"1.5\t2"}},
+         {"SELECT round(1.5, 3), v FROM t LIMIT 1", {"1.5\ta"}},
+         {"SELECT round(1.5, 3) FROM t WHERE k = 1", {"1.500"}},
+         {"SET hive.fetch.task.conversion=more; SELECT round(1.5, 3), k / 2.5 FROM t WHERE k = 1",
+          {"1.5\t0.400000"}},
+         {"SELECT * FROM (SELECT round(1.5, 3) x) a", {"1.5"}},
+         {"SELECT round(1.5, 3), count(*) FROM t", {"1.500\t4"}},
+         {"SELECT round(1.5, 3) FROM t ORDER BY k LIMIT 1", {"1.500"}},
+         {"CREATE TABLE c AS SELECT round(1.5, 3) x; SELECT * FROM c", {"1.500"}}});
+}
+
+TEST_CASE("a sample by bucket has the rows whose keys hash to it") {
+  check({{"CREATE TABLE n AS "
+          "SELECT posexplode(split(space(9), ' ')) AS (a, s);"
+          "ALTER TABLE n SET TBLPROPERTIES ('bucketing_version' = '1');"
+          "SELECT x.a FROM n TABLESAMPLE (BUCKET 2 OUT OF 4 ON x.a) x",
+          {"1", "5", "9"}},
+         {"ALTER TABLE n CLUSTERED BY (a) INTO 2 BUCKETS;"
+          "SELECT a FROM n TABLESAMPLE (BUCKET 1 OUT OF 5) WHERE a > 0",
+          {"5"}},
+         {"SELECT count(*) FROM n TABLESAMPLE (BUCKET 1 OUT OF 1 ON rand())", {"10"}},
+         {"SELECT count(*) > 0, min((murmur_hash(v) & 2147483647) % 2) "
+          "FROM t TABLESAMPLE (BUCKET 2 OUT OF 2 ON v)",
+          {"true\t1"}}});
+}
+
 TEST_CASE("collect_list keeps the order of a sorted subquery that many threads read") {
   Runner runner;
   CHECK(runner.run(R"(
@@ -132,6 +167,8 @@ TEST_CASE("a wrong query is refused with its place and cause") {
            {"SELECT k FROM t ORDER BY 2", "there is no column 2"},
            {"SELECT k, v FROM t UNION ALL SELECT 1", "the first has 2"},
            {"SELECT k, explode(array(1)) FROM t", "must be alone"},
+           {"SELECT k FROM t TABLESAMPLE (BUCKET 1 OUT OF 2)", "needs ON"},
+           {"SELECT\xC2\xA0k FROM t", "no-break space"},
            {"SELECT rank() FROM t", "needs OVER"},
            {"SELECT read_text('/etc/hostname')", "not built in"}}) {
     CAPTURE(sql);

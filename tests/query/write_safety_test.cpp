@@ -47,10 +47,40 @@ TEST_CASE("the branches of an insert may share a target") {
   CHECK(r.client().get_table("default", "t").parameters.at("numRows") == "4");
   CHECK_THAT(r.error("FROM n INSERT INTO t SELECT id INSERT OVERWRITE TABLE t SELECT id"),
              ContainsSubstring("twice"));
-  CHECK_THAT(r.error("FROM (SELECT rand() r FROM n) s INSERT INTO t SELECT 1 WHERE r < 0.5 "
-                     "INSERT INTO p PARTITION (k = 2) SELECT 1 WHERE r >= 0.5"),
-             ContainsSubstring("temporary table"));
   CHECK(r.run("SELECT count(*) FROM t") == Strings{"4"});
+}
+
+TEST_CASE("the branches of a multi-insert see the same rows of a random source") {
+  Runner r;
+  r.run(R"(
+    CREATE TABLE n AS SELECT posexplode(split(space(499), ' ')) AS (id, s);
+    CREATE VIEW drawn AS SELECT id, rand() r FROM n;
+    CREATE TABLE a (id INT); CREATE TABLE b (id INT))");
+  for (const std::string source : {"FROM (SELECT id, rand() r FROM n) s", "FROM drawn",
+                                   "WITH w AS (SELECT id, rand() r FROM n) FROM w",
+                                   "FROM n LATERAL VIEW explode(array(rand())) e AS r",
+                                   "FROM n JOIN (SELECT id k, r FROM drawn) d ON id = k"}) {
+    CAPTURE(source);
+    CHECK(r.run(source + R"(
+      INSERT OVERWRITE TABLE a SELECT id WHERE r < 0.5
+      INSERT OVERWRITE TABLE b SELECT id WHERE r >= 0.5;
+      SELECT count(*), count(DISTINCT id) FROM (SELECT * FROM a UNION ALL SELECT * FROM b) u)") ==
+          Strings{"500\t500"});
+  }
+}
+
+TEST_CASE("a source that is kept for a multi-insert keeps its bytes, and others are still pruned") {
+  Runner r;
+  r.sandbox.write("data/file", "\xFF\1\xFE\n");
+  r.run("CREATE EXTERNAL TABLE t (s STRING, a ARRAY<STRING>) LOCATION '" +
+        r.sandbox.location("data") + R"(';
+    CREATE TABLE u LIKE t;
+    CREATE TABLE p (n INT) PARTITIONED BY (k INT);
+    INSERT INTO p PARTITION (k = 1) VALUES (1);
+    SET hive.mapred.mode=strict;
+    FROM (SELECT * FROM t LIMIT 1) one JOIN p
+    INSERT INTO u SELECT s, a WHERE k = 1 INSERT INTO u SELECT s, a WHERE k = 1)");
+  CHECK(r.run("SELECT hex(s), hex(a[0]) FROM u") == Strings{"FF\tFE", "FF\tFE"});
 }
 
 TEST_CASE("auto.purge keeps overwritten files out of the trash") {

@@ -1,7 +1,5 @@
 #include "query/functions/coercion.h"
 
-#include <absl/strings/match.h>
-
 #include <algorithm>
 
 #include "base/error.h"
@@ -52,7 +50,7 @@ std::optional<Type> common_members(Type left, const Type& right) {
   }
   for (size_t i = 0; i < left.fields.size(); ++i) {
     std::optional<Type> member = common_type(left.fields[i].type, right.fields[i].type);
-    if (!member || !absl::EqualsIgnoreCase(left.fields[i].name, right.fields[i].name)) {
+    if (!member || lower_case(left.fields[i].name) != lower_case(right.fields[i].name)) {
       return std::nullopt;
     }
     left.fields[i].type = std::move(*member);

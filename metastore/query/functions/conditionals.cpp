@@ -124,7 +124,7 @@ std::vector<Function> conditional_functions() {
       {"current_user logged_in_user", "current_user() - The name of the user",
        [](const Call& call) { return fixed_text(call, call.environment.user); }},
       {"version", "version() - The version of Hive whose answers are given",
-       [](const Call& call) { return fixed_text(call, "3.1.3 skep"); }},
+       [](const Call& call) { return fixed_text(call, "3.1.3 rskep"); }},
   };
 }
 

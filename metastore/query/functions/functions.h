@@ -14,6 +14,9 @@
 // typed expression for DuckDB.
 namespace skep::query {
 
+/// Which queries Hive would answer without a job, by `hive.fetch.task.conversion`.
+enum class Fetching : std::uint8_t { kNone, kMinimal, kMore };
+
 /// What a function may know of its statement.
 struct Environment {
   Execution& execution;
@@ -22,6 +25,9 @@ struct Environment {
   std::string database;
   std::string user;
   bool refuses_lossy_comparisons = true;
+  /// Whether to give the digits that come of Hive's optimizer, by `hive.cbo.enable`.
+  bool is_optimized = true;
+  Fetching fetching = Fetching::kNone;
 };
 
 /// One use of a function. Its errors are `kInvalidInput` and name the function.
@@ -47,7 +53,8 @@ struct Call {
   bool is_distinct = false;
   std::string over{};  // NOLINT(readability-redundant-member-init): ` OVER (...)`, or empty.
   /// If the rows were sorted, ` ORDER BY ...` for an aggregate whose result depends on that.
-  std::string order{};  // NOLINT(readability-redundant-member-init)
+  std::string order{};       // NOLINT(readability-redundant-member-init)
+  bool follows_sum = false;  ///< Whether its query has already summed the same values.
 };
 
 struct Function {

@@ -45,9 +45,13 @@ std::int64_t round_integer(std::int64_t number, std::int64_t places, Rounding ro
   return static_cast<std::int64_t>(result.unscaled * power_of_ten(-result.scale));
 }
 
+/// Null digits make `round` null, but not `trunc`.
 Term places_argument(const Call& call) {
-  return call.arguments.size() > 1 ? call.as(1, Kind::kBigint)
-                                   : literal({std::int64_t{0}}, Kind::kBigint);
+  Term none = literal({std::int64_t{0}}, Kind::kBigint);
+  if (call.arguments.size() < 2) return none;
+  Term places = call.as(1, Kind::kBigint);
+  if (call.name != "trunc") return places;
+  return call_function(call.environment, "coalesce", {std::move(places), std::move(none)});
 }
 
 Term round_decimal(const Call& call, const Type& to, const Term& places, Rounding rounding) {

@@ -160,11 +160,7 @@ Term Binder::bind_call(const ast::Expr& expr) {
     if (function->role != Role::kAggregate && function->role != Role::kWindow)
       refuse(" is not a window function");
     if (windows == nullptr) refuse(" OVER can stand only in a select list or ORDER BY");
-    const auto* named = std::exchange(windows, nullptr);  // Windows do not nest.
-    Term term = bind_function(expr, *function, over_clause(*this, expr, *named));
-    windows = named;
-    uses.has_window = true;
-    return term;
+    return bind_window(expr, *function);
   }
   if (function->role == Role::kAggregate) return bind_aggregate(expr, *function);
   if (function->role == Role::kWindow) refuse(" needs OVER");
@@ -174,11 +170,27 @@ Term Binder::bind_call(const ast::Expr& expr) {
   Term term = bind_function(expr, *function);
   if (function->role != Role::kVolatile) return term;
   uses.needs_more = true;
-  ++planner.volatile_calls;
+  planner.is_unsteady = true;
   if (!drawn) return term;
   Term column = planner.new_column(term.type);
   absl::StrAppend(&*drawn, ", ", term.sql, " AS ", column.sql);
   return column;
+}
+
+Term Binder::bind_window(const ast::Expr& expr, const Function& function) {
+  const auto* named = std::exchange(windows, nullptr);  // Windows do not nest.
+  const Over over = over_clause(*this, expr, *named);
+  Term term = bind_function(expr, function, over.sql);
+  if (!over.range_key.empty()) {
+    term.sql =
+        absl::StrCat("(CASE WHEN ", over.range_key, " IS NULL THEN ",
+                     bind_function(expr, function, over.null_sql).sql, " ELSE ", term.sql, " END)");
+  }
+  windows = named;
+  if (std::ranges::count(uses.window_orders, over.order) == 0)
+    uses.window_orders.push_back(over.order);
+  planner.is_unsteady = true;  // Rows that tie may come in any order.
+  return term;
 }
 
 Term Binder::bind_aggregate(const ast::Expr& expr, const Function& function) {
@@ -206,6 +218,11 @@ Term Binder::bind_function(const ast::Expr& call, const Function& function, std:
         bound.arguments.push_back(bind_column(*column, argument.place));
     }
   }
+  if (function.role == Role::kAggregate && bound.over.empty() && !bound.arguments.empty()) {
+    const std::string total = bound.aggregate("sum", bound.arguments[0].sql);
+    bound.follows_sum = sums_.contains(total);
+    if (call.name == "sum") sums_.insert(total);
+  }
   Term term = at_place(call.place, [&] { return function.bind(bound); });
   planner.report_call(call, bound.arguments, term.type);
   if (function.role != Role::kScalar) term = {std::move(term.type), std::move(term.sql)};
@@ -214,6 +231,7 @@ Term Binder::bind_function(const ast::Expr& call, const Function& function, std:
 
 Term Binder::bind_subquery(const ast::Expr& expr) {
   uses.needs_more = true;
+  planner.take(Effort::kJob);
   Surroundings inside = around;
   inside.outer = this;
   const Relation rows = planner.query(*expr.query, inside);

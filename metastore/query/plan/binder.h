@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -50,7 +51,7 @@ class Binder {
   /// What has been bound so far.
   struct Uses {
     std::vector<const ScopeColumn*> columns;
-    bool has_window = false;
+    std::vector<std::string> window_orders;  ///< Of each window, as in `Over`, without repeats.
     bool needs_more = false;  ///< Than those columns: it has a subquery, or is volatile.
   } uses;
 
@@ -60,8 +61,11 @@ class Binder {
   Term bind_name(const ast::Expr& expr);
   Term bind_field(const ast::Expr& expr);
   Term bind_call(const ast::Expr& expr);
+  Term bind_window(const ast::Expr& expr, const Function& function);
   Term bind_aggregate(const ast::Expr& expr, const Function& function);
   Term bind_subquery(const ast::Expr& expr);
+
+  std::set<std::string> sums_;
 };
 
 /// Null unless `expr` calls a function of that role.

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <set>
 
+#include "base/text.h"
+#include "model/parameters.h"
+#include "query/plan/kept_sources.h"
 #include "query/plan/pruning.h"
 #include "query/plan/select.h"
 
@@ -81,20 +84,61 @@ std::string merge_columns(Binder& binder, const ast::From& from, const Relation&
   return absl::StrJoin(conditions, " AND ");
 }
 
+/// The rows of a table whose keys hash to the sample's bucket.
+std::string bucket_sample(Binder& binder, const ast::Sample& sample, const Place& place) {
+  const hms::Table& table = binder.input.columns.front().read->table();
+  std::vector<ast::Expr> keys;
+  for (const std::string& name : table.sd.bucketCols)
+    keys.push_back({.form = ast::Expr::Form::kName, .place = place, .name = lower_case(name)});
+  // The table's own keys count in its own order, whichever the sample gives.
+  const auto column = [](const ast::Expr& key) {
+    return key.form == ast::Expr::Form::kName ? key.name : "";
+  };
+  if (!sample.keys.empty() && !std::ranges::is_permutation(sample.keys, keys, {}, column, column))
+    keys = sample.keys;
+  if (keys.empty()) {
+    fail_at(place, ErrorKind::kInvalidInput, table.tableName,
+            " has no buckets, so its TABLESAMPLE needs ON");
+  }
+  binder.drawn = "";
+  const bool is_murmur = parameter(table.parameters, "bucketing_version") == "2";
+  const Term hash = binder.bind({.form = ast::Expr::Form::kCall,
+                                 .place = place,
+                                 .name = is_murmur ? "murmur_hash" : "hash",
+                                 .arguments = std::move(keys)});
+  return absl::StrCat("(SELECT * FROM ", with_draws(binder, binder.input.sql), " WHERE (", hash.sql,
+                      " & ", INT32_MAX, ") % ", sample.buckets, " = ", sample.bucket - 1, ")");
+}
+
 }  // namespace
 
 Relation Planner::from(const ast::From& from, const Surroundings& around) {
+  // A view's tree does not last, and a correlated subquery has no rows of its own.
+  if (kept == nullptr || around.is_in_view || around.outer != nullptr)
+    return any_source(from, around);
+  if (std::optional<Relation> found = kept->find(*this, from)) return std::move(*found);
+  const bool was_unsteady = std::exchange(is_unsteady, false);
+  Relation rows = any_source(from, around);
+  if (!std::exchange(is_unsteady, was_unsteady)) return rows;
+  return kept->keep(*this, from, std::move(rows));
+}
+
+Relation Planner::any_source(const ast::From& from, const Surroundings& around) {
+  if (from.form == Form::kJoin) take(Effort::kJob);
+  if (from.form == Form::kLateral || from.sample) take(Effort::kRows);
   if (from.form == Form::kJoin) return join(from, around);
   if (from.form == Form::kLateral) return lateral_view(from, around);
-  const size_t before = volatile_calls;
   Relation result = from.form == Form::kTable ? table(from, around) : query(*from.query, around);
-  has_volatile_source = has_volatile_source || volatile_calls > before;
   qualify(result.columns, from.alias.empty() ? from.table.table : from.alias);
   if (!from.columns.empty() && from.columns.size() != result.columns.size()) {
     fail_at(from.place, ErrorKind::kInvalidInput, from.alias, " has ", result.columns.size(),
             " column(s), but there are ", from.columns.size(), " name(s)");
   }
   for (size_t i = 0; i < from.columns.size(); ++i) result.columns[i].name = from.columns[i];
+  if (from.sample && !from.sample->rows) {
+    Binder binder(*this, around, result);
+    result.sql = bucket_sample(binder, *from.sample, from.place);
+  }
   return result;
 }
 

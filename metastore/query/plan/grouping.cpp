@@ -11,6 +11,15 @@ namespace {
 using Form = ast::Expr::Form;
 using Style = ast::Select::Grouping;
 
+/// The first value of which an aggregate takes the distinct ones, or null.
+const ast::Expr* distinct_operand(const ast::Expr& expr) {
+  for (const ast::Expr& argument : expr.arguments) {
+    if (expr.is_distinct && !expr.window && argument.form != Form::kStar) return &argument;
+    if (const ast::Expr* found = distinct_operand(argument)) return found;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 std::optional<size_t> item_position(const ast::Expr& expr, size_t items) {
@@ -25,6 +34,12 @@ std::optional<size_t> item_position(const ast::Expr& expr, size_t items) {
 
 void Grouping::group_by(const ast::Select& select) {
   for (const ast::Expr& key : select.group_by) add_key(key, select);
+  // Hive finds distinct values by sorting. Without its optimizer, all aggregates see that order.
+  for (const ast::SelectItem& item : select.items) {
+    if (rows_.planner.context.environment.is_optimized || !arrival_.empty()) break;
+    if (const ast::Expr* operand = distinct_operand(item.expr))
+      arrival_ = "ORDER BY " + rows_.bind(*operand).sql;
+  }
   if (select.grouping == Style::kRollup || select.grouping == Style::kCube) {
     sets_ = absl::StrCat(select.grouping == Style::kCube ? "CUBE (" : "ROLLUP (",
                          absl::StrJoin(key_names_, ", "), ")");
@@ -84,7 +99,7 @@ Term Grouping::key_for(const ScopeColumn& column, const Place& place) const {
 Term Grouping::aggregate(const ast::Expr& call, const Function& function) {
   if (is_closed_)
     fail_at(call.place, ErrorKind::kInvalidInput, "this ", call.name, " is not in the select list");
-  if (rows_.input.is_sorted && position_.empty())
+  if ((rows_.input.is_sorted || !arrival_.empty()) && position_.empty())
     position_ = rows_.planner.new_column(Kind::kBigint).sql;
   const std::string order = position_.empty() ? "" : " ORDER BY " + position_;
   const Term term = rows_.bind_function(call, function, "", order);
@@ -118,9 +133,10 @@ std::string Grouping::sql(const std::string& from) const {
   // One row, even if what the aggregates came to needs none of DuckDB's.
   if (key_names_.empty()) columns.emplace_back("count(*)");
   const std::string groups = has_sets() ? sets_ : absl::StrJoin(key_names_, ", ");
-  return absl::StrCat("(SELECT ", absl::StrJoin(columns, ", "), " FROM (SELECT *", key_definitions_,
-                      needs_position_ ? ", row_number() OVER () AS " + position_ : "", " FROM ",
-                      from, ")", groups.empty() ? "" : " GROUP BY ", groups, ")");
+  return absl::StrCat(
+      "(SELECT ", absl::StrJoin(columns, ", "), " FROM (SELECT *", key_definitions_,
+      needs_position_ ? ", row_number() OVER (" + arrival_ + ") AS " + position_ : "", " FROM ",
+      from, ")", groups.empty() ? "" : " GROUP BY ", groups, ")");
 }
 
 }  // namespace skep::query

@@ -29,6 +29,7 @@ class Grouping {
   /// `grouping(keys)` or `grouping__id`.
   Term grouping_bits(const ast::Expr& expr);
 
+  [[nodiscard]] const std::vector<std::string>& key_names() const { return key_names_; }
   [[nodiscard]] bool has_sets() const { return !sets_.empty(); }
 
   /// The groups of `from`, which is a FROM clause with its WHERE.
@@ -46,6 +47,7 @@ class Grouping {
   std::string sets_;
   /// The number of each sorted row, since DuckDB's threads gather a group in any order.
   std::string position_;
+  std::string arrival_;  ///< The ORDER BY that sorts them, if they have not come sorted.
   bool needs_position_ = false;
   std::map<std::string, Term> outputs_;  ///< By SQL.
 };

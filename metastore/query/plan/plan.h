@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -20,9 +21,10 @@ struct Plan {
   /// The same as a header shows them, such as `kv.k`.
   std::vector<std::string> headings;
   bool is_ordered = false;  ///< By its own sorting clause, or by a subquery's.
-  /// Whether a subquery or view that it reads calls a function such as `rand`.
-  bool has_volatile_source = false;
-  bool reads_handlers = false;  ///< Tables whose rows may change while they are read.
+  /// Where Hive needs no job, a reader gets a constant decimal without its last zeros. These are
+  /// the types of such columns, by position.
+  std::map<size_t, Type> fetched_types{};  // NOLINT(readability-redundant-member-init)
+  bool reads_handlers = false;             ///< Tables whose rows may change while they are read.
   /// For EXPLAIN: a line for each table that is read.
   std::vector<std::string> inputs;
 };
@@ -45,6 +47,16 @@ class Dispatcher {
 
 /// As `plan_query` with no dispatcher.
 Plan plan_locally(Context& context, const ast::Query& query, const std::vector<Type>& targets);
+
+class KeptSources;
+
+/// Whether the FROM of a select might give other rows a second time: it has a function such as
+/// `rand`, a window or a LIMIT.
+bool has_unsteady_source(Context& context, const ast::Query& select);
+
+/// As `plan_locally`, for one of several selects from such a source. The first computes it.
+Plan plan_sharing(Context& context, const ast::Query& select, const std::vector<Type>& targets,
+                  KeptSources& kept);
 
 /// Under its headings.
 std::unique_ptr<Rows> run_plan(Context& context, const Plan& plan);

@@ -92,6 +92,7 @@ Relation Planner::values(const ast::Query& query, const Surroundings& around,
 }
 
 Relation Planner::set_operation(const ast::Query& query, const Surroundings& around) {
+  take(Effort::kJob);
   std::vector<Relation> inputs;
   Relation result;
   for (const ast::Query& input : query.inputs) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <string>
@@ -13,6 +14,7 @@
 namespace skep::query {
 
 class Binder;
+class KeptSources;
 
 /// The queries of one WITH, which may use one another in any order.
 struct Named {
@@ -31,6 +33,9 @@ struct Surroundings {
 /// That of the tables in a view's text which name none.
 std::string database_of_view(const hms::Table& view);
 
+/// What Hive would do for a query: only choose columns, also compute and filter, or run a job.
+enum class Effort : std::uint8_t { kColumns, kRows, kJob };
+
 /// Turns the queries of one statement into relations. A view or a named query is planned anew at
 /// each use, as Hive does, so that each use prunes partitions for itself.
 class Planner {
@@ -42,6 +47,8 @@ class Planner {
   Relation query(const ast::Query& query, Surroundings around,
                  const std::vector<Type>& targets = {});
   Relation from(const ast::From& from, const Surroundings& around);
+
+  void take(Effort needed) { effort = std::max(effort, needed); }
 
   /// A column under a new name.
   Term new_column(Type type);
@@ -64,8 +71,11 @@ class Planner {
   Context& context;
   std::map<size_t, Expansion> expansions;
   std::vector<std::string> open_views;
-  size_t volatile_calls = 0;
-  bool has_volatile_source = false;
+  const ast::Query* outermost = nullptr;  ///< Unless its rows go into a table's columns.
+  Effort effort = Effort::kColumns;
+  /// Whether what has been planned might give other rows a second time.
+  bool is_unsteady = false;
+  KeptSources* kept = nullptr;  ///< If set, it keeps each source that is unsteady.
   bool reads_handlers = false;
 
  private:
@@ -73,6 +83,7 @@ class Planner {
                   const std::vector<Type>& targets);
   Relation set_operation(const ast::Query& query, const Surroundings& around);
 
+  Relation any_source(const ast::From& from, const Surroundings& around);
   Relation table(const ast::From& from, const Surroundings& around);
   std::optional<Relation> named_query(const std::string& name, const Surroundings& around);
   Relation stored_table(hms::Table table, const ast::From& from);

@@ -36,6 +36,9 @@ struct ScopeColumn {
   /// For a table's own column: the read that must fetch it if it is used.
   TableRead* read = nullptr;
   size_t index = 0;
+
+  /// What it was selected as, if that is constant.
+  std::optional<Term> constant{};  // NOLINT(readability-redundant-member-init)
 };
 
 /// Rows and their columns. `sql` can follow FROM.

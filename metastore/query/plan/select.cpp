@@ -28,9 +28,19 @@ bool is_grouped(const ast::Query& query) {
          std::ranges::any_of(select.windows, test, &ast::NamedWindow::window);
 }
 
+std::string ascending(const std::vector<std::string>& keys) {
+  return absl::StrJoin(keys, ", ", [](std::string* out, const std::string& key) {
+    *out += Binder::sort_sql(key, {});
+  });
+}
+
 /// ORDER BY and LIMIT. We are one reducer, so SORT BY is ORDER BY, and DISTRIBUTE BY does nothing.
+/// `natural` has the keys that a reducer would have met the rows by; we sort only where that shows.
 std::string closing_clauses(Binder& binder, const ast::Query& query,
-                            const std::vector<ScopeColumn>& outputs) {
+                            const std::vector<ScopeColumn>& outputs, const std::string& natural) {
+  Planner& planner = binder.planner;
+  if (!sort_keys(query).empty() || !query.distribute_by.empty()) planner.take(Effort::kJob);
+  if (query.limit) planner.is_unsteady = true;
   binder.aliases.clear();
   for (const ScopeColumn& output : outputs) binder.aliases.emplace(output.name, output.term);
   binder.prefers_aliases = true;
@@ -44,12 +54,13 @@ std::string closing_clauses(Binder& binder, const ast::Query& query,
         keys.push_back(Binder::sort_sql(output.term.sql, key));
       continue;
     }
-    const bool counts =
-        !query.order_by.empty() && binder.planner.context.settings.orders_by_position;
+    const bool counts = !query.order_by.empty() && planner.context.settings.orders_by_position;
     const auto position = counts ? item_position(key.expr, outputs.size()) : std::nullopt;
     const Term term = position ? outputs[*position].term : binder.bind(key.expr);
     if (!term.is_constant) keys.push_back(Binder::sort_sql(term.sql, key));
   }
+  if (keys.empty() && !natural.empty() && (query.limit || &query == planner.outermost))
+    keys = {natural};
   std::string sql = keys.empty() ? "" : " ORDER BY " + absl::StrJoin(keys, ", ");
   if (query.limit) absl::StrAppend(&sql, " LIMIT ", *query.limit, " OFFSET ", query.offset);
   return sql;
@@ -60,6 +71,7 @@ Relation project(Planner& planner, std::vector<ScopeColumn> columns, std::string
                  const std::string& rest) {
   std::vector<std::string> items;
   for (ScopeColumn& column : columns) {
+    if (column.term.is_constant) column.constant = column.term;
     Term named = planner.new_column(column.term.type);
     items.push_back(column.term.sql + " AS " + named.sql);
     column.term = std::move(named);
@@ -68,19 +80,14 @@ Relation project(Planner& planner, std::vector<ScopeColumn> columns, std::string
           std::move(columns)};
 }
 
-Relation close(Binder& binder, const ast::Query& query, Relation rows) {
-  const std::string clauses = closing_clauses(binder, query, rows.columns);
+Relation close(Binder& binder, const ast::Query& query, Relation rows,
+               const std::string& natural = "") {
+  const std::string clauses = closing_clauses(binder, query, rows.columns, natural);
   if (clauses.empty()) return rows;
   if (query.limit) rows.forget_origins();
   Relation result = project(binder.planner, std::move(rows.columns), "SELECT", rows.sql + clauses);
   result.is_sorted = rows.is_sorted || !sort_keys(query).empty();
   return result;
-}
-
-/// `from`, with a column for each volatile call that the binder has met.
-std::string with_draws(const Binder& binder, const std::string& from) {
-  return binder.drawn->empty() ? from
-                               : absl::StrCat("(SELECT *", *binder.drawn, " FROM ", from, ")");
 }
 
 class SelectPlanner {
@@ -113,19 +120,39 @@ class SelectPlanner {
     items_.windows = &select_.windows;
     for (const ast::SelectItem& item : select_.items) add_item(item);
     bind_having();
+    planner_.take(effort());
     if (select_.is_distinct) return plan_distinct();
-    const std::string clauses = closing_clauses(items_, query_, outputs_);
+    const std::string clauses = closing_clauses(items_, query_, outputs_, natural_order());
     Relation result = project(planner_, outputs_, "SELECT", source() + clauses);
     if (query_.limit || !passes_filters()) result.forget_origins();
     result.is_sorted =
-        !sort_keys(query_).empty() || (input_.is_sorted && !grouping_ && !items_.uses.has_window);
+        !sort_keys(query_).empty() || (input_.is_sorted && !grouping_ && !has_window());
     return result;
   }
 
  private:
+  [[nodiscard]] bool has_window() const { return !items_.uses.window_orders.empty(); }
+
+  [[nodiscard]] std::string natural_order() const {
+    if (has_window()) return items_.uses.window_orders.back();
+    return grouping_ ? ascending(grouping_->key_names()) : "";
+  }
+
+  [[nodiscard]] Effort effort() const {
+    if (grouping_ || select_.is_distinct || has_window()) return Effort::kJob;
+    const auto is_plain = [&](const ScopeColumn& output) {
+      return output.term.is_constant ||
+             std::ranges::any_of(input_.columns, [&](const ScopeColumn& column) {
+               return column.term.sql == output.term.sql;
+             });
+    };
+    return select_.where || !std::ranges::all_of(outputs_, is_plain) ? Effort::kRows
+                                                                     : Effort::kColumns;
+  }
+
   /// Whether dropping rows of the input does no more than drop the same rows of the output.
   [[nodiscard]] bool passes_filters() const {
-    return !items_.uses.has_window && !(grouping_ && grouping_->has_sets());
+    return !has_window() && !(grouping_ && grouping_->has_sets());
   }
 
   /// What the select list reads. Only when all is bound are the aggregates known.
@@ -155,6 +182,7 @@ class SelectPlanner {
       if (expr.form == Form::kName || expr.form == Form::kField) output.name = expr.name;
       if (const ScopeColumn* column = input_.find(expr)) {
         output.origins = column->origins;
+        output.constant = column->constant;
         if (expr.form == Form::kField && item.aliases.empty()) output.qualifier = column->qualifier;
       }
       if (!item.aliases.empty()) output.name = item.aliases.front();
@@ -170,6 +198,7 @@ class SelectPlanner {
     for (const ScopeColumn* column : columns) {
       outputs_.push_back(
           {column->qualifier, column->name, items_.bind_column(*column, place), column->origins});
+      outputs_.back().constant = column->constant;
       signatures_.push_back(column->term.sql);
       spelled.push_back((column->qualifier.empty() ? "" : quoted_name(column->qualifier) + ".") +
                         quoted_name(column->name));
@@ -203,11 +232,14 @@ class SelectPlanner {
     Relation result = project(planner_, outputs_, "SELECT DISTINCT", source());
     if (!passes_filters()) result.forget_origins();
     Grouping kept(rows_);
-    for (size_t i = 0; i < signatures_.size(); ++i)
+    std::vector<std::string> names;
+    for (size_t i = 0; i < signatures_.size(); ++i) {
       kept.close_with(signatures_[i], result.columns[i].term);
+      names.push_back(result.columns[i].term.sql);
+    }
     Binder binder(planner_, items_.around, input_);
     binder.grouping = &kept;
-    return close(binder, query_, std::move(result));
+    return close(binder, query_, std::move(result), ascending(names));
   }
 
   Relation plan_generator(const ast::SelectItem& item) {
@@ -233,6 +265,11 @@ class SelectPlanner {
 };
 
 }  // namespace
+
+std::string with_draws(const Binder& binder, const std::string& from) {
+  const std::string drawn = binder.drawn.value_or("");
+  return drawn.empty() ? from : absl::StrCat("(SELECT *", drawn, " FROM ", from, ")");
+}
 
 Relation plan_select(Planner& planner, const ast::Query& query, const Surroundings& around) {
   return SelectPlanner(planner, query, around).plan();

@@ -16,4 +16,7 @@ Relation sort_and_limit(Planner& planner, const ast::Query& query, const Surroun
 Relation generate(Binder& binder, const ast::Expr& call, const std::vector<std::string>& names,
                   const std::function<std::string()>& from, bool keeps_all);
 
+/// `from`, with a column for each volatile call that the binder has met.
+std::string with_draws(const Binder& binder, const std::string& from);
+
 }  // namespace skep::query

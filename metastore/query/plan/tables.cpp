@@ -76,8 +76,6 @@ std::optional<Relation> Planner::named_query(const std::string& name, const Surr
 }
 
 Relation Planner::stored_table(hms::Table table, const ast::From& from) {
-  if (from.sample && !from.sample->rows)
-    fail_at(from.place, ErrorKind::kUnsupported, "TABLESAMPLE by bucket is not supported");
   std::vector<Field> fields = table_columns(context, table);
   const size_t first_key = fields.size() - table.partitionKeys.size();
   Relation result{absl::StrCat(std::string{kScanMark}, reads_.size(), std::string{kScanMark})};

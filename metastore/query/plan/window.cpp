@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "query/plan/range_frame.h"
+
 namespace skep::query {
 namespace {
 
@@ -25,29 +27,10 @@ ast::Window complete_window(const ast::Expr& call, const std::vector<ast::NamedW
   return window;
 }
 
-std::string bound_sql(const ast::Bound& bound) {
-  if (bound.side == ast::Bound::Side::kCurrentRow) return "CURRENT ROW";
-  return absl::StrCat(bound.distance ? absl::StrCat(*bound.distance) : "UNBOUNDED",
-                      bound.side == ast::Bound::Side::kPreceding ? " PRECEDING" : " FOLLOWING");
-}
-
-/// A number that is wide enough to take any distance: days for a date, seconds for a timestamp.
-std::string range_key(const Term& key, const Place& place) {
-  if (key.type.is_integer()) return "CAST(" + key.sql + " AS HUGEINT)";
-  if (key.type.is_floating()) return "CAST(" + key.sql + " AS DOUBLE)";
-  if (key.type.kind == Kind::kDecimal)
-    return absl::StrCat("CAST(", key.sql, " AS DECIMAL(38,", key.type.scale, "))");
-  if (key.type.kind == Kind::kDate) return "(" + key.sql + " - DATE '1970-01-01')";
-  if (key.type.kind == Kind::kTimestamp)
-    return "(CAST(" + key.sql + " AS DECIMAL(29,0)) * 0.000000001)";
-  fail_at(place, ErrorKind::kUnsupported, "RANGE with a distance is not supported over ",
-          key.type.name());
-}
-
 }  // namespace
 
-std::string over_clause(Binder& binder, const ast::Expr& call,
-                        const std::vector<ast::NamedWindow>& named) {
+Over over_clause(Binder& binder, const ast::Expr& call,
+                 const std::vector<ast::NamedWindow>& named) {
   const ast::Window window = complete_window(call, named);
   const std::optional<ast::Frame>& frame = window.frame;
   const bool measures = frame && frame->is_range && (frame->start.distance || frame->end.distance);
@@ -55,22 +38,36 @@ std::string over_clause(Binder& binder, const ast::Expr& call,
     fail_at(call.place, ErrorKind::kInvalidInput, "RANGE with a distance needs one ORDER BY key");
 
   std::vector<std::string> partition;
-  partition.reserve(window.partition_by.size());
-  for (const ast::Expr& key : window.partition_by) partition.push_back(binder.bind(key).sql);
+  std::vector<std::string> arrival;
+  for (const ast::Expr& key : window.partition_by) {
+    const Term term = binder.bind(key);
+    partition.push_back(term.sql);
+    if (!term.is_constant) arrival.push_back(Binder::sort_sql(term.sql, {}));
+  }
+  std::optional<RangeFrame> range;
   std::vector<std::string> order;
   for (const ast::SortKey& key : window.order_by) {
     const Term term = binder.bind(key.expr);
-    order.push_back(Binder::sort_sql(measures ? range_key(term, call.place) : term.sql, key));
+    order.push_back(
+        Binder::sort_sql(measures ? range.emplace(*frame, key, term).key() : term.sql, key));
+    if (!term.is_constant) arrival.push_back(Binder::sort_sql(term.sql, key));
   }
 
-  std::string sql = " OVER (";
-  if (!partition.empty()) absl::StrAppend(&sql, "PARTITION BY ", absl::StrJoin(partition, ", "));
-  if (!order.empty()) absl::StrAppend(&sql, " ORDER BY ", absl::StrJoin(order, ", "));
-  if (frame) {
-    absl::StrAppend(&sql, frame->is_range ? " RANGE" : " ROWS", " BETWEEN ",
-                    bound_sql(frame->start), " AND ", bound_sql(frame->end));
+  Over over{.sql = " OVER (", .order = absl::StrJoin(arrival, ", ")};
+  if (!partition.empty()) over.sql += "PARTITION BY " + absl::StrJoin(partition, ", ");
+  if (!order.empty()) over.sql += " ORDER BY " + absl::StrJoin(order, ", ");
+  if (frame) over.sql += frame->is_range ? " RANGE BETWEEN " : " ROWS BETWEEN ";
+  if (range) {
+    if (const std::optional<std::string> bounds = range->null_bounds()) {
+      over.range_key = range->key();
+      over.null_sql = over.sql + *bounds + ")";
+    }
+    over.sql += range->bounds();
+  } else if (frame) {
+    over.sql += bound_sql(frame->start) + " AND " + bound_sql(frame->end);
   }
-  return sql + ")";
+  over.sql += ")";
+  return over;
 }
 
 }  // namespace skep::query

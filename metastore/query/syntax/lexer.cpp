@@ -270,6 +270,7 @@ class Lexer {
       refuse("the variable ", printable(utf8_prefix(rest_.substr(2, rest_.find('}') - 2), 80)),
              " is not set");
     }
+    if (rest_.starts_with("\xC2\xA0")) refuse("this is a no-break space; put a plain one there");
     if (!absl::ascii_isascii(rest_.front()))
       refuse("a character that is not ASCII must be in quotes or backquotes");
     if (!absl::ascii_ispunct(rest_.front()))

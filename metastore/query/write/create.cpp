@@ -26,16 +26,12 @@ void copy_files(const Files& files, const Delivery& from, Delivery& to) {
 }
 
 /// For a table that had to be created first. What is in its directory is replaced, as in Hive.
-void fill(Context& context, Publication& publication, const hms::Table& table, Delivery& delivery,
-          std::int64_t rows) {
-  const Target subject{table.dbName, table.tableName};
-  hms::Table after = table;
-  if (forget_counts(after.parameters)) context.catalog.alter_table(table, after, kAsGiven);
-  check_may_clear(context, {{delivery.target, subject}});
-  delivery.replaces = true;
-  publication.publish({&delivery});
-  set_counts(after.parameters, delivery.files, rows);
-  context.catalog.alter_table(table, after, kAsGiven);
+void fill(Context& context, Publication& publication, const WriteLocks& locks,
+          const hms::Table& table, Delivery delivery, std::int64_t rows) {
+  std::deque<TableWrite> writes;
+  writes.emplace_back(context, publication, table, WriteMode::kOverwrite)
+      .adopt(std::move(delivery), rows);
+  commit(context, publication, locks, writes);
 }
 
 hms::Table create(Context& context, Publication& publication, const hms::Table& table) {
@@ -91,7 +87,8 @@ void create_table_as(Context& context, hms::Table table, const Plan& plan) {
           std::exchange(delivery, publication.stage(table.sd.location, table.sd.location, subject));
       copy_files(context.files, first, delivery);
     }
-    if (!is_free || !is_as_expected) fill(context, publication, table, delivery, rows);
+    if (!is_free || !is_as_expected)
+      fill(context, publication, locks, table, std::move(delivery), rows);
   } catch (const Error&) {
     context.catalog.drop_table(table, {.delete_data = false});
     throw;

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "query/context/partitions.h"
 #include "query/context/storage.h"
+#include "query/plan/kept_sources.h"
 #include "query/scan/scan.h"
 #include "query/write/conversion.h"
 #include "query/write/file_series.h"
@@ -164,6 +165,9 @@ class Insertion {
         publication_(context),
         policy_(context.settings) {}
 
+  /// Else each branch reads the source for itself, and only the partitions and columns it needs.
+  void share_source() { kept_.emplace(); }
+
   void add_table(const ast::Destination& destination, hms::Table table, const ast::Query& query) {
     if (has_handler(table)) {
       add_handler_table(destination, std::move(table), query);
@@ -180,7 +184,7 @@ class Insertion {
   }
 
   void add_directory(const ast::Destination& destination, const ast::Query& query) {
-    Plan plan = plan_branch(destination, query, {});
+    Plan plan = plan_branch(query, {});
     std::vector<Field> columns;
     columns.reserve(plan.columns.size());
     for (const Field& column : plan.columns) {
@@ -236,7 +240,7 @@ class Insertion {
     for (const Slot& slot : slots) {
       if (slot.source) types[*slot.source] = slot.field.type;
     }
-    Plan plan = plan_branch(destination, query, types);
+    Plan plan = plan_branch(query, types);
     if (plan.columns.size() != types.size()) {
       refuse(destination, "Cannot insert into ", full_name(table), ": it takes ", types.size(),
              " columns, but the query has ", plan.columns.size());
@@ -252,16 +256,9 @@ class Insertion {
     return writes_.emplace_back(context_, publication_, std::move(table), mode);
   }
 
-  /// Each branch reads the source for itself, so they would not see the same rows of a random one.
-  Plan plan_branch(const ast::Destination& destination, const ast::Query& query,
-                   const std::vector<Type>& targets) {
-    Plan plan = plan_query(context_, query, targets);
-    if (plan.has_volatile_source && std::exchange(has_volatile_source_, true)) {
-      fail_at(destination.place, ErrorKind::kUnsupported,
-              "Several inserts from a source that calls rand or uuid are not supported; ",
-              "put its rows in a temporary table first");
-    }
-    return plan;
+  Plan plan_branch(const ast::Query& query, const std::vector<Type>& targets) {
+    return kept_ ? plan_sharing(context_, query, targets, *kept_)
+                 : plan_query(context_, query, targets);
   }
 
   void add_rows(TableWrite& write, const std::vector<std::string>& fixed, Plan plan,
@@ -285,7 +282,7 @@ class Insertion {
   std::deque<Delivery> directories_;
   std::vector<std::function<void()>> work_;
   std::vector<HandlerInsert> handler_inserts_;
-  bool has_volatile_source_ = false;
+  std::optional<KeptSources> kept_;
 };
 
 }  // namespace
@@ -295,6 +292,8 @@ void run_insert(Context& context, const ast::Insert& insert) {
   for (const auto& branch : insert.branches)
     std::ranges::move(lock_targets(context, branch.destination), std::back_inserter(targets));
   Insertion insertion(context, std::move(targets));
+  if (insert.branches.size() > 1 && has_unsteady_source(context, insert.branches.front().query))
+    insertion.share_source();
   for (const auto& [destination, query] : insert.branches) {
     if (destination.table) {
       insertion.add_table(destination, context.catalog.table(*destination.table), query);

@@ -88,6 +88,11 @@ TableWrite::Part& TableWrite::part(const std::vector<std::string>& values) {
   return parts_.emplace(name, std::move(part)).first->second;
 }
 
+void TableWrite::adopt(Delivery delivery, std::int64_t rows) {
+  delivery.replaces = mode_ != WriteMode::kAppend;
+  parts_[""] = {.delivery = std::move(delivery), .rows = rows};
+}
+
 Layout TableWrite::layout(const Part& part) const {
   if (!part.stored || mode_ == WriteMode::kOverwrite) return layout_;
   hms::StorageDescriptor storage = part.stored->sd;

@@ -48,6 +48,8 @@ class TableWrite {
   std::optional<hms::Partition> find(const std::vector<std::string>& values);
   /// The first call gives it a directory in staging.
   Part& part(const std::vector<std::string>& values);
+  /// In place of `part`, for a table with no keys whose files were staged before it was there.
+  void adopt(Delivery delivery, std::int64_t rows);
   /// How its new files must be written.
   [[nodiscard]] Layout layout(const Part& part) const;
 

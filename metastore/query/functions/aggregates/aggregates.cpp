@@ -56,19 +56,38 @@ Term sum(const Call& call) {
   return {.type = Kind::kDouble, .sql = std::move(total)};
 }
 
-// Rounded half up, with `factor` giving the added places.
-Int128 quotient(Int128 total, std::int64_t rows, Int128 factor) {
-  const Int128 magnitude = total < 0 ? -total : total;
-  const Int128 result = magnitude / rows * factor + (magnitude % rows * factor + rows / 2) / rows;
-  return total < 0 ? -result : result;
+// Of decimals, rounded half up. `type` has room for the argument's digits on both sides.
+Term mean_as(const Call& call, const Type& type) {
+  return row_function(
+      call, type, {exact_sum(call), count(call)},
+      [places = type.scale - call.arguments[0].type.scale](Int128 total, std::int64_t rows) {
+        Int128 rest = total < 0 ? -total : total;
+        Int128 result = rest / rows;
+        for (int place = 0; place < places; ++place) {
+          rest = rest % rows * 10;
+          result = (result * 10) + (rest / rows);
+        }
+        if (rest % rows * 2 >= rows) ++result;
+        return total < 0 ? -result : result;
+      });
 }
 
-// Outside a window, Hive's optimizer divides the sum by the count, which includes any text.
+// Outside a window, Hive's optimizer divides the sum by the count, which includes any text. It
+// takes a decimal quotient of six places or more to have the mean's type already, and so leaves it
+// with those of a division. If the sum was there before, it casts that to the mean's type first.
 Term average(const Call& call) {
+  constexpr int kLeastQuotientScale = 6;
   Term direct = mean(call);
-  if (!call.over.empty()) return direct;
-  return cast(call.environment, call_function(call.environment, "/", {sum(call), count(call)}),
-              direct.type);
+  if (!call.over.empty() || !call.environment.is_optimized) return direct;
+  const auto divided = [&](Term total) {
+    return call_function(call.environment, "/", {std::move(total), count(call)});
+  };
+  const Type& type = direct.type;
+  if (type.scale < kLeastQuotientScale && type.precision < kMaxPrecision)
+    return cast(call.environment, divided(sum(call)), type);
+  if (!call.follows_sum) return divided(sum(call));
+  // Hive's answer is null where the sum outgrows the mean's type. The mean itself never does.
+  return mean_as(call, divided(direct).type);
 }
 
 // A value that DuckDB orders as Hive orders `sql`, with null members first.
@@ -133,11 +152,7 @@ Term mean(const Call& call) {
   const Type& type = call.arguments[0].type;
   if (type.kind != Kind::kDecimal) return {.type = Kind::kDouble, .sql = of_doubles(call, "avg")};
   const int added = std::min(4, kMaxPrecision - type.precision);
-  return row_function(call, Type::decimal(type.precision + added, type.scale + added),
-                      {exact_sum(call), count(call)},
-                      [factor = power_of_ten(added)](Int128 total, std::int64_t rows) {
-                        return quotient(total, rows, factor);
-                      });
+  return mean_as(call, Type::decimal(type.precision + added, type.scale + added));
 }
 
 std::vector<Function> aggregate_functions() {

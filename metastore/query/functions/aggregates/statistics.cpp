@@ -9,14 +9,43 @@
 namespace skep::query {
 namespace {
 
+// Hive's own way, whose last digits depend on the order of the values.
+std::optional<double> running_variance(const Value::List& values, bool is_sample) {
+  double count = 0;
+  double sum = 0;
+  double squares = 0;
+  for (const Value& value : values) {
+    if (value.is_null()) continue;
+    count += 1;
+    sum += value.real();
+    const double distance = (count * value.real()) - sum;
+    if (count > 1) squares += distance * distance / (count * (count - 1));
+  }
+  if (is_sample) count -= 1;
+  return count > 0 ? std::optional(squares / count) : std::nullopt;
+}
+
+Term unoptimized_variance(const Call& call, const std::string& value, bool is_sample) {
+  // The variance of DuckDB's own name fails on NaN.
+  if (!call.over.empty() || (call.order.empty() && !call.is_distinct)) {
+    return native_aggregate(call, Kind::kDouble, is_sample ? "covar_samp" : "covar_pop",
+                            value + ", " + value);
+  }
+  const Term values = call.is_distinct ? gathered_doubles(call)
+                                       : native_aggregate(call, Type::array(Kind::kDouble), "list",
+                                                          value + call.order);
+  return row_function(call, Kind::kDouble, {values}, [is_sample](const Value& all) {
+    return running_variance(all.list(), is_sample);
+  });
+}
+
 // Outside a window, Hive's optimizer computes it from sums, and the digits follow from that.
 Term variance(const Call& call) {
   call.expect(1);
   const bool is_sample = call.name.ends_with("_samp");
   const std::string value = double_operand(call, 0).sql;
-  if (!call.over.empty()) {
-    return native_aggregate(call, Kind::kDouble, is_sample ? "var_samp" : "var_pop", value);
-  }
+  if (!call.over.empty() || !call.environment.is_optimized)
+    return unoptimized_variance(call, value, is_sample);
   return row_function(
       call, Kind::kDouble,
       {native_aggregate(call, Kind::kDouble, "sum", value + " * " + value),

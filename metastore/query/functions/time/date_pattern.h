@@ -29,8 +29,8 @@ class DatePattern {
 
   [[nodiscard]] std::string format(Int128 timestamp) const;
 
-  /// Milliseconds since 1970. Fields roll over, and text after the last is ignored. A year of two
-  /// digits is at most 80 years before `now`.
+  /// Milliseconds since 1970. Nothing if a field is out of range, or text follows the last. A
+  /// year of two digits is at most 80 years before `now`.
   [[nodiscard]] std::optional<std::int64_t> parse(std::string_view text, Int128 now) const;
 
  private:

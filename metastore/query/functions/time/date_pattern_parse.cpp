@@ -19,6 +19,28 @@ constexpr std::array<std::string_view, 2> kEras = {"BC", "AD"};
 constexpr std::array<std::string_view, 2> kHalves = {"AM", "PM"};
 constexpr std::int64_t kMillisPerDay = kSecondsPerDay * 1000;
 
+struct Range {
+  std::string_view letters;
+  std::int64_t least;
+  std::int64_t most;
+};
+
+constexpr auto kRanges = std::to_array<Range>({{"MLh", 1, 12},
+                                               {"d", 1, 31},
+                                               {"D", 1, 366},
+                                               {"H", 0, 23},
+                                               {"k", 1, 24},
+                                               {"K", 0, 11},
+                                               {"ms", 0, 59},
+                                               {"u", 1, 7}});
+
+bool is_in_range(char letter, std::int64_t number) {
+  return std::ranges::none_of(kRanges, [&](const Range& range) {
+    return absl::StrContains(range.letters, letter) &&
+           (number < range.least || number > range.most);
+  });
+}
+
 // What has been read, by the pattern's letters. Where fields disagree, the later one counts.
 class Fields {
  public:
@@ -31,6 +53,14 @@ class Fields {
     const std::int64_t minutes = hour() * 60 + get('m', 0);
     const std::int64_t seconds = minutes * 60 + get('s', 0) - get('Z', 0);
     return Int128{days()} * kMillisPerDay + Int128{seconds} * 1000 + get('S', 0);
+  }
+
+  /// Whether its month and its year have such a day.
+  [[nodiscard]] bool has_real_day() const {
+    const char letter = deciding_letter();
+    if (order('Y') > order('y') || (letter != 'd' && letter != 'D')) return true;
+    const Civil found = Civil::of_hybrid(days());
+    return letter == 'd' ? found.day == get('d', 1) : found.year == year();
   }
 
  private:
@@ -49,6 +79,10 @@ class Fields {
   }
   [[nodiscard]] std::int64_t get(char letter, std::int64_t otherwise) const {
     return order(letter) == 0 ? otherwise : at(letter).value;
+  }
+
+  [[nodiscard]] std::int64_t year() const {
+    return get('G', 1) == 1 ? get('y', 1970) : 1 - get('y', 1970);
   }
 
   [[nodiscard]] std::int64_t hour() const {
@@ -76,7 +110,7 @@ class Fields {
 
   [[nodiscard]] std::int64_t days() const {
     if (order('Y') > order('y')) return in_week(get('Y', 0), 1, 'w');
-    const std::int64_t year = get('G', 1) == 1 ? get('y', 1970) : 1 - get('y', 1970);
+    const std::int64_t year = this->year();
     const std::int64_t month = get('M', 1);
     switch (deciding_letter()) {
       case 'D':
@@ -114,9 +148,10 @@ class Parser {
     return read_number(part, is_abutted ? part.count - blanks : rest_.size());
   }
 
-  std::int64_t finish() {
+  std::optional<std::int64_t> finish() {
     if (has_ambiguous_year_ && fields_.millis() * 1'000'000 < century_start())
       fields_.add('y', 100);
+    if (!rest_.empty() || !fields_.has_real_day()) return std::nullopt;
     return static_cast<std::int64_t>(fields_.millis());
   }
 
@@ -151,6 +186,7 @@ class Parser {
     const auto magnitude = digits(1, is_negative ? most - 1 : most);
     if (!magnitude) return false;
     const std::int64_t number = is_negative ? -*magnitude : *magnitude;
+    if (!is_in_range(part.letter, number)) return false;
     switch (part.letter) {
       case 'y':
       case 'Y': {
