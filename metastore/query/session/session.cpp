@@ -80,6 +80,12 @@ bool refuses_lossy_comparisons(const Settings& settings) {
   return settings.checking_mode == "strict";
 }
 
+Fetching fetching(const Configuration& configuration) {
+  constexpr std::string_view kKey = "hive.fetch.task.conversion";
+  if (configuration.says(kKey, "more")) return Fetching::kMore;
+  return configuration.says(kKey, "minimal") ? Fetching::kMinimal : Fetching::kNone;
+}
+
 }  // namespace
 
 /// All that the rows of one statement may refer to.
@@ -96,7 +102,10 @@ struct Session::Run {
                                 .now = session.configuration_.now(),
                                 .database = session.catalog_.database(),
                                 .user = session.options_.user,
-                                .refuses_lossy_comparisons = refuses_lossy_comparisons(settings)},
+                                .refuses_lossy_comparisons = refuses_lossy_comparisons(settings),
+                                .is_optimized =
+                                    !session.configuration_.says("hive.cbo.enable", "false"),
+                                .fetching = fetching(session.configuration_)},
                 .notify = session.options_.notify,
                 .pads_descriptions = session.options_.pads_descriptions},
         on_cancel(cancelling, [this] { execution.cancel(); }) {}
