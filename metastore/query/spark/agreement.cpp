@@ -151,7 +151,10 @@ bool rounding(const Use& use) {
   return is_wide_number(use.in[0].type) && (use.in.size() == 1 || is_known_at_least(use.in[1], 0));
 }
 
-bool average(const Use& use) { return all<is_number>(use) && use.in[0].type.precision <= 34; }
+bool average(const Use& use) {
+  if (!all<is_number>(use)) return false;
+  return use.in[0].type.kind != Kind::kDecimal || use.result.scale >= use.in[0].type.scale + 4;
+}
 
 bool substring(const Use& use) {
   return is_string(use.in[0].type) && std::ranges::all_of(use.in.subspan(1), [](const Term& term) {

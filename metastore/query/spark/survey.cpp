@@ -113,6 +113,8 @@ void Survey::need_for(std::string_view what) {
 }
 
 void Survey::see_call(const ast::Expr& call, std::span<const Term> arguments, const Type& result) {
+  if (call.name == "avg" && means.emplace(call.place.begin, result).first->second != result)
+    doubt_about("means of several types");
   if (!doubt.empty() || agrees(call, arguments, result)) return;
   const std::string types = absl::StrJoin(
       arguments, ", ", [](std::string* out, const Term& term) { *out += term.type.name(); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -36,6 +37,9 @@ class Survey final : public PlanObserver {
   /// None if the planner could not type the query.
   std::optional<std::vector<Field>> columns;
   std::vector<std::string> headings;
+
+  /// The type of each `avg`, by where its call begins. Spark must be asked for a decimal's places.
+  std::map<size_t, Type> means;
 
   std::string obstacle;  ///< Why Spark would read other rows than Hive.
   std::string doubt;     ///< Why it might compute other values.

@@ -203,6 +203,8 @@ class Translator {
   std::string window(const ast::Window& given) {
     std::string text = clause("PARTITION BY", exprs(given.partition_by)) + order(given.order_by);
     if (given.frame) {
+      if (given.frame->is_range && (given.frame->start.distance || given.frame->end.distance))
+        survey_.doubt_about("RANGE with a distance");
       absl::StrAppend(&text, given.frame->is_range ? " RANGE" : " ROWS", " BETWEEN ",
                       bound(given.frame->start), " AND ", bound(given.frame->end));
     }
@@ -308,7 +310,7 @@ class Translator {
       case Expr::Form::kStar:
         return given.name.empty() ? "*" : spell_name(given.name) + ".*";
       case Expr::Form::kCall:
-        return call(given, in);
+        return given.name == "avg" ? mean(given, in) : call(given, in);
       case Expr::Form::kCast:
         return absl::StrCat("CAST(", in[0], " AS ", given.type.name(), ")");
       case Expr::Form::kSubquery:
@@ -325,6 +327,17 @@ class Translator {
     if (has_nanos && !value.is_null() && value.wide() % 1000 != 0)
       survey_.doubt_about("nanoseconds");
     return spell_value(value, type);
+  }
+
+  /// Spark's has four places more than its operand.
+  std::string mean(const Expr& given, const Texts& in) {
+    const auto found = survey_.means.find(given.place.begin);
+    if (found == survey_.means.end() || !survey_.doubt.empty() ||
+        found->second.kind != Kind::kDecimal)
+      return call(given, in);
+    const Type& type = found->second;
+    const Type operand = Type::decimal(type.precision - 4, type.scale - 4);
+    return call(given, {absl::StrCat("CAST(", in.at(0), " AS ", operand.name(), ")")});
   }
 
   std::string call(const Expr& given, const Texts& in) {
