@@ -122,7 +122,7 @@ def copy_users(s, count):
 
 
 def spark_reads_users(s, count, scratch):
-    spark = start_spark(s.uri, scratch)
+    spark = start_spark(s.uri, str(scratch))
     try:
         found = spark.sql(
             "SELECT count(*), count(DISTINCT n), count_if(birth_year = 1940 + n % 70 AND location "
