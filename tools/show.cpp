@@ -3,6 +3,7 @@
 
 #include <iostream>
 
+#include "base/masking.h"
 #include "command.h"
 #include "json.h"
 #include "monitor/descriptions.h"
@@ -23,6 +24,19 @@ void print_section(const std::string& title, const std::vector<Row>& rows) {
   print_rows(rows, "  ");
 }
 
+/// Without the passwords in its parameters, and in those of its parts.
+Json masked(Json object) {
+  if (!object.is_object()) return object;
+  for (const auto& [name, part] : object.items()) {
+    if (name != "parameters") {
+      part = masked(std::move(part));
+      continue;
+    }
+    for (Json& value : part) value = masked_text(value.get<std::string>());
+  }
+  return object;
+}
+
 std::vector<Row> rows_of(const std::vector<hms::FieldSchema>& columns) {
   std::vector<Row> rows;
   rows.reserve(columns.size());
@@ -34,7 +48,7 @@ std::vector<Row> rows_of(const std::vector<hms::FieldSchema>& columns) {
 std::vector<Row> rows_of(const std::map<std::string, std::string>& parameters) {
   std::vector<Row> rows;
   rows.reserve(parameters.size());
-  for (const auto& [key, value] : parameters) rows.push_back({key, value});
+  for (const auto& [key, value] : parameters) rows.push_back({key, masked_text(value)});
   return rows;
 }
 
@@ -93,7 +107,7 @@ int show(const Arguments& arguments) {
   const ObjectName name(arguments);
   Connection connection(arguments);
   const auto output = [&](const auto& object) {
-    arguments.json ? print_json(to_json(object)) : print(object);
+    arguments.json ? print_json(masked(to_json(object))) : print(object);
   };
   if (!name.table) {
     output(connection.get_database(name.database));

@@ -17,6 +17,8 @@ RE2::Options bytes_in_any_case() {
 std::string masked_text(std::string text) {
   // An S3 secret may hold slashes, but digits and a slash are a port and a path.
   static const RE2 kInUrl(R"((://[^/\s:]*:)(?:\d+|\d*[^\d/\s]\S*|/\S*)@)", bytes_in_any_case());
+  // Even one that is not escaped as it must be.
+  static const RE2 kInMongoUrl(R"((mongodb(?:\+srv)?://[^/\s:]*:)[^'"\n]*@)", bytes_in_any_case());
   static const RE2 kInOracleUrl(R"((jdbc:oracle:\w+:[^/@\s]+/)\S+@)", bytes_in_any_case());
   // A quote that is left open runs to the end, which also keeps the time linear.
   static const RE2 kAssigned(
@@ -26,6 +28,7 @@ std::string masked_text(std::string text) {
       bytes_in_any_case());
   RE2::GlobalReplace(&text, kAssigned, R"(\1***)");
   RE2::GlobalReplace(&text, kInUrl, R"(\1***@)");
+  RE2::GlobalReplace(&text, kInMongoUrl, R"(\1***@)");
   RE2::GlobalReplace(&text, kInOracleUrl, R"(\1***@)");
   return text;
 }

@@ -11,6 +11,7 @@
 #include <memory>
 #include <tuple>
 
+#include "base/masking.h"
 #include "completion.h"
 #include "signals.h"
 
@@ -99,7 +100,7 @@ class Prompt {
   void remember(std::string text) {
     absl::StripAsciiWhitespace(&text);
     completer_.notice(text);
-    if (text.empty() || query::looks_secret(text)) return;
+    if (text.empty() || query::looks_secret(text) || masked_text(text) != text) return;
     HistEvent event{};
     history(history_.get(), &event, H_ENTER, text.c_str());
     std::error_code ignored;  // The prompt works without a history.

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "base/file_descriptor.h"
+#include "base/masking.h"
 #include "base/repeat.h"
 #include "signals.h"
 
@@ -108,7 +109,7 @@ std::string without_secret(const std::string& statement) {
   const std::string name = statement.substr(0, statement.find('='));
   const bool is_secret = query::split_first_word(name).first == "set" && name != statement &&
                          query::looks_secret(name);
-  return is_secret ? name + "=***" : statement;
+  return is_secret ? name + "=***" : masked_text(statement);
 }
 
 }  // namespace
