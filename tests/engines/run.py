@@ -104,6 +104,7 @@ def main():
             )
             tallies.append(run("File formats", [sys.executable, HERE / "run_formats.py"]))
             tallies.append(run("HBase tables", [sys.executable, HERE / "run_hbase.py"]))
+            tallies.append(run("MongoDB tables", [sys.executable, HERE / "run_mongo.py"]))
             tallies.append(run("TLS and logins", [sys.executable, HERE / "run_security.py"]))
             tallies.append(run("The archive", [sys.executable, HERE / "run_archive.py"]))
             logins = [sys.executable, HERE / "run_hiveserver2_logins.py"]

@@ -39,7 +39,9 @@ std::string unescaped(std::string_view text) {
   text = absl::StripAsciiWhitespace(text);
   std::string plain;
   for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\\' && i + 1 < text.size() && absl::ascii_isalpha(text[++i]))
+    const bool is_escape = text[i] == '\\' && i + 1 < text.size();
+    if (is_escape) ++i;
+    if (is_escape && absl::ascii_isalpha(text[i]))
       fail(ErrorKind::kUnsupported, "Escaped letters are not supported in ", kFileKey);
     plain += text[i];
   }
@@ -117,9 +119,10 @@ Address address_of(const Context& context, const Parameters& properties) {
   const std::string text(absl::StripAsciiWhitespace(parameter(properties, kUriKey)));
   if (text.empty())
     fail(ErrorKind::kInvalidInput, "A MongoDB table needs ", kUriKey, " or ", kFileKey);
-  // The driver takes no collection. With a space, or an `@` after the host, a password could not be
-  // found to be masked.
-  static const RE2 kForm(R"re(([a-z+]+://[^/\s\x00]+/[^.?@\s]+)\.([^?@\s\x00]+)(\?[^\s\x00]*)?)re");
+  // The driver takes no collection. With a space or a second `@`, part of a password could be
+  // taken for the host, or not be masked.
+  static const RE2 kForm(
+      R"re(([a-z+]+://(?:[^/@\s\x00]*@)?[^/@\s\x00]+/[^.?@\s\x00]+)\.([^?@\s\x00]+)(\?[^\s\x00]*)?)re");
   std::string start;
   std::string collection;
   std::string options;
@@ -138,7 +141,8 @@ Address address_of(const Context& context, const Parameters& properties) {
   }
   if (context.files.is_confined()) check_confined(uri.get());
   limit_waits(uri.get(), context.settings.handler_timeout);
-  return {uri, mongoc_uri_get_database(uri.get()), std::move(collection), "MongoDB at " + hosts_of(uri.get())};
+  return {uri, mongoc_uri_get_database(uri.get()), std::move(collection),
+          "MongoDB at " + hosts_of(uri.get())};
 }
 
 }  // namespace skep::query::mongo
