@@ -11,6 +11,7 @@ import time
 import urllib.request
 from pathlib import Path
 
+import spark_agreement
 from checks import Checks
 from peers import spark
 from peers.processes import enter_private_network, free_port
@@ -78,7 +79,7 @@ class Runner:
         self.command += [f"--hiveconf={setting}" for setting in (*SETTINGS, *settings)]
 
     def run(self, script):
-        return subprocess.run([*self.command, "-e", script], capture_output=True, text=True)
+        return subprocess.run(self.command, input=script, capture_output=True, text=True)
 
     def rows(self, script):
         result = self.run(script)
@@ -197,12 +198,15 @@ def main():
             local = Runner(catalog)
             local.rows(TABLES)
             ui_port = free_port()
-            ui = {"spark.ui.enabled": "true", "spark.ui.port": ui_port}
+            more = {"spark.ui.enabled": "true", "spark.ui.port": ui_port}
+            # So that a sorted result comes in several files.
+            more["spark.sql.adaptive.coalescePartitions.enabled"] = "false"
 
-            with spark.thrift_server(work / "server", skep.uri, master, True, ui) as server:
+            with spark.thrift_server(work / "server", skep.uri, master, True, more) as server:
                 address = f"skep.spark.server=jdbc:hive2://127.0.0.1:{server.port}"
                 runner = Runner(catalog, address)
                 check_meaning(runner, local)
+                spark_agreement.check(checks, runner, local)
                 check_spark_alone(runner)
                 check_catalogs(work, address, local)
                 check_route("Thrift server", runner, local, ui_port)
@@ -212,7 +216,7 @@ def main():
                 address = f"skep.spark.server=jdbc:hive2://127.0.0.1:{deaf.getsockname()[1]}"
                 check_failure("no server", Runner(catalog, address), LARGE, "cannot reach Spark")
 
-            settings = {**spark.driver_settings(work / "program", master), **ui}
+            settings = {**spark.driver_settings(work / "program", master), **more}
             keys = [f"skep.spark.conf.{key}={value}" for key, value in settings.items()]
             runner = Runner(catalog, f"skep.spark.sql={spark.SPARK_SQL}", *keys)
             check_route("spark-sql", runner, local, ui_port)

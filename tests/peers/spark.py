@@ -69,10 +69,11 @@ def thrift_server(directory, metastore_uri, master="local[*]", is_quick=False, s
 @contextlib.contextmanager
 def cluster(directory, cores=2):
     """Yields the master's address. A worker runs an executor for each of `cores` applications."""
-    os.environ.update(SPARK_DAEMON_MEMORY="256m", SPARK_DAEMON_JAVA_OPTS=" ".join(QUICK_START))
 
     def daemon(name, port, *arguments):
-        command = [HOME / "bin/spark-class", f"org.apache.spark.deploy.{name.lower()}.{name}"]
+        command = ["env", "SPARK_DAEMON_MEMORY=256m"]
+        command.append("SPARK_DAEMON_JAVA_OPTS=" + " ".join(QUICK_START))
+        command += [HOME / "bin/spark-class", f"org.apache.spark.deploy.{name.lower()}.{name}"]
         command += ["--host", HOST, "--port", str(port), "--webui-port", "0", *arguments]
         return serving(command, port, directory / name.lower(), listens)
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "base/text.h"
 #include "query/functions/coercion.h"
@@ -120,17 +121,16 @@ bool case_of(const Use& use) {
   return choice_from(use, 2);
 }
 
-/// Hive counts any constant by its digits, and Spark only a literal. That shows in a decimal that
-/// is rounded.
-bool rounds_alike(const Use& use) {
-  if (use.result.kind != Kind::kDecimal) return true;
-  if (use.call.name != "/" && use.result.precision < kMaxPrecision) return true;
-  for (size_t i = 0; i < use.in.size(); ++i) {
-    const bool is_literal = use.call.arguments[i].form == ast::Expr::Form::kLiteral;
-    if (use.in[i].is_constant && (!is_literal || use.in[i].type.kind == Kind::kTinyint))
-      return false;
-  }
-  return true;
+/// Hive counts any constant by its digits, and Spark only a literal. Hive gives a bigint 19 digits,
+/// and Spark 20.
+bool counts_other_digits(const Use& use, size_t index) {
+  const Term& term = use.in[index];
+  if (use.call.arguments[index].form == ast::Expr::Form::kLiteral)
+    return term.type.kind == Kind::kTinyint;
+  // A divisor's digits go to the fraction, which both cut at the same place.
+  if (term.type.kind == Kind::kBigint && !term.is_constant)
+    return use.call.name != "/" || index == 0 || use.result.precision < kMaxPrecision;
+  return term.is_constant;
 }
 
 bool arithmetic(const Use& use) {
@@ -140,7 +140,7 @@ bool arithmetic(const Use& use) {
   if (is_dated(left) && right.kind == Kind::kYearMonth) return use.result == left;
   if (is_dated(left) && right.kind == Kind::kDayTime) return is_timestamp(use.result);
   const bool are_exact = is_exact(left) && is_exact(right);
-  return all<is_number>(use) && (are_exact || meet_alike(left, right)) && rounds_alike(use);
+  return all<is_number>(use) && (are_exact || meet_alike(left, right));
 }
 
 bool whole_division(const Use& use) {
@@ -149,6 +149,11 @@ bool whole_division(const Use& use) {
 
 bool rounding(const Use& use) {
   return is_wide_number(use.in[0].type) && (use.in.size() == 1 || is_known_at_least(use.in[1], 0));
+}
+
+/// Hive takes a bigint as a double here.
+bool whole_part(const Use& use) {
+  return use.in.size() == 1 && all<is_number>(use) && use.in[0].type.kind != Kind::kBigint;
 }
 
 bool average(const Use& use) {
@@ -210,8 +215,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"& | ^ ~", all<is_integer>},
     {"negative positive", all<is_number>},
     {"abs", all<is_wide_number>},
-    {"floor ceil ceiling",
-     [](const Use& use) { return all<is_number>(use) && use.in.size() == 1; }},
+    {"floor ceil ceiling", whole_part},
     {"round", rounding},
     {"concat concat_ws instr reverse", all<is_string>},
     {"upper ucase lower lcase length trim ltrim rtrim md5 sha1", of_one_string},
@@ -273,6 +277,20 @@ bool agrees(const ast::Expr& call, std::span<const Term> arguments, const Type& 
     }
   }
   return false;
+}
+
+bool may_get_other_digits(const ast::Expr& call, std::span<const Term> arguments,
+                          const Type& result) {
+  if (call.name == "round" || call.name == "floor" || call.name.starts_with("ceil")) return true;
+  return std::ranges::any_of(std::views::iota(size_t{0}, arguments.size()), [&](size_t index) {
+    return counts_other_digits({call, arguments, result}, index);
+  });
+}
+
+bool is_rounded_to_its_type(const ast::Expr& call, const Type& result) {
+  const bool is_operator = call.name == "+" || call.name == "-" || call.name == "*";
+  return call.name == "/" || call.name == "avg" ||
+         (is_operator && result.precision == kMaxPrecision);
 }
 
 }  // namespace skep::query::spark

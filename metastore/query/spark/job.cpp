@@ -81,10 +81,11 @@ void raise_report(std::string_view report) {
   if (absl::StrContains(report, kOtherZone))
     fail(ErrorKind::kUnsupported, "Spark's ", kOtherZone, " than this session");
   // Most of Spark's errors have a class in brackets, and later an SQL state.
-  static const RE2 kClassed(R"((\[[A-Z_]{5,}[A-Z_.]*\] [^\n]*))", RE2::Latin1);
+  static const RE2 kClassed(R"((\[[A-Z_]{5,}[A-Z_.\d]*\] [^\n]*))", RE2::Latin1);
   static const RE2 kThrown(R"((?:Exception|Error): ([^\n]+))", RE2::Latin1);
   static const RE2 kLast(R"(([^\n]+)\s*$)", RE2::Latin1);
-  static const RE2 kRefused(R"(SQLSTATE: (42|0A))", RE2::Latin1);
+  static const RE2 kRefused(
+      R"(SQLSTATE: (42|0A)|(Analysis|Parse)Exception|\[_LEGACY_ERROR_TEMP_[01])", RE2::Latin1);
   std::string cause = "it gave no reason";
   for (const RE2* pattern : {&kClassed, &kThrown, &kLast}) {
     if (RE2::PartialMatch(report, *pattern, &cause)) break;

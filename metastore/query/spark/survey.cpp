@@ -115,7 +115,8 @@ void Survey::need_for(std::string_view what) {
 void Survey::see_call(const ast::Expr& call, std::span<const Term> arguments, const Type& result) {
   if (call.name == "avg" && means.emplace(call.place.begin, result).first->second != result)
     doubt_about("means of several types");
-  if (!doubt.empty() || agrees(call, arguments, result)) return;
+  if (!doubt.empty() || (agrees(call, arguments, result) && rounds_alike(call, arguments, result)))
+    return;
   const std::string types = absl::StrJoin(
       arguments, ", ", [](std::string* out, const Term& term) { *out += term.type.name(); });
   doubt_about(call.form == ast::Expr::Form::kCast
@@ -123,7 +124,19 @@ void Survey::see_call(const ast::Expr& call, std::span<const Term> arguments, co
                   : absl::StrCat(call.name, "(", types, ")"));
 }
 
+bool Survey::rounds_alike(const ast::Expr& call, std::span<const Term> arguments,
+                          const Type& result) {
+  if (result.kind != Kind::kDecimal || call.form == ast::Expr::Form::kCast) return true;
+  const auto is_unsure = [&](const Term& term) { return unsure_types_.contains(term.type.name()); };
+  if (!may_get_other_digits(call, arguments, result) && std::ranges::none_of(arguments, is_unsure))
+    return true;
+  unsure_types_.insert(result.name());
+  return !is_rounded_to_its_type(call, result);
+}
+
 void Survey::see_meeting(const Type& left, const Type& right) {
+  if (left.kind == Kind::kBigint && right.kind == Kind::kDecimal)
+    unsure_types_.insert(right.name());
   if (!meet_alike(left, right)) doubt_about(absl::StrCat(left.name(), " with ", right.name()));
 }
 

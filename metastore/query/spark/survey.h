@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,12 @@ class Survey final : public PlanObserver {
   std::string need;      ///< Why nothing else can run it.
   /// Whether a table's columns are known only to Spark.
   bool has_hidden_columns = false;
+
+ private:
+  bool rounds_alike(const ast::Expr& call, std::span<const Term> arguments, const Type& result);
+
+  /// The decimal types of values to which Spark may give others.
+  std::set<std::string> unsure_types_;
 };
 
 /// Whether it is a table that Spark can read and Skep cannot.
