@@ -102,6 +102,7 @@ def main():
             tallies.append(
                 run("HiveServer2", [sys.executable, HERE / "run_hiveserver2.py", "--all"])
             )
+            tallies.append(run("A Spark cluster", [sys.executable, HERE / "run_cluster.py"]))
             tallies.append(run("File formats", [sys.executable, HERE / "run_formats.py"]))
             tallies.append(run("HBase tables", [sys.executable, HERE / "run_hbase.py"]))
             tallies.append(run("MongoDB tables", [sys.executable, HERE / "run_mongo.py"]))

@@ -11,11 +11,13 @@ import time
 import urllib.request
 from pathlib import Path
 
+from pyhive import hive
+
 import spark_agreement
 from checks import Checks
 from peers import spark
 from peers.processes import enter_private_network, free_port
-from peers.skep import PROGRAM, skep_server
+from peers.skep import PROGRAM, hiveserver2, skep_server
 
 TABLES = r"""
 CREATE TABLE small (k INT, name STRING);
@@ -155,8 +157,17 @@ def check_meaning(runner, local):
     check_same("another time zone", runner, local, zone + ALWAYS + EVERY_TYPE, fallback)
 
 
-def check_spark_alone(runner):
+def check_spark_alone(runner, port):
+    with hive.connect("127.0.0.1", port) as connection:
+        cursor = connection.cursor()
+        cursor.execute("CREATE TABLE source (k INT, s STRING) USING csv")
+        upper = "org.apache.hadoop.hive.ql.udf.generic.GenericUDFUpper"
+        cursor.execute(f"CREATE FUNCTION shout AS '{upper}'")
     for script, expected in [
+        (
+            "INSERT INTO source VALUES (1, 'a,b'); SELECT k + 1, shout(s) AS loud FROM source",
+            "_c0\tloud\n2\tA,B\n",
+        ),
         (
             "INSERT INTO old VALUES (7, 'a'); INSERT INTO old SELECT * FROM small WHERE k = 1;"
             "SELECT * FROM old ORDER BY k",
@@ -176,6 +187,25 @@ def check_spark_alone(runner):
         checks.equal(f"{script}: {result.stderr}", result.stdout, expected)
 
 
+def check_hiveserver2(work, uri, address, ui_port):
+    with (
+        hiveserver2(work / "hiveserver2", address, *SETTINGS, uri=uri) as server,
+        hive.connect("127.0.0.1", server.port) as connection,
+    ):
+        cursor = connection.cursor()
+        answers = []
+        for engine in ("local", "spark"):
+            cursor.execute(f"SET hive.execution.engine={engine}")
+            cursor.execute(EVERY_TYPE)
+            answers.append(repr((cursor.description, cursor.fetchall())))
+        checks.equal("HiveServer2: columns and rows", answers[1], answers[0])
+        checks.equal("HiveServer2: where", "Running on Spark" in str(cursor.fetch_logs()), True)
+        cursor.execute(ENDLESS, async_=True)
+        checks.equal("HiveServer2: a start", eventually(lambda: active_tasks(ui_port) > 0), True)
+        cursor.cancel()
+        checks.equal("HiveServer2: a cancel", eventually(lambda: active_tasks(ui_port) == 0), True)
+
+
 def check_catalogs(work, address, local):
     def in_process(name):
         store = ["--store", f"sqlite:{work}/{name}/catalog.db"]
@@ -191,6 +221,7 @@ def check_catalogs(work, address, local):
 def main():
     enter_private_network()
     os.environ.update(LOGNAME="root", USER="root")
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # Or a child may ignore it.
     with tempfile.TemporaryDirectory(prefix="cluster") as scratch:
         work = Path(scratch)
         with skep_server(work / "skep") as skep, spark.cluster(work, cores=1) as master:
@@ -207,7 +238,8 @@ def main():
                 runner = Runner(catalog, address)
                 check_meaning(runner, local)
                 spark_agreement.check(checks, runner, local)
-                check_spark_alone(runner)
+                check_spark_alone(runner, server.port)
+                check_hiveserver2(work, skep.uri, address, ui_port)
                 check_catalogs(work, address, local)
                 check_route("Thrift server", runner, local, ui_port)
 

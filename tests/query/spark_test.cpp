@@ -77,9 +77,9 @@ const char* const kCount = "select s, count(*) from t group by s";
 TEST_CASE("Settings and the size of the input choose the engine") {
   WithSpark with;
   const std::vector<std::pair<std::string, std::string>> cases = {
-      {"", "Runs in DuckDB, since it reads 28 bytes in 1 file(s)"},
-      {"set hive.exec.mode.local.auto.inputbytes.max=28", "Runs in DuckDB"},
-      {"set hive.exec.mode.local.auto.inputbytes.max=27", "Runs on Spark, since it reads 28 bytes"},
+      {"", "Runs in DuckDB, since it reads 30 bytes in 1 file(s)"},
+      {"set hive.exec.mode.local.auto.inputbytes.max=30", "Runs in DuckDB"},
+      {"set hive.exec.mode.local.auto.inputbytes.max=29", "Runs on Spark, since it reads 30 bytes"},
       {"set hive.exec.mode.local.auto.tasks.max=1", "Runs in DuckDB"},
       {"set hive.exec.mode.local.auto.tasks.max=0", "Runs on Spark"},
       {"set hive.exec.mode.local.auto=false", "Runs on Spark"},
