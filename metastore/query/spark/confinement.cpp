@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "model/parameters.h"
 #include "query/spark/survey.h"
@@ -53,8 +54,7 @@ void check_storage(Context& context, const hms::StorageDescriptor& storage) {
   if (storage.location.find_first_of("*?[{\\,") != std::string::npos)
     fail(ErrorKind::kForbidden, "Spark would take ", storage.location, " for a pattern");
   context.files.check_allowed(storage.location);
-  for (const DataFile& file : context.files.data_files(storage.location))
-    context.files.check_allowed(file.location);
+  std::ignore = context.files.data_files(storage.location);  // It checks where each link leads.
   check_class(storage.serdeInfo.serializationLib);
   check_class(storage.inputFormat);
   check_stored(context, storage.serdeInfo.parameters);

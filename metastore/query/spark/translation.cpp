@@ -332,7 +332,7 @@ class Translator {
   /// Spark's has four places more than its operand.
   std::string mean(const Expr& given, const Texts& in) {
     const auto found = survey_.means.find(given.place.begin);
-    if (found == survey_.means.end() || !survey_.doubt.empty() ||
+    if (found == survey_.means.end() || !survey_.columns || !survey_.doubt.empty() ||
         found->second.kind != Kind::kDecimal)
       return call(given, in);
     const Type& type = found->second;
