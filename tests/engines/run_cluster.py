@@ -36,6 +36,9 @@ SELECT 1 AS id, true AS bo, -128 + 0Y AS wide, 127Y AS ti, 32767S AS si, 9223372
 INSERT INTO every_type (id) VALUES (2);
 INSERT INTO every_type (id, st, db) VALUES (3, '', CAST('NaN' AS DOUBLE)), (4, 'NULL', -0.0D);
 CREATE TABLE old (k INT, s STRING) STORED AS RCFILE;
+CREATE EXTERNAL TABLE logs (k INT, word STRING)
+ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.RegexSerDe'
+WITH SERDEPROPERTIES ('input.regex' = '(.)\\x01(.).*') LOCATION '${hiveconf:small}';
 """
 SMALL = "SELECT * FROM small ORDER BY k"
 LARGE = """SELECT name, count(*), sum(price), avg(price), max(day) FROM large l
@@ -164,6 +167,7 @@ def check_spark_alone(runner, port):
         upper = "org.apache.hadoop.hive.ql.udf.generic.GenericUDFUpper"
         cursor.execute(f"CREATE FUNCTION shout AS '{upper}'")
     for script, expected in [
+        ("SELECT * FROM logs WHERE k = 2", "logs.k\tlogs.word\n2\tt\n"),
         (
             "INSERT INTO source VALUES (1, 'a,b'); SELECT k + 1, shout(s) AS loud FROM source",
             "_c0\tloud\n2\tA,B\n",
@@ -227,7 +231,7 @@ def main():
         with skep_server(work / "skep") as skep, spark.cluster(work, cores=1) as master:
             catalog = ["--uri", skep.uri]
             local = Runner(catalog)
-            local.rows(TABLES)
+            local.rows(f"SET small={work}/skep/warehouse/small; {TABLES}")
             ui_port = free_port()
             more = {"spark.ui.enabled": "true", "spark.ui.port": ui_port}
             # So that a sorted result comes in several files.

@@ -72,6 +72,8 @@ struct WithSpark {
 };
 
 const char* const kAlways = "set hive.execution.engine=spark";
+const char* const kLogs =
+    "create table logs (k int) row format serde 'org.apache.hadoop.hive.serde2.RegexSerDe';";
 const char* const kCount = "select s, count(*) from t group by s";
 
 TEST_CASE("Settings and the size of the input choose the engine") {
@@ -154,21 +156,21 @@ TEST_CASE("What Spark cannot see, or would get wrong, stays here") {
 
 TEST_CASE("What only Spark can run goes there, whatever its size") {
   WithSpark with;
-  with.runner.run("create table rc (k int) stored as rcfile; create temporary table tmp (k int)");
+  with.runner.run(absl::StrCat(kLogs, "create temporary table tmp (k int)"));
   for (const char* statement :
-       {"select * from rc", "select my_function(k) from t", "select tools.f(k) from t",
+       {"select * from logs", "select my_function(k) from t", "select tools.f(k) from t",
         "select transform(k) using 'cat' as (a) from t",
         "from t insert overwrite table answer select transform(s, k) using 'cat' as (a, b)",
         "create table made as select transform(k) using 'cat' as a from t"}) {
     INFO(statement);
     CHECK_THAT(with.place(statement), StartsWith("Runs on Spark, since only Spark can"));
   }
-  CHECK_THAT(with.runner.error("select * from rc, tmp"), ContainsSubstring("is temporary"));
+  CHECK_THAT(with.runner.error("select * from logs, tmp"), ContainsSubstring("is temporary"));
   CHECK_THAT(with.runner.error("select transform(k) using 'cat' from tmp"),
              ContainsSubstring("is temporary"));
-  CHECK_THAT(with.runner.error("select nothing from rc"), ContainsSubstring("no column nothing"));
-  CHECK_THAT(with.runner.error("insert overwrite table rc select 1"), ContainsSubstring("trash"));
-  CHECK_THAT(with.runner.error("set hive.execution.engine=local; select * from rc"),
+  CHECK_THAT(with.runner.error("select nothing from logs"), ContainsSubstring("no column nothing"));
+  CHECK_THAT(with.runner.error("insert overwrite table logs select 1"), ContainsSubstring("trash"));
+  CHECK_THAT(with.runner.error("set hive.execution.engine=local; select * from logs"),
              ContainsSubstring("is not supported"));
   CHECK(with.kept("words").empty());
 }
@@ -241,12 +243,13 @@ TEST_CASE("A cancel ends spark-sql") {
 
 TEST_CASE("Spark is no way out of HiveServer2's confinement") {
   WithSpark with;
+  with.runner.run(kLogs);
   with.runner.run(
-      "create table rc (k int) stored as rcfile;"
       "create table ice (k int) tblproperties ('table_type'='ICEBERG');"
       "create table links (s string) stored as inputformat "
       "'org.apache.hadoop.hive.ql.io.SymlinkTextInputFormat' outputformat 'x';"
-      "create table far (k int) partitioned by (n int) stored as rcfile");
+      "create table far (k int) partitioned by (n int) row format serde "
+      "'org.apache.hadoop.hive.serde2.RegexSerDe'");
   with.runner.run(absl::StrCat("alter table far add partition (n=1) location '",
                                with.spark.location("outside"), "'"));
   Settings settings = with.runner.session().settings();
@@ -256,13 +259,15 @@ TEST_CASE("Spark is no way out of HiveServer2's confinement") {
   query::Session remote(engine, files, with.runner.client(), settings, {.is_remote = true});
   remote.execute(kAlways);
   CHECK_THAT(place_of(remote, kCount), StartsWith("Runs on Spark"));
-  CHECK_THAT(place_of(remote, "select * from rc"), StartsWith("Runs on Spark"));
+  CHECK_THAT(place_of(remote, "select * from logs"), StartsWith("Runs on Spark"));
   for (const char* statement :
-       {"select reflect('java.lang.Math', 'abs', k) from t", "select java_method('a', 'b') from rc",
-        "select transform(k) using 'cat' from t", "select * from text.`/some/file`",
-        "select * from ice", "select * from links", "select * from far where n = 2",
-        "select k from rc window w as (order by reflect('a', 'b'))", "insert into rc values (1)",
-        "alter table t set serdeproperties ('path'='/some/file')", "add jar some.jar",
+       {"select reflect('java.lang.Math', 'abs', k) from t",
+        "select java_method('a', 'b') from logs", "select transform(k) using 'cat' from t",
+        "select * from text.`/some/file`", "select * from ice", "select * from links",
+        "select * from far where n = 2",
+        "select k from logs window w as (order by reflect('a', 'b'))",
+        "insert into logs values (1)", "alter table t set serdeproperties ('path'='/some/file')",
+        "add jar some.jar",
         "alter table t set tblproperties ('spark.sql.sources.provider'='text')"}) {
     INFO(statement);
     CHECK_THROWS_AS(remote.execute(statement), Error);

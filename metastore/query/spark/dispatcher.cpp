@@ -163,7 +163,7 @@ bool SparkDispatcher::insert_through_spark(const ast::Insert& insert) {
   if (context_.files.is_confined() || insert.branches.size() > 1 || !destination.table)
     return false;
   const hms::Table table = context_.catalog.table(*destination.table);
-  if (!is_for_spark_alone(context_, table)) return false;
+  if (!is_written_by_spark_alone(context_, table)) return false;
   if (destination.overwrites && !keeps_history(table)) {
     fail(ErrorKind::kUnsupported, "Overwriting ", full_name(table),
          " is not supported: only Spark ",

@@ -6,6 +6,7 @@
 #include <skep/partition_name.h>
 
 #include <algorithm>
+#include <array>
 
 #include "model/location.h"
 #include "model/parameters.h"
@@ -18,14 +19,23 @@ void keep_first(std::string& reason, std::string_view found) {
   if (reason.empty()) reason = found;
 }
 
+bool skips_lines(const Parameters& properties) {
+  return std::ranges::any_of(std::array{"skip.header.line.count", "skip.footer.line.count"},
+                             [&](const char* key) {
+                               const std::string_view count = parameter(properties, key);
+                               return !count.empty() && count != "0";
+                             });
+}
+
+bool is_rc_file(const hms::Table& table) {
+  return table.sd.inputFormat.ends_with(".RCFileInputFormat");
+}
+
 /// What Spark's readers would pass over, or read in another way.
 std::string_view misread_part(const Layout& layout) {
   const std::string_view format = layout.format->name();
   if (format == "JSON") return "JSON files";
-  for (const char* key : {"skip.header.line.count", "skip.footer.line.count"}) {
-    const std::string_view count = parameter(layout.properties, key);
-    if (!count.empty() && count != "0") return "headers and footers";
-  }
+  if (skips_lines(layout.properties)) return "headers and footers";
   const bool is_by_position = (format == "Parquet" && layout.settings.parquet_by_position) ||
                               (format == "ORC" && layout.settings.orc_by_position) ||
                               is_true(layout.properties, "parquet.column.index.access") ||
@@ -64,14 +74,21 @@ bool has_handler(const hms::Table& table) {
   return table.parameters.contains("storage_handler") && !keeps_history(table);
 }
 
-void refuse_unseen(const hms::Table& table) {
+void refuse_unseen(const hms::Table& table, const TimeZone& zone) {
   const auto refuse = [&](std::string_view what) {
-    fail(ErrorKind::kUnsupported, "Spark cannot read ", full_name(table), ", which ", what);
+    fail(ErrorKind::kUnsupported, "Spark cannot use ", full_name(table), ", which ", what);
   };
   if (is_temporary(table)) refuse("is temporary");
   if (is_transactional(table.parameters)) refuse("is transactional");
   if (has_handler(table)) refuse("has a storage handler");
   if (!table.catName.empty() && table.catName != "hive") refuse("is in another catalog");
+  if (skips_lines(table.parameters)) refuse("has headers or footers");
+  const auto is_timed = [](const hms::FieldSchema& column) {
+    return stored_type(column.type).holds(Kind::kTimestamp);
+  };
+  if (is_rc_file(table) && !zone.name().ends_with("UTC") &&
+      std::ranges::any_of(table.sd.cols, is_timed))
+    refuse("has timestamps in UTC");
   const std::string_view path = parameter(table.sd.serdeInfo.parameters, "path");
   if (!path.empty() && !absl::StrContains(table.sd.location, "__PLACEHOLDER__") &&
       canonical_location(path) != canonical_location(table.sd.location))
@@ -102,6 +119,12 @@ bool is_for_spark_alone(Context& context, const hms::Table& table) {
     if (error.kind() != ErrorKind::kUnsupported) throw;
     return true;
   }
+}
+
+bool is_written_by_spark_alone(Context& context, const hms::Table& table) {
+  // Spark has another hash for buckets.
+  return table.sd.numBuckets <= 0 &&
+         (is_for_spark_alone(context, table) || (is_rc_file(table) && !is_temporary(table)));
 }
 
 void Survey::doubt_about(std::string_view what) {
@@ -164,7 +187,7 @@ void Survey::see_scan(const ScanRequest& request, const TableScan& scan) {
 
 void Survey::see_table(Context& context, const hms::Table& table) {
   if (std::ranges::find(tables, full_name(table), full_name) != tables.end()) return;
-  refuse_unseen(table);
+  refuse_unseen(table, context.environment.zone);
   tables.push_back(table);
   if (is_for_spark_alone(context, table)) {
     need_for("read " + full_name(table));

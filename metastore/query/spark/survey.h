@@ -57,6 +57,8 @@ class Survey final : public PlanObserver {
 
 /// Whether it is a table that Spark can read and Skep cannot.
 bool is_for_spark_alone(Context& context, const hms::Table& table);
+/// The same for writing.
+bool is_written_by_spark_alone(Context& context, const hms::Table& table);
 
 /// Whether its format keeps the files that an overwrite replaces.
 bool keeps_history(const hms::Table& table);
