@@ -27,7 +27,8 @@ constexpr off_t kLastNumber = off_t{1} << 62U;
 FileDescriptor open_private(const std::string& path) {
   FileDescriptor directory(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
   struct stat status{};
-  const bool is_private = ::fstat(directory.get(), &status) == 0 && status.st_uid == ::geteuid() &&
+  const bool is_private = directory.valid() && ::fstat(directory.get(), &status) == 0 &&
+                          status.st_uid == ::geteuid() &&
                           (status.st_mode & (S_IRWXG | S_IRWXO)) == 0;
   return is_private ? std::move(directory) : FileDescriptor(-1);
 }

@@ -34,6 +34,9 @@ Term field_of(const Term& owner, const ast::Expr& expr) {
 }
 
 [[noreturn]] void no_such_column(const ast::Expr& expr, const Relation& input) {
+  if (expr.name == "block__offset__inside__file" || expr.name == "row__id")
+    fail_at(expr.place, ErrorKind::kUnsupported, "the virtual column ", expr.name,
+            " is not supported");
   constexpr size_t kMostShown = 20;
   std::vector<std::string_view> names;
   for (const ScopeColumn& column : input.columns) {
@@ -130,9 +133,6 @@ std::optional<Term> Binder::find_name(const ast::Expr& expr) {
 Term Binder::bind_name(const ast::Expr& expr) {
   if (std::optional<Term> found = find_name(expr)) return *found;
   if (expr.name == "grouping__id" && grouping != nullptr) return grouping->grouping_bits(expr);
-  if (expr.name == "block__offset__inside__file" || expr.name == "row__id")
-    fail_at(expr.place, ErrorKind::kUnsupported, "the virtual column ", expr.name,
-            " is not supported");
   no_such_column(expr, input);
 }
 

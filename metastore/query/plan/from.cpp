@@ -88,6 +88,7 @@ std::string merge_columns(Binder& binder, const ast::From& from, const Relation&
 std::string bucket_sample(Binder& binder, const ast::Sample& sample, const Place& place) {
   const hms::Table& table = binder.input.columns.front().read->table();
   std::vector<ast::Expr> keys;
+  keys.reserve(table.sd.bucketCols.size());
   for (const std::string& name : table.sd.bucketCols)
     keys.push_back({.form = ast::Expr::Form::kName, .place = place, .name = lower_case(name)});
   // The table's own keys count in its own order, whichever the sample gives.

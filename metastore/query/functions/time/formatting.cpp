@@ -39,6 +39,11 @@ Term from_unixtime(const Call& call) {
                       });
 }
 
+std::string_view without_fraction(std::string_view time) {
+  const size_t point = time.find_last_not_of("0123456789");
+  return point != std::string_view::npos && time[point] == '.' ? time.substr(0, point) : time;
+}
+
 Term to_unix_timestamp(const Call& call) {
   call.expect(1, 2);
   if (!call.arguments[0].type.is_text()) {
@@ -48,6 +53,7 @@ Term to_unix_timestamp(const Call& call) {
   return row_function(
       call, Kind::kBigint, {string_argument(call, 0), pattern_argument(call, 1, kTimePattern)},
       [now = call.environment.now](std::string_view text, std::string_view pattern) {
+        if (pattern == kTimePattern) text = without_fraction(text);
         auto time = DatePattern::cached(pattern).parse(text, now);
         if (time) *time /= 1000;
         return time;
