@@ -1,7 +1,8 @@
 #include "caller.h"
 
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
+
+#include <format>
 
 #include "server/local_transport.h"
 
@@ -15,7 +16,7 @@ std::string shown(const Value& value) {
   return absl::StrCat(value);
 }
 
-std::string shown(double value) { return absl::StrFormat("%.15g", value); }
+std::string shown(double value) { return std::format("{:.15g}", value); }
 
 /// Calls `visit` with the arm that is set.
 template <class Union, class Visit>

@@ -31,7 +31,8 @@ class Caller {
 
   template <class Reply, class Request>
   Reply call(void (tcli::TCLIServiceIf::*method)(Reply&, const Request&),
-             std::type_identity_t<Request> request = {}) {
+             const std::type_identity_t<Request>& given = {}) {
+    Request request = given;  // NOLINT(performance-unnecessary-copy-initialization)
     if constexpr (requires { request.sessionHandle; }) request.sessionHandle = opened.sessionHandle;
     Reply reply;
     ((*service).*method)(reply, request);

@@ -241,9 +241,9 @@ TEST_CASE("a statement can be cancelled while it waits, runs or is fetched") {
 TEST_CASE("a query's columns and progress are known while it runs") {
   LocalHiveServer server;
   Caller caller = server.connect();
-  caller.run("CREATE TABLE t AS SELECT 1 AS a");
+  caller.run("CREATE TABLE t AS SELECT i FROM " + numbers(100'000) + " n");
   tcli::TGetOperationStatusReq request;
-  request.operationHandle = caller.submit(endless_query() + ", t");
+  request.operationHandle = caller.submit("SELECT max(a.i + b.i * c.i) AS m FROM t a, t b, t c");
   request.__set_getProgressUpdate(true);
   const tcli::TTableSchema schema =
       caller.ask(&Api::GetResultSetMetadata, request.operationHandle).schema;
@@ -251,7 +251,11 @@ TEST_CASE("a query's columns and progress are known while it runs") {
   const auto status = caller.call(&Api::GetOperationStatus, request);
   CHECK(status.operationState == State::RUNNING_STATE);
   CHECK(status.hasResultSet);
-  CHECK(status.__isset.progressUpdateResponse);
+  REQUIRE(status.__isset.progressUpdateResponse);
+  CHECK(eventually([&] {
+    return caller.call(&Api::GetOperationStatus, request).progressUpdateResponse.status ==
+           tcli::TJobExecutionStatus::IN_PROGRESS;
+  }));
 }
 
 TEST_CASE("a statement times out by its request or by the setting") {
