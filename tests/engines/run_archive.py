@@ -68,6 +68,8 @@ def check_w3(checks, stranger, server):
         SELECT city, count(*) FROM t4 WHERE city = 'beijing' GROUP BY city;"""
     rows = sql(stranger, script, "--uri", server.uri)
     checks.equal("loading and querying", rows, "417\tb\n417\tNULL\nbeijing\t4\n")
+    trash = stranger.run("bin/skep", "trash", XDG_DATA_HOME=server.log.parent)
+    checks.equal("the old files are in the trash", "default.kv_overwritten" in trash, True)
     for kind in ("AVRO", "ORC", "PARQUET"):
         script = f"""
             CREATE TABLE copy STORED AS {kind} AS
