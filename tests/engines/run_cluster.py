@@ -58,7 +58,8 @@ QUERIES = [
     FROM large WHERE k % 997 = 0 ORDER BY k""",
     """WITH top AS (SELECT * FROM priced WHERE k < 30)
     SELECT k, net, sum(net) OVER (ORDER BY k ROWS 2 PRECEDING), lag(k, 1, -1) OVER w,
-    rank() OVER w FROM top WINDOW w AS (PARTITION BY k % 2 ORDER BY net DESC) ORDER BY 1 LIMIT 2, 9""",
+    rank() OVER w FROM top WINDOW w AS (PARTITION BY k % 2 ORDER BY net DESC)
+    ORDER BY 1 LIMIT 2, 9""",
     """SELECT part, count(DISTINCT s) AS n, round(variance(k), 3) FROM large
     WHERE k IN (SELECT k + 5 FROM large WHERE k < 99) GROUP BY part HAVING n > 1
     UNION ALL SELECT name, k, NULL FROM small ORDER BY part""",

@@ -199,6 +199,8 @@ TEST_CASE("Spark's failure is the statement's, and changes nothing") {
       {"echo 'WARN [main] x' >&2; echo '[NO_ROOM] Disk full. SQLSTATE: 58030' >&2; exit 1",
        "Spark failed: [NO_ROOM] Disk full."},
       {"echo 'java.io.IOException: gone\n\tat a.b(C.java)' >&2; exit 1", "Spark failed: gone"},
+      {"echo '[TWICE] a.b.SparkException: [TWICE] Once.' >&2; exit 1",
+       "Spark failed: [TWICE] Once."},
       {"kill -9 $$", "Spark failed: it gave no reason"},
       {"exit 0", "Spark's result is not in"},
   }));

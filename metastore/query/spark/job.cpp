@@ -80,8 +80,10 @@ void run_job(Context& context, const std::string& statement, bool reads_timestam
 void raise_report(std::string_view report) {
   if (absl::StrContains(report, kOtherZone))
     fail(ErrorKind::kUnsupported, "Spark's ", kOtherZone, " than this session");
-  // Most of Spark's errors have a class in brackets, and later an SQL state.
-  static const RE2 kClassed(R"((\[[A-Z_]{5,}[A-Z_.\d]*\] [^\n]*))", RE2::Latin1);
+  // Most of Spark's errors have a class in brackets, and later an SQL state. Its Thrift server
+  // gives the class twice.
+  static const RE2 kClassed(R"((?:\[[\w.]+\] [\w.]+: )?(\[[A-Z_]{5,}[A-Z_.\d]*\] [^\n]*))",
+                            RE2::Latin1);
   static const RE2 kThrown(R"((?:Exception|Error): ([^\n]+))", RE2::Latin1);
   static const RE2 kLast(R"(([^\n]+)\s*$)", RE2::Latin1);
   static const RE2 kRefused(

@@ -151,7 +151,8 @@ std::string properties_for(const Settings& settings) {
 
 std::string end_of(const std::string& log) {
   std::ifstream file(log, std::ios::ate);
-  file.seekg(std::max<std::streamoff>(0, std::streamoff(file.tellg()) - kMostReportBytes));
+  file.seekg(
+      std::max<std::streamoff>(0, static_cast<std::streamoff>(file.tellg()) - kMostReportBytes));
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
