@@ -42,6 +42,20 @@ Strings little_memory(const Sandbox& sandbox) {
 
 }  // namespace
 
+TEST_CASE("running out of memory names the setting") {
+  const Sandbox sandbox;
+  Runner r(little_memory(sandbox));
+  r.run(big_view());
+  for (const char* sql :
+       {"SELECT repeat(text, 2000) FROM big",
+        "SELECT length(max(t)) FROM (SELECT concat_ws('', collect_list(text)) t FROM big) a"}) {
+    const std::string error = r.error(sql);
+    CAPTURE(sql, error);
+    CHECK(error.starts_with("Out of memory"));
+    CHECK(error.find("skep.sql.memory") != std::string::npos);
+  }
+}
+
 TEST_CASE("a sort, a join and a group-by that outgrow their memory spill") {
   const std::string sql = GENERATE(
       as<std::string>(),

@@ -3,6 +3,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "query/runner.h"
+#include "query/session/session.h"
 
 namespace skep::test {
 
@@ -21,6 +22,24 @@ TEST_CASE("CONCATENATE keeps lines of text as they are") {
   const Strings files = r.sandbox.files("warehouse/t");
   REQUIRE(files.size() == 1);
   CHECK(read_file(r.sandbox.path("warehouse/t") / files[0]) == lines + lines);
+}
+
+TEST_CASE("overwritten files that the trash could not take expire at a later write") {
+  Runner r;
+  for (const std::string end : {"until-1-a", "until-99999999999-b", "1-c"})
+    r.sandbox.write("out/.skep-overwritten-" + end + "/old");
+  r.run("INSERT OVERWRITE DIRECTORY '" + r.sandbox.path("out/new").string() + "' SELECT 1");
+  CHECK(r.sandbox.files("out") == Strings{".skep-overwritten-1-c/old",
+                                          ".skep-overwritten-until-99999999999-b/old",
+                                          "new/000000_0"});
+}
+
+TEST_CASE("a reader whose files are replaced is told so") {
+  Runner r;
+  r.run("CREATE TABLE t AS SELECT 1 n");
+  const query::Result open = r.session().execute("SELECT * FROM t");
+  r.run("DROP TABLE t");
+  CHECK_THROWS_WITH(open.rows->next(), ContainsSubstring("overwritten or dropped"));
 }
 
 TEST_CASE("CONCATENATE refuses a partition whose files may have newer columns") {

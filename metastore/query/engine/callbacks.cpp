@@ -150,6 +150,14 @@ void Signals::remember(const Error& error) {
 
 void Signals::raise(std::string_view message) const {
   check_cancelled();
+  // The second form is DuckDB's exception on its way through a callback. Both advise DuckDB's own
+  // settings.
+  if (message.starts_with("Out of Memory Error") ||
+      absl::StrContains(message, R"({"exception_type":"Out of Memory")")) {
+    fail(ErrorKind::kFailed,
+         "Out of memory: what cannot spill to disk does not fit in skep.sql.memory; raise that, or "
+         "lower skep.sql.threads");
+  }
   const std::scoped_lock lock(mutex_);
   if (latest_ && absl::StrContains(message, latest_->what())) throw Error(*latest_);
   // The lines after the first quote SQL that the user did not write.

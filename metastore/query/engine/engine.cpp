@@ -31,6 +31,7 @@ class StreamedRows : public Rows {
   }
 
   void start(const std::string& sql) {
+    limit_read_ahead();
     duckdb_prepared_statement prepared = nullptr;
     const duckdb_state parsed = duckdb_prepare(connection_.get(), sql.c_str(), &prepared);
     statement_.reset(prepared);
@@ -68,6 +69,19 @@ class StreamedRows : public Rows {
   }
 
  private:
+  /// DuckDB counts sixteen bytes for a string of any length, so it would compute 60,000 rows ahead
+  /// of the reader however wide they are.
+  void limit_read_ahead() {
+    const auto has_any_length = [](const Field& field) {
+      return field.type.is_text() || field.type.kind == Kind::kBinary || !field.type.is_primitive();
+    };
+    if (std::ranges::none_of(fields(), has_any_length)) return;
+    const std::string sql =
+        absl::StrCat("SET streaming_buffer_size = '", kBatchRows * 16 * fields().size(), "B'");
+    if (duckdb_query(connection_.get(), sql.c_str(), nullptr) != DuckDBSuccess)
+      fail(ErrorKind::kFailed, "DuckDB refused ", sql);
+  }
+
   SharedConnection connection_;
   std::shared_ptr<Signals> signals_;
   Owned<duckdb_prepared_statement, duckdb_destroy_prepare> statement_;

@@ -181,7 +181,14 @@ std::vector<std::string> Files::subdirectories(const std::string& location) cons
 }
 
 std::shared_ptr<InputFile> Files::open(const DataFile& file) const {
-  return std::make_shared<NamedInput>(storage_->reach(file.location), file.size);
+  try {
+    return std::make_shared<NamedInput>(storage_->reach(file.location), file.size);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kFailed || type_of(file.location) != Type::kMissing) throw;
+    fail(ErrorKind::kFailed, file.location,
+         " has gone since the statement began, perhaps because its table was overwritten or "
+         "dropped; run the statement again");
+  }
 }
 
 std::unique_ptr<OutputFile> Files::create(const std::string& location) const {

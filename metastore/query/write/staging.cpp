@@ -2,12 +2,15 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
 
 #include <algorithm>
 #include <array>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "model/location.h"
 #include "model/parameters.h"
 #include "query/context/storage.h"
@@ -19,6 +22,8 @@ namespace skep::query {
 namespace {
 
 constexpr std::string_view kPrefix = ".skep-staging-";
+/// Then the second at which it expires, and an id.
+constexpr std::string_view kKeptPrefix = ".skep-overwritten-until-";
 constexpr std::string_view kContents = "files";
 /// Its lines are an `Owner`.
 constexpr std::string_view kOwnerFile = "owner";
@@ -78,12 +83,20 @@ void move_to_trash(Context& context, const std::string& staging) {
   } catch (const Error& error) {
     if (error.kind() == ErrorKind::kUnreachable || error.kind() == ErrorKind::kOutcomeUnknown)
       throw;
-    cause = error.what();
+    cause = error.kind() == ErrorKind::kForbidden ? "that takes the right to create a table there"
+                                                  : error.what();
   }
-  const std::string kept =
-      absl::StrCat(staging.substr(0, staging.rfind(kPrefix)), ".skep-overwritten-", id_of(staging));
+  const std::int64_t expiry = (now_millis() + context.settings.trash_retention.count()) / 1000;
+  const std::string kept = absl::StrCat(staging.substr(0, staging.rfind(kPrefix)), kKeptPrefix,
+                                        expiry, "-", id_of(staging));
   warehouse.move(contents, kept, [] {});
   context.notify(absl::StrCat("The old files are in ", kept, " and not in the trash: ", cause));
+}
+
+bool has_expired(std::string_view name) {
+  if (!absl::ConsumePrefix(&name, kKeptPrefix)) return false;
+  const auto expiry = parse_integer(name.substr(0, name.find('-')));
+  return expiry && *expiry <= now_millis() / 1000;
 }
 
 void clear(Context& context, const std::string& staging, bool holds_old_files) {
@@ -162,9 +175,11 @@ void Staging::set_holds_old_files(bool holds) {
 
 void Staging::clear_dead_ones(const std::string& home) {
   for (const FileSystem::Entry& entry : context_.files.entries(home)) {
-    if (!entry.name.starts_with(kPrefix)) continue;
+    if (!entry.name.starts_with(".skep-")) continue;
+    const std::string location = child_location(home, entry.name);
     try {
-      clear_if_dead(context_, child_location(home, entry.name));
+      if (entry.name.starts_with(kPrefix)) clear_if_dead(context_, location);
+      if (has_expired(entry.name)) context_.files.remove(location);
     } catch (const Error& error) {
       log::warning(absl::StrCat("what an earlier write left stays: ", error.what()));
     }
