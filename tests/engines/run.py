@@ -20,14 +20,31 @@ from tally import finish, run
 
 HERE = Path(__file__).parent
 SPARKS_ROUND = ["rounds", "--client", "2.3.10"]
+# These start their own Skep and peers.
+ON_THEIR_OWN = [
+    ("Import and export", "run_migration.py"),
+    ("HiveServer2", "run_hiveserver2.py", "--all"),
+    ("HiveServer2's logins", "run_hiveserver2_logins.py"),
+    ("A Spark cluster", "run_cluster.py"),
+    ("File formats", "run_formats.py"),
+    ("HBase tables", "run_hbase.py"),
+    ("MongoDB tables", "run_mongo.py"),
+    ("TLS and logins", "run_security.py"),
+    ("The archive", "run_archive.py"),
+    ("The web page", "run_page.py"),
+]
+
+
+def alone(name, *arguments):
+    return [sys.executable, HERE / name, *arguments]
 
 
 def script(name, uri, *arguments):
-    return [sys.executable, HERE / name, "--uri", uri, *arguments]
+    return alone(name, "--uri", uri, *arguments)
 
 
 def hive_clients(*arguments):
-    return [sys.executable, HERE / "run_hive_clients.py", *arguments]
+    return alone("run_hive_clients.py", *arguments)
 
 
 def spark(server):
@@ -44,8 +61,8 @@ def engines(work):
 
 
 def from_maven():
-    yield run("Hive's own client tests", [sys.executable, HERE / "run_hive_tests.py"])
-    yield run("Random expressions", [sys.executable, HERE / "run_expressions.py"])
+    yield run("Hive's own client tests", alone("run_hive_tests.py"))
+    yield run("Random expressions", alone("run_expressions.py"))
     for part in run_hive_clients.PARTS:
         yield run(f"Hive's clients: {part}", hive_clients(part))
     # This shows that the round expects what Hive does.
@@ -65,10 +82,6 @@ def real_metastores(work):
                 yield run(f"The C++ client on Hive {version}", script("run_client.py", server.uri))
 
 
-def migration():
-    yield run("Import and export", [sys.executable, HERE / "run_migration.py"])
-
-
 def client_library(work):
     with skep_server(work / "for-client") as skep:
         yield run("The C++ client", script("run_client.py", skep.uri))
@@ -82,7 +95,7 @@ def main():
     arguments = parser.parse_args()
     if arguments.all and PRIVATE not in os.environ:
         # It needs a namespace with several users, which cannot be made inside ours.
-        storage = run("S3 and HDFS", [sys.executable, HERE / "run_storage.py"])
+        storage = run("S3 and HDFS", alone("run_storage.py"))
         sys.argv += ["--so-far", *map(str, storage)]
     if arguments.all:
         run_expressions.fetch()
@@ -98,22 +111,10 @@ def main():
         tallies = [arguments.so_far, *engines(Path(work))]
         if arguments.all:
             tallies += [*from_maven(), *real_metastores(Path(work)), *client_library(Path(work))]
-            tallies += migration()
-            tallies.append(
-                run("HiveServer2", [sys.executable, HERE / "run_hiveserver2.py", "--all"])
-            )
-            tallies.append(run("A Spark cluster", [sys.executable, HERE / "run_cluster.py"]))
-            tallies.append(run("File formats", [sys.executable, HERE / "run_formats.py"]))
-            tallies.append(run("HBase tables", [sys.executable, HERE / "run_hbase.py"]))
-            tallies.append(run("MongoDB tables", [sys.executable, HERE / "run_mongo.py"]))
-            tallies.append(run("TLS and logins", [sys.executable, HERE / "run_security.py"]))
-            tallies.append(run("The archive", [sys.executable, HERE / "run_archive.py"]))
-            logins = [sys.executable, HERE / "run_hiveserver2_logins.py"]
-            tallies.append(run("HiveServer2's logins", logins))
-            tallies.append(run("The web page", [sys.executable, HERE / "run_page.py"]))
+            tallies += [run(title, alone(*words)) for title, *words in ON_THEIR_OWN]
         else:
             tallies.append(run("Hive's 2.3.10 client", hive_clients(*SPARKS_ROUND)))
-            tallies.append(run("HiveServer2", [sys.executable, HERE / "run_hiveserver2.py"]))
+            tallies.append(run("HiveServer2", alone("run_hiveserver2.py")))
     return finish(tallies)
 
 
