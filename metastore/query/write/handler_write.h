@@ -23,8 +23,10 @@ struct HandlerInsert {
   std::vector<Slot> slots;
 };
 
-/// No branch sees the rows that it, or another, writes.
-void insert_through_handlers(Context& context, std::span<const HandlerInsert> inserts);
+/// No branch sees the rows that it, or another, writes. `commit_files` ends the statement's other
+/// branches. Any failure after rows have been sent is `kOutcomeUnknown`, and says so.
+void insert_through_handlers(Context& context, std::span<const HandlerInsert> inserts,
+                             const std::function<void()>& commit_files);
 
 /// Makes what the table needs on its server, and then calls `store` to put it in the catalog. If
 /// that is refused, what was made is removed.

@@ -214,8 +214,10 @@ class Insertion {
   void run() {
     for (const auto& step : work_) step();
     if (!handler_inserts_.empty()) locks_.confirm();
-    insert_through_handlers(context_, handler_inserts_);
-    commit(context_, publication_, locks_, writes_, directories_);
+    insert_through_handlers(context_, handler_inserts_, [this] {
+      if (!writes_.empty() || !directories_.empty())
+        commit(context_, publication_, locks_, writes_, directories_);
+    });
   }
 
  private:
