@@ -62,7 +62,9 @@ Failure Failure::current() {
   } catch (const Failure& failure) {
     return failure;
   } catch (const Error& error) {
-    return classified(error);
+    Failure failure = classified(error);
+    failure.may_have_written_ = error.kind() == ErrorKind::kOutcomeUnknown;
+    return failure;
   } catch (const std::exception& error) {
     return while_running(error.what());
   }
@@ -71,6 +73,10 @@ Failure Failure::current() {
 Failure Failure::cancelled() { return {"The statement was cancelled", "HY008"}; }
 
 Failure Failure::timed_out() { return {"The statement timed out", "HYT00"}; }
+
+Failure Failure::after_timeout() const {
+  return {absl::StrCat(timed_out().what(), ": ", what()), state_, code_};
+}
 
 Failure Failure::invalid_handle(std::string_view kind) {
   return {absl::StrCat("Invalid ", kind, "Handle: it has been closed, has expired or is not yours"),

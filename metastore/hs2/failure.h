@@ -22,6 +22,11 @@ class Failure : public std::runtime_error {
   /// `kind` is `Session` or `Operation`.
   static Failure invalid_handle(std::string_view kind);
 
+  /// Whether the statement may have changed something all the same, which a cancel must not hide.
+  [[nodiscard]] bool may_have_written() const { return may_have_written_; }
+  /// The same, as the result of a timeout.
+  [[nodiscard]] Failure after_timeout() const;
+
   [[nodiscard]] tcli::TStatus status() const;
 
   /// Into any reply that has these three fields.
@@ -35,6 +40,7 @@ class Failure : public std::runtime_error {
  private:
   std::string_view state_;
   std::int32_t code_;
+  bool may_have_written_ = false;
 };
 
 }  // namespace skep::hs2

@@ -71,7 +71,8 @@ std::shared_ptr<Cursor> Operation::produce() {
 
 void Operation::end(std::shared_ptr<Cursor> cursor, std::optional<Failure> failure) {
   const std::scoped_lock lock(mutex_);
-  is_cancelled_ = stopping_.stop_requested() && (cursor || failure);
+  is_cancelled_ =
+      stopping_.stop_requested() && (cursor || (failure && !failure->may_have_written()));
   cursor_ = std::move(cursor);
   failure_ = std::move(failure);
   ended_at_ = now_millis();
@@ -120,7 +121,7 @@ tcli::TOperationState::type Operation::state() const {
 }
 
 std::optional<Failure> Operation::failure() const {
-  if (!is_cancelled_) return failure_;
+  if (!is_cancelled_) return failure_ && is_late_ ? failure_->after_timeout() : failure_;
   return is_late_ ? Failure::timed_out() : Failure::cancelled();
 }
 

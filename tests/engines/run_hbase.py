@@ -311,6 +311,15 @@ def gateways(s):
         relay.mend()
         relay.cut_after(1, b"mutateRowsTs")
         s.refuses("INSERT INTO kv VALUES ('a', '2')", "may have been made", address)
+        relay.mend()
+        relay.hold_after(1, b"mutateRowsTs")
+        command = s.command("INSERT INTO kv VALUES ('a', '3')", address)
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as waiting:
+            relay.is_cut.wait(60)
+            waiting.send_signal(signal.SIGINT)
+            messages = waiting.communicate(timeout=60)[1]
+        relay.mend()
+        s.equal(f"a cancelled put is in doubt: {messages}", "may have been made" in messages, True)
 
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"127.0.0.1:{silent.getsockname()[1]}"

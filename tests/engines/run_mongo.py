@@ -14,11 +14,13 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from bson import Binary, Decimal128, Int64, ObjectId, Timestamp
+from pyhive import hive
 
 from checks import Checks
 from peers.mongodb import ESCAPED_PASSWORD, mongodb_server
 from peers.processes import enter_private_network
-from peers.skep import PROGRAM, skep_server
+from peers.relay import Relay
+from peers.skep import PROGRAM, hiveserver2, skep_server
 from run_spark import start_spark
 
 HANDLER = "STORED BY 'com.mongodb.hadoop.hive.MongoStorageHandler'"
@@ -316,6 +318,18 @@ def check_inserts(t):
                      INSERT INTO seen SELECT count(*) WHERE s = 'new';
            SELECT n, count(*) FROM seen, sink WHERE s = 'new' GROUP BY n"""
     t.equal("a branch does not see another's rows", t.rows(both), ["1\t2"])
+    t.refuses(
+        "FROM ids INSERT INTO points SELECT id + 10, 0, 0 INSERT INTO sink SELECT id, 'taken'",
+        "The rows for default.points were written",
+    )
+    t.refuses(
+        t.table("twice", mapping='{"id":"_id"}', kind="") + " AS SELECT 1 id FROM ids", "E11000"
+    )
+    t.equal(
+        "a refused CREATE TABLE AS leaves its collection",
+        "twice" in t.db.list_collection_names(),
+        False,
+    )
     failing = " AS SELECT assert_true(id < 0) IS NULL AS b FROM sink"
     t.refuses(t.table("failed", kind="") + failing, "ASSERT_TRUE")
     left = (t.rows("SHOW TABLES 'failed'"), "failed" in t.db.list_collection_names())
@@ -366,6 +380,70 @@ def check_failures(t):
         os.kill(t.mongo.pid, signal.SIGCONT)
 
 
+def outcome(connection, statement):
+    """The message of its failure, or `done`."""
+    try:
+        connection.cursor().execute(statement)
+    except hive.OperationalError as error:
+        return error.args[0].status.errorMessage
+    return "done"
+
+
+def check_owners(t, ann, bob):
+    outcome(ann, t.table("anns", "a int", kind=""))
+    t.equal("the owner inserts", outcome(ann, "INSERT INTO anns VALUES (1)"), "done")
+    outcome(bob, "CREATE TABLE alike LIKE anns")
+    outcome(bob, "INSERT INTO alike VALUES (2)")
+    # Once the counts are forgotten, the catalog is asked for a change that changes nothing.
+    for verb in ("INTO", "INTO", "OVERWRITE TABLE"):
+        said = outcome(bob, f"INSERT {verb} anns VALUES (2)")
+        t.equal(f"another user's INSERT {verb}", "Permission denied" in said or said, True)
+    t.equal("only the owner's rows", t.db.anns.distinct("a"), [1])
+
+    path = t.scratch / "mongo.properties"
+    path.write_text(f"mongo.uri={t.mongo.uri('anns')}")
+    create = f"CREATE EXTERNAL TABLE filed (a int) {HANDLER} TBLPROPERTIES "
+    create += f"('mongo.properties.path' = '{path}')"
+    said = outcome(bob, create)
+    t.equal("a file of properties", "not allowed over HiveServer2" in said or said, True)
+    t.equal("skep sql reads the file", t.rows(f"{create}; SELECT * FROM filed"), ["1"])
+
+
+def check_timeouts(t, ann):
+    outcome(ann, t.table("late", "a int"))
+    outcome(ann, "SET hive.query.timeout.seconds=2")
+    os.kill(t.mongo.pid, signal.SIGSTOP)
+    try:
+        said = outcome(ann, "INSERT INTO late VALUES (1)")
+    finally:
+        os.kill(t.mongo.pid, signal.SIGCONT)
+    t.equal("a timeout before anything is sent", said, "The statement timed out")
+
+    with Relay(t.mongo.port) as relay:
+        uri = t.mongo.uri("late").replace(f":{t.mongo.port}/", f":{relay.port}/")
+        outcome(ann, t.table("relayed", "a int", uri=uri))
+        relay.hold_after(1, b"documents")
+        said = outcome(ann, "INSERT INTO relayed VALUES (2)")
+        relay.mend()
+    told = "timed out" in said and "up to 1 more may have been" in said
+    t.equal("a timeout after that", told or said, True)
+    t.equal("only the row that was told of arrives", t.db.late.distinct("a"), [2])
+
+
+def check_hiveserver2(t):
+    users = t.scratch / "users"
+    for name in ("ann", "bob"):
+        subprocess.run([PROGRAM, "passwd", users, name], input=b"a password", check=True)
+    login = {"auth": "CUSTOM", "password": "a password"}
+    with (
+        hiveserver2(t.scratch / "hs2", f"skep.hiveserver2.password.file={users}") as server,
+        hive.connect("127.0.0.1", server.port, username="ann", **login) as ann,
+        hive.connect("127.0.0.1", server.port, username="bob", **login) as bob,
+    ):
+        check_owners(t, ann, bob)
+        check_timeouts(t, ann)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000, help="how many to copy")
@@ -381,7 +459,7 @@ def main():
         check_copy(trial, arguments.rows)
         for check in (
             *(check_pushdown, check_mixed_types, check_types, check_nested),
-            *(check_inserts, check_drops, check_failures),
+            *(check_inserts, check_drops, check_failures, check_hiveserver2),
         ):
             try:
                 check(trial)

@@ -17,6 +17,7 @@ class Relay(socketserver.ThreadingTCPServer):
         super().__init__(("127.0.0.1", 0), None)
         self.port, self.target_port = self.server_address[1], target_port
         self.is_cut = threading.Event()
+        self.may_end = threading.Event()
         self.mend()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -24,7 +25,13 @@ class Relay(socketserver.ThreadingTCPServer):
         """The server still gets the last of so many requests that hold `marker`. Then all ends."""
         self.left, self.marker = count, marker
 
+    def hold_after(self, count, marker):
+        """The same, but its client hears nothing, not even of the end, until `mend`."""
+        self.may_end.clear()
+        self.cut_after(count, marker)
+
     def mend(self):
+        self.may_end.set()
         self.left, self.marker = 0, None
         self.is_cut.clear()
 
@@ -42,6 +49,7 @@ class Relay(socketserver.ThreadingTCPServer):
                     if self.left <= 0:
                         server.recv(1)
                         self.is_cut.set()
+                        self.may_end.wait()
                         return
 
     def __exit__(self, *_error):

@@ -7,6 +7,7 @@
 
 #include "base/masking.h"
 #include "query/engine/rows.h"
+#include "query/handlers/definition.h"
 #include "query/handlers/mongo/decoder.h"
 #include "query/handlers/mongo/encoder.h"
 #include "query/handlers/mongo/filter.h"
@@ -94,7 +95,7 @@ TEST_CASE("what a MongoDB table cannot do is refused by name") {
   CHECK(r.error("ALTER TABLE m ADD COLUMNS (c INT); DROP TABLE m") == "no error");
 }
 
-TEST_CASE("a MongoDB table's address can be in a file, which HiveServer2 must be allowed to read") {
+TEST_CASE("a MongoDB table's address can be in a file, but not over HiveServer2") {
   Runner r;
   r.sandbox.write("mongo.properties", "# Ours\nmongo.uri = mongodb\\://127.0.0.1:1/db.c\n");
   const std::string create = absl::StrCat(
@@ -102,8 +103,21 @@ TEST_CASE("a MongoDB table's address can be in a file, which HiveServer2 must be
       "TBLPROPERTIES ('mongo.properties.path' = '",
       r.sandbox.location("mongo.properties"), "')");
   CHECK(r.error(create) == "no error");
-  CHECK_THAT(Runner({"skep.hiveserver2.local.roots=@/open"}, Seat::kRemote).error(create),
-             ContainsSubstring("Permission denied"));
+  CHECK_THAT(Runner({}, Seat::kRemote).error(create),
+             ContainsSubstring("not allowed over HiveServer2"));
+}
+
+TEST_CASE("a handler's table is external by its type or its parameter, and its own come first") {
+  hms::Table table;
+  table.tableType = table_type::kManaged;
+  CHECK_FALSE(query::has_external_rows(table));
+  table.parameters = {{"EXTERNAL", "TRUE"}};
+  CHECK(query::has_external_rows(table));
+  table.tableType = table_type::kExternal;
+  table.parameters = {{"a", "table"}};
+  CHECK(query::has_external_rows(table));
+  table.sd.serdeInfo.parameters = {{"a", "serde"}, {"b", "serde"}};
+  CHECK(query::handler_properties(table) == Parameters{{"a", "table"}, {"b", "serde"}});
 }
 
 TEST_CASE("over HiveServer2 a MongoDB table cannot use the server's files, sockets or identity") {

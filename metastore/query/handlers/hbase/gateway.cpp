@@ -170,13 +170,22 @@ void Gateway::connect() {
     fail(ErrorKind::kUnreachable, "Cannot reach HBase's gateway at ", endpoint_->address.uri, ": ",
          error.what());
   }
+  remote_.execution->check_cancelled();  // Connecting may have taken long.
 }
 
 void Gateway::explain_failure(bool changes) {
   connection_.reset();
   const std::string& uri = endpoint_->address.uri;
   const std::string failed = absl::StrCat("A call on ", name(), " failed: ");
+  const auto doubt_change = [&](const std::exception& cause) {
+    if (!changes) return;
+    fail(ErrorKind::kOutcomeUnknown, "A change to ", name(), " got no answer, and may have been ",
+         "made, or may yet be: ", cause.what());
+  };
   try {
+    throw;
+  } catch (const Error& cancellation) {
+    doubt_change(cancellation);
     throw;
   } catch (const hbase_wire::Refusal& refusal) {
     fail(ErrorKind::kFailed, failed, cause_of(refusal.message));
@@ -190,10 +199,7 @@ void Gateway::explain_failure(bool changes) {
     fail(ErrorKind::kUnsupported, "The server at ", uri, " is not the gateway that `hbase thrift` ",
          "starts. That of `hbase thrift2` is not supported");
   } catch (const apache::thrift::TException& error) {
-    if (changes) {
-      fail(ErrorKind::kOutcomeUnknown, "A change to ", name(), " got no answer, and may have been ",
-           "made: ", error.what());
-    }
+    doubt_change(error);
     fail(ErrorKind::kUnreachable, "No answer from HBase's gateway at ", uri, ": ", error.what(),
          ". If it is running, check that ", kGatewayKey, " has its options, as in ", uri,
          "?transport=framed&protocol=compact, and that it uses neither HTTP nor Kerberos");

@@ -1,6 +1,7 @@
 #include "base/digest.h"
 #include "base/error.h"
 #include "query/formats/format.h"
+#include "query/handlers/definition.h"
 #include "query/handlers/handler.h"
 #include "query/handlers/hbase/decoder.h"
 #include "query/handlers/hbase/scan.h"
@@ -12,9 +13,8 @@ namespace {
 constexpr size_t kMarkDigits = 12;
 
 std::shared_ptr<const Mapping> mapping_of(const hms::Table& table, const Files& files) {
-  Parameters properties = table.parameters;
-  properties.insert(table.sd.serdeInfo.parameters.begin(), table.sd.serdeInfo.parameters.end());
-  auto mapping = std::make_shared<Mapping>(columns_of(table, table.sd, files), properties);
+  auto mapping =
+      std::make_shared<Mapping>(columns_of(table, table.sd, files), handler_properties(table));
   // This refuses what could not be read, such as a type that is nested too deeply.
   for (const Place& place : mapping->places) const Decoder trial(place.value, mapping->properties);
   return mapping;
@@ -34,7 +34,7 @@ class HBaseHandler final : public Handler {
       : notify_(context.notify),
         mapping_(mapping_of(table, context.files)),
         remote_(remote_of(context, table, mapping_->properties)),
-        is_external_(is_external(table.parameters) || table.tableType == table_type::kExternal),
+        is_external_(has_external_rows(table)),
         mark_("skep_" + digest(table.dbName + '.' + table.tableName).substr(0, kMarkDigits)) {}
 
   void create() override {

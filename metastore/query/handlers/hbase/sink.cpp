@@ -111,7 +111,7 @@ class PutSink final : public RowSink {
     try {
       spool_.send(gateway_);
     } catch (const Error& error) {
-      fail(error.kind(), error.what(), ". Any rows that HBase took before this stay");
+      fail(ErrorKind::kOutcomeUnknown, error.what(), ". Any rows that HBase took before this stay");
     }
   }
 

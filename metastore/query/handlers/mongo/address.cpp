@@ -15,6 +15,7 @@
 
 #include "base/error.h"
 #include "query/formats/byte_stream.h"
+#include "query/handlers/definition.h"
 
 namespace skep::query::mongo {
 namespace {
@@ -50,9 +51,13 @@ std::string unescaped(std::string_view text) {
 
 void add_file(const Files& files, std::string_view path, Parameters& properties) {
   constexpr std::int64_t kMostBytes = 1 << 20;
-  const std::string location = files.qualify(path);
-  files.check_allowed(location);
-  const std::vector<DataFile> found = files.data_files(location);
+  if (files.is_confined()) {
+    fail(ErrorKind::kForbidden, kFileKey,
+         " is not allowed over HiveServer2, where every user could name the file and use its "
+         "password. Give the table a ",
+         kUriKey, " instead, whose password is never shown");
+  }
+  const std::vector<DataFile> found = files.data_files(files.qualify(path));
   if (found.size() != 1 || found[0].size == 0 || found[0].size > kMostBytes)
     fail(ErrorKind::kInvalidInput, "There is no file of properties at the ", kFileKey);
   const std::string text =
@@ -72,7 +77,7 @@ void add_file(const Files& files, std::string_view path, Parameters& properties)
 }
 
 /// Over HiveServer2, a table must not borrow the server's own files, sockets or identity.
-void check_confined(const mongoc_uri_t* uri) {
+void check_borrows_nothing_local(const mongoc_uri_t* uri) {
   const auto refuse = [](std::string_view what) {
     fail(ErrorKind::kForbidden, kUriKey, " may not have ", what, " over HiveServer2");
   };
@@ -109,8 +114,7 @@ std::string hosts_of(const mongoc_uri_t* uri) {
 }  // namespace
 
 Parameters properties_of(const Context& context, const hms::Table& table) {
-  Parameters properties = table.parameters;
-  properties.insert(table.sd.serdeInfo.parameters.begin(), table.sd.serdeInfo.parameters.end());
+  Parameters properties = handler_properties(table);
   if (properties.contains(kFileKey)) add_file(context.files, properties.at(kFileKey), properties);
   return properties;
 }
@@ -139,7 +143,7 @@ Address address_of(const Context& context, const Parameters& properties) {
          " is not of the form mongodb://[name:password@]host[:port]/database.collection[?options]"
          ", with valid options and with special characters written as %XX");
   }
-  if (context.files.is_confined()) check_confined(uri.get());
+  if (context.files.is_confined()) check_borrows_nothing_local(uri.get());
   limit_waits(uri.get(), context.settings.handler_timeout);
   return {uri, mongoc_uri_get_database(uri.get()), std::move(collection),
           "MongoDB at " + hosts_of(uri.get())};

@@ -2,6 +2,7 @@
 
 #include <absl/strings/escaping.h>
 
+#include <atomic>
 #include <chrono>
 #include <future>
 #include <thread>
@@ -87,6 +88,26 @@ class Collection::Link {
     return documents;
   }
 
+  /// Connects and logs in, if that is still to do.
+  void ping() {
+    Reply reply;
+    run({"ping", long_value(1)}, reply);
+  }
+
+  /// Before `insert`, on the statement's thread, which may give up before the other has begun.
+  void expect_answer_for(size_t documents) { unanswered_ = documents; }
+
+  /// Thread-safe. Throws `error` with what became of the documents, unless none can have gone in.
+  void raise_if_written(const Error& error) const {
+    const size_t unanswered = unanswered_;  // First, as `insert` sets it last.
+    const std::int64_t inserted = inserted_;
+    if (unanswered == 0 && inserted == 0) return;
+    fail(ErrorKind::kOutcomeUnknown, error.what(), "; at least ", inserted, " row(s) were inserted",
+         unanswered == 0
+             ? ""
+             : absl::StrCat(", and up to ", unanswered, " more may have been, or may yet be"));
+  }
+
   void insert(const DocumentRun& documents) {
     const Held<mongoc_write_concern_t> concern(
         mongoc_write_concern_copy(mongoc_collection_get_write_concern(collection())),
@@ -110,8 +131,9 @@ class Collection::Link {
     }
     const bool is_done = mongoc_bulk_operation_execute(bulk.get(), &reply.bson, &reply.error) != 0;
     if (const auto count = reply.find("nInserted")) inserted_ += bson_iter_as_int64(&*count);
-    if (!is_done)
-      raise(reply.error, absl::StrCat("; at least ", inserted_, " row(s) were inserted"));
+    // A refused document ends the run. Any other failure leaves its rest in doubt.
+    if (is_done || reply.find("writeErrors.0")) unanswered_ = 0;
+    if (!is_done) raise(reply.error);
   }
 
  private:
@@ -141,18 +163,19 @@ class Collection::Link {
       raise(reply.error);
   }
 
-  [[noreturn]] void raise(const bson_error_t& error, std::string_view outcome = "") const {
+  [[noreturn]] void raise(const bson_error_t& error) const {
     const std::string cause = printable(masked_text(&error.message[0]));
     if (error.domain == MONGOC_ERROR_SERVER_SELECTION || error.domain == MONGOC_ERROR_STREAM) {
       fail(ErrorKind::kFailed, address_.server,
-           " cannot be reached, or did not answer within skep.handler.timeout: ", cause, outcome);
+           " cannot be reached, or did not answer within skep.handler.timeout: ", cause);
     }
     fail(ErrorKind::kFailed, address_.server, ", collection ", address_.database, ".",
-         address_.collection, ": ", cause, outcome);
+         address_.collection, ": ", cause);
   }
 
   Address address_;
-  std::int64_t inserted_ = 0;
+  std::atomic<std::int64_t> inserted_ = 0;
+  std::atomic<size_t> unanswered_ = 0;
   Held<mongoc_client_t> client_{nullptr, mongoc_client_destroy};
   Held<mongoc_collection_t> collection_{nullptr, mongoc_collection_destroy};
   Held<mongoc_cursor_t> cursor_{nullptr, mongoc_cursor_destroy};
@@ -205,7 +228,16 @@ DocumentRun Collection::next() {
 }
 
 void Collection::insert(DocumentRun documents) {
-  wait_for([run = std::move(documents)](Link& link) { link.insert(run); });
+  try {
+    // Apart, or a thread that was left while it connected would go on to send.
+    wait_for([](Link& link) { link.ping(); });
+    execution_.check_cancelled();
+    link_->expect_answer_for(documents.size());
+    wait_for([run = std::move(documents)](Link& link) { link.insert(run); });
+  } catch (const Error& error) {
+    link_->raise_if_written(error);
+    throw;
+  }
 }
 
 }  // namespace skep::query::mongo

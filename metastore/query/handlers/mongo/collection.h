@@ -26,7 +26,8 @@ class Collection {
   void find(const Document& filter, const Document& options);
   DocumentRun next();
 
-  /// In order, up to the first that fails. Its error says how many went in.
+  /// In order, up to the first that fails. If any document has gone in, or may yet, the error is
+  /// `kOutcomeUnknown` and counts them.
   void insert(DocumentRun documents);
 
  private:

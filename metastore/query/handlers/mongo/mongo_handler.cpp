@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/temporary_file.h"
 #include "query/formats/format.h"
+#include "query/handlers/definition.h"
 #include "query/handlers/handler.h"
 #include "query/handlers/mongo/collection.h"
 #include "query/handlers/mongo/decoder.h"
@@ -96,7 +97,7 @@ class MongoHandler final : public Handler {
         fields_(columns_of(table, table.sd, context.files)),
         columns_(map_columns(fields_, parameter(properties, kMappingKey))),
         address_(address_of(context, properties)),
-        is_external_(is_external(table.parameters)),
+        is_external_(has_external_rows(table)),
         created_(parameter(table.parameters, kCreatedKey)) {
     if (const std::string_view query = parameter(properties, kQueryKey); !query.empty())
       query_ = Document::parse(std::string(query), kQueryKey);
