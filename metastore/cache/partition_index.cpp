@@ -144,12 +144,14 @@ std::unique_ptr<PartitionList> PartitionIndex::select(std::shared_ptr<const Part
       if (const auto row = page.find(name)) list->add(page, RowSet().set(*row));
     }
   } else {
-    const std::string& prefix = selection.name_prefix;
-    for (size_t at = self.page_of(prefix);
-         at < self.pages_.size() && list->size() < selection.limit; ++at) {
-      const PartitionPage& page = *self.pages_[at];
-      if (page.first_name().substr(0, prefix.size()) > prefix) break;
-      list->add(page, selection.filter.select(page.columns(), page.size()));
+    size_t at = 0;
+    for (const NameSpan& span : selection.filter.name_spans(self.table_.keys)) {
+      for (at = std::max(at, self.page_of(span.first));
+           at < self.pages_.size() && list->size() < selection.limit; ++at) {
+        const PartitionPage& page = *self.pages_[at];
+        if (page.first_name() >= span.end) break;
+        list->add(page, selection.filter.select(page.columns(), page.size()));
+      }
     }
   }
   selection.check_found(list->size());

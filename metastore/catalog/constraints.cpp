@@ -147,6 +147,7 @@ class Addition {
                                {transaction_.next_id(), own.table.id, parent_id, column});
     }
     own.constraints[name] = constraint;
+    transaction_.touch(store::Scope::of(own.table.name));
   }
 
  private:
@@ -274,6 +275,7 @@ void Constraints::drop(const Caller& /*caller*/, const TableName& table,
            " refers to ", stored, "; drop it first");
     }
     drop_named(context_, transaction, id, stored);
+    transaction.touch(store::Scope::of(table));
   });
 }
 

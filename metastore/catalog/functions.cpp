@@ -86,7 +86,7 @@ std::vector<std::string> Functions::names(const DatabaseName& database,
 std::vector<hms::Function> Functions::all(std::string_view catalog) const {
   std::vector<hms::Function> found;
   context_.store.read([&](const Snapshot& snapshot) {
-    for (const std::string& name : store::database_names(snapshot, catalog)) {
+    for (const std::string& name : store::databases_with_functions(snapshot, catalog)) {
       const auto database = store::require_database(snapshot, DatabaseName(name, catalog));
       std::ranges::move(store::list_functions(snapshot, database), std::back_inserter(found));
     }

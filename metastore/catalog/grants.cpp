@@ -6,6 +6,8 @@
 #include <skep/partition_name.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "base/clock.h"
 #include "base/text.h"
@@ -52,8 +54,28 @@ std::optional<GrantTarget> find_target(const Snapshot& snapshot, const hms::Hive
   return target;
 }
 
+using ValuesById = std::map<std::int64_t, std::vector<std::string>>;
+
+/// Of the partitions that the grants are on. No index leads from an id, so each table is read once.
+ValuesById partition_values(const Snapshot& snapshot, const std::vector<GrantRecord>& grants) {
+  std::map<std::int64_t, std::set<std::int64_t>> wanted;
+  for (const GrantRecord& grant : grants) {
+    if (grant.target.partition_id != 0)
+      wanted[grant.target.table_id].insert(grant.target.partition_id);
+  }
+  ValuesById values;
+  for (auto& table : wanted) {
+    store::scan_partitions(snapshot, table.first, "", [&](store::PartitionRecord& partition) {
+      if (table.second.erase(partition.id) > 0) values[partition.id] = std::move(partition.values);
+      return !table.second.empty();
+    });
+  }
+  return values;
+}
+
 /// Nothing if the object is in the trash.
-std::optional<hms::HiveObjectRef> describe(const Snapshot& snapshot, const GrantTarget& target) {
+std::optional<hms::HiveObjectRef> describe(const Snapshot& snapshot, const GrantTarget& target,
+                                           const ValuesById& partitions) {
   hms::HiveObjectRef object;
   const auto set_database = [&](const DatabaseName& name) {
     object.__set_catName(name.catalog);
@@ -74,11 +96,9 @@ std::optional<hms::HiveObjectRef> describe(const Snapshot& snapshot, const Grant
     object.__set_objectName(table->name.name);
   }
   if (target.partition_id != 0) {
-    const auto partition =
-        store::find_partition_by_id(snapshot, target.table_id, target.partition_id);
-    if (!partition) return std::nullopt;
+    if (!partitions.contains(target.partition_id)) return std::nullopt;
     object.objectType = HiveObjectType::PARTITION;
-    object.__set_partValues(partition->values);
+    object.__set_partValues(partitions.at(target.partition_id));
   }
   if (!target.column.empty()) {
     object.objectType = HiveObjectType::COLUMN;
@@ -139,14 +159,17 @@ std::vector<hms::HiveObjectPrivilege> Grants::list(const std::optional<Principal
   std::vector<hms::HiveObjectPrivilege> listed;
   context_.store.read([&](const Snapshot& snapshot) {
     std::vector<GrantRecord> grants;
+    ValuesById partitions;
     if (!is_one_object) {
       grants = principal ? store::grants_to(snapshot, *principal) : store::all_grants(snapshot);
+      partitions = partition_values(snapshot, grants);
     } else if (const auto target = find_target(snapshot, object)) {
       grants = store::grants_on(snapshot, *target);
+      partitions[target->partition_id] = object.partValues;
     }
     for (const GrantRecord& grant : grants) {
       if (principal && grant.principal != *principal) continue;
-      const auto described = describe(snapshot, grant.target);
+      const auto described = describe(snapshot, grant.target, partitions);
       if (!described || (object.__isset.objectType && described->objectType != object.objectType))
         continue;
       hms::HiveObjectPrivilege& privilege = listed.emplace_back();

@@ -32,8 +32,8 @@ void forget(Transaction& transaction, const Claim& left) {
 
 void leave_files(Transaction& transaction, const store::TableOutline& table) {
   if (!has_claims(transaction, ClaimKind::kLeftBehind)) return;
-  for (const Claim& claim : store::claims_of(transaction, table.id))
-    forget_around(transaction, claim.path);
+  for (const std::string& path : store::absolute_claim_paths(transaction, table.id))
+    forget_around(transaction, path);
 }
 
 void leave_files(Transaction& transaction, const store::TableOutline& table,

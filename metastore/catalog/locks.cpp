@@ -147,6 +147,15 @@ bool is_asked_for(const hms::ShowLocksRequest& request, const LockComponent& com
          matches(with_lower_case_keys(request.partname), component.partition);
 }
 
+/// Ids of locks, among which are all that are asked for.
+std::vector<std::int64_t> candidates(const Snapshot& snapshot,
+                                     const hms::ShowLocksRequest& request) {
+  if (request.txnid > 0) return store::locks_of_txn(snapshot, request.txnid);
+  const TableName table(request.dbname, request.tablename);
+  if (table.database.name.empty() || table.name.empty()) return store::lock_ids(snapshot);
+  return store::locks_on_table(snapshot, table.database.name, table.name);
+}
+
 hms::ShowLocksResponseElement describe(Blockers& blockers, const store::LockRecord& lock,
                                        const LockComponent& component) {
   hms::ShowLocksResponseElement shown;
@@ -231,9 +240,7 @@ std::vector<hms::ShowLocksResponseElement> Locks::show(const Caller& caller,
   std::vector<hms::ShowLocksResponseElement> shown;
 
   context_.store.read([&](const Snapshot& snapshot) {
-    for (const std::int64_t id : request.txnid > 0 ? store::locks_of_txn(snapshot, request.txnid)
-                                                   : store::lock_ids(snapshot)) {
-      const store::LockRecord record = require_lock(snapshot, id);
+    for (const auto& [id, record] : store::find_locks(snapshot, candidates(snapshot, request))) {
       if (record.holder.txnid == 0 && record.heartbeat_at < oldest_live_heartbeat(context_))
         continue;
       Blockers blockers(snapshot);

@@ -14,6 +14,8 @@
 namespace skep::catalog {
 namespace {
 
+constexpr size_t kPartitionsAtOnce = 1000;
+
 /// The stored rows of the partitions that a call alters. It may name one twice.
 class Altered {
  public:
@@ -97,21 +99,39 @@ void write_alterations(const Context& context, Transaction& transaction,
 
 std::vector<hms::Partition> Partitions::get(const TableName& table, const Selector& selector,
                                             const PartitionShape& shape) const {
-  return context_.store.read([&](const Snapshot& snapshot) {
+  std::vector<hms::Partition> partitions;
+  for_each_batch(table, selector, shape, [&](std::vector<hms::Partition> batch) {
+    std::ranges::move(batch, std::back_inserter(partitions));
+  });
+  return partitions;
+}
+
+void Partitions::for_each_batch(
+    const TableName& table, const Selector& selector, const PartitionShape& shape,
+    const std::function<void(std::vector<hms::Partition>)>& visit) const {
+  context_.store.read([&](const Snapshot& snapshot) {
     const store::TableOutline outline = store::require_table(snapshot, table);
-    auto partitions = store::assemble_partitions(
-        snapshot, outline, store::selected_partitions(snapshot, outline, selector));
-    for (hms::Partition& partition : partitions) {
-      shape.trim(partition.parameters);
-      shape.trim(partition.sd, outline.parameters);
-    }
-    return partitions;
+    std::vector<store::PartitionRecord> records;
+    const auto visit_batch = [&] {
+      auto partitions = store::assemble_partitions(snapshot, outline, std::exchange(records, {}));
+      for (hms::Partition& partition : partitions) {
+        shape.trim(partition.parameters);
+        shape.trim(partition.sd, outline.parameters);
+      }
+      visit(std::move(partitions));
+    };
+    store::select_partitions(snapshot, outline, selector.resolve(outline.keys),
+                             [&](store::PartitionRecord& record) {
+                               records.push_back(std::move(record));
+                               if (records.size() == kPartitionsAtOnce) visit_batch();
+                             });
+    visit_batch();
   });
 }
 
-std::vector<std::vector<std::string>> Partitions::values(
-    const TableName& table, const Selector& selector, const std::vector<std::string>& keys) const {
-  std::vector<std::vector<std::string>> rows;
+void Partitions::for_each_values(const TableName& table, const Selector& selector,
+                                 const std::vector<std::string>& keys,
+                                 const std::function<void(std::vector<std::string>)>& visit) const {
   context_.store.read([&](const Snapshot& snapshot) {
     const store::TableOutline outline = store::require_table(snapshot, table);
     std::vector<size_t> positions;
@@ -120,26 +140,34 @@ std::vector<std::vector<std::string>> Partitions::values(
     store::select_partition_names(snapshot, outline, selector.resolve(outline.keys),
                                   [&](std::string_view name) {
                                     const auto parts = parse_partition_name(name);
-                                    std::vector<std::string>& row = rows.emplace_back();
+                                    std::vector<std::string> row;
+                                    row.reserve(positions.size());
                                     for (const size_t position : positions)
                                       row.push_back(parts.at(position).second);
+                                    visit(std::move(row));
                                   });
   });
-  return rows;
 }
 
 std::vector<std::string> Partitions::ordered_names(const TableName& table, Selector selector,
                                                    std::string_view order) const {
   const std::int64_t limit = std::exchange(selector.limit, -1);
+  const auto most = static_cast<size_t>(limit);
   std::vector<std::string> names;
-  const PartitionKeys keys = context_.store.read([&](const Snapshot& snapshot) {
+  context_.store.read([&](const Snapshot& snapshot) {
     const store::TableOutline outline = store::require_table(snapshot, table);
+    const auto keep_the_first = [&] {
+      order_partition_names(outline.keys, order, names);
+      if (names.size() > most) names.resize(most);
+    };
     store::select_partition_names(snapshot, outline, selector.resolve(outline.keys),
-                                  [&](std::string_view name) { names.emplace_back(name); });
-    return outline.keys;
+                                  [&](std::string_view name) {
+                                    names.emplace_back(name);
+                                    if (limit >= 0 && names.size() > 2 * most + kPartitionsAtOnce)
+                                      keep_the_first();
+                                  });
+    keep_the_first();
   });
-  order_partition_names(keys, order, names);
-  if (limit >= 0 && limit < std::ssize(names)) names.resize(static_cast<size_t>(limit));
   return names;
 }
 

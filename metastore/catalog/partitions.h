@@ -24,9 +24,14 @@ class Partitions {
   [[nodiscard]] std::vector<hms::Partition> get(const TableName& table, const Selector& selector,
                                                 const PartitionShape& shape) const;
 
-  /// The values that the selected partitions have for some of the keys, in order of name.
-  [[nodiscard]] std::vector<std::vector<std::string>> values(
-      const TableName& table, const Selector& selector, const std::vector<std::string>& keys) const;
+  /// The same in batches, from one snapshot. `visit` must not read the store.
+  void for_each_batch(const TableName& table, const Selector& selector, const PartitionShape& shape,
+                      const std::function<void(std::vector<hms::Partition>)>& visit) const;
+
+  /// Visits the values that the selected partitions have for some of the keys, in order of name.
+  void for_each_values(const TableName& table, const Selector& selector,
+                       const std::vector<std::string>& keys,
+                       const std::function<void(std::vector<std::string>)>& visit) const;
 
   /// The limit applies after the order, which `order_partition_names` describes.
   [[nodiscard]] std::vector<std::string> ordered_names(const TableName& table, Selector selector,

@@ -258,9 +258,8 @@ class Judge {
     if (!will_be_managed || is_managed(table.parameters)) return;
     add_place({location, true, table.id});
     add_place({base_location(table), true, table.id});
-    for (const auto& partition : store::partitions_with_own_path(snapshot_, table.id)) {
-      if (!is_within(base_location(table), partition.location(table)))
-        add_place({partition.location(table), true, table.id});
+    for (const std::string& outside : store::locations_outside_base(snapshot_, table.id)) {
+      if (!is_within(base_location(table), outside)) add_place({outside, true, table.id});
     }
   }
 

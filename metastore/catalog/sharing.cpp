@@ -9,6 +9,7 @@ namespace {
 using store::Claim;
 using store::claim_path;
 using store::ClaimKind;
+using store::relative_claim_path;
 
 bool any_claim(const Claim& /*claim*/) { return true; }
 
@@ -18,12 +19,6 @@ store::ClaimTest in_use(const Snapshot& snapshot, store::ClaimTest test) {
     return test(claim) &&
            (claim.location.empty() || store::has_partitions_under_base(snapshot, claim.table_id));
   };
-}
-
-/// A partition under its table's base is claimed by a path relative to the table, so that renaming
-/// the table rewrites no claim.
-std::string relative_claim_path(std::int64_t table_id, std::string_view relative) {
-  return claim_path(absl::StrCat("table:", table_id, "/", relative));
 }
 
 std::optional<std::string_view> relative_to(const Directory& base, std::string_view identity) {

@@ -34,8 +34,24 @@ class Recent {
     if (!table_ || table_->name != name) {
       table_ = store::require_table(snapshot_, name);
       column_names_.clear();
+      partitions_.clear();
     }
     return *table_;
+  }
+
+  /// Reads these partitions of the table in one go.
+  void read_ahead(const TableName& name, std::vector<std::string> partitions) {
+    const store::TableOutline& outline = table(name);
+    for (const store::PartitionRecord& partition :
+         store::selected_partitions(snapshot_, outline, {Selector::Names{std::move(partitions)}}))
+      partitions_[partition.name] = partition;
+  }
+
+  /// Only once, since whoever takes it changes it.
+  std::optional<store::PartitionRecord> take_partition(const store::TableOutline& table,
+                                                       const std::string& name) {
+    auto found = partitions_.extract(canonical_partition_name(table.keys, name));
+    return found ? std::optional(std::move(found.mapped())) : std::nullopt;
   }
 
   /// Of that table, and of a list that its partitions have; 0 for none. A partition may still have
@@ -55,15 +71,17 @@ class Recent {
   const Snapshot& snapshot_;
   std::optional<store::TableOutline> table_;
   std::map<std::int64_t, std::set<std::string>> column_names_;
+  std::map<std::string, store::PartitionRecord> partitions_;
 };
 
 /// The table or partition that statistics belong to.
 class Owner {
  public:
   Owner(const Snapshot& snapshot, store::TableOutline& table,
-        const std::optional<std::string>& partition)
-      : table_(table) {
-    if (partition)
+        const std::optional<std::string>& partition,
+        std::optional<store::PartitionRecord> if_known = {})
+      : table_(table), partition_(std::move(if_known)) {
+    if (partition && !partition_)
       partition_ =
           store::selected_partitions(snapshot, table_, {Selector::Name{*partition}}).front();
   }
@@ -102,10 +120,11 @@ void update_one(const Context& context, Transaction& transaction, Recent& recent
                 const TableName& table, const std::optional<std::string>& partition,
                 const hms::ColumnStatistics& statistics, bool merge, const std::string& engine) {
   check_key_text("engine", engine, kMaxEngineBytes);
-  Owner owner(transaction, recent.table(table), partition);
+  store::TableOutline& outline = recent.table(table);
+  Owner owner(transaction, outline, partition,
+              partition ? recent.take_partition(outline, *partition) : std::nullopt);
   store::EventDetails details{.subject = engine};
-  const std::set<std::string>& known =
-      recent.column_names(recent.table(table), owner.column_list_id());
+  const std::set<std::string>& known = recent.column_names(outline, owner.column_list_id());
   std::vector<std::string> columns;
   for (const hms::ColumnStatisticsObj& column : statistics.statsObj) {
     store::StatisticsRecord record{column, now_seconds()};
@@ -187,10 +206,9 @@ void for_each_partition(store::Store& store, const Statistics::Query& query,
   });
 }
 
-}  // namespace
-
-hms::ColumnStatistics Statistics::get(const Query& query,
-                                      const std::optional<std::string>& partition) const {
+hms::ColumnStatistics assemble(const Statistics::Query& query,
+                               const std::optional<std::string>& partition,
+                               std::vector<store::StatisticsRecord> records) {
   hms::ColumnStatistics statistics;
   statistics.engine = engine_or_hive(query.engine);
   hms::ColumnStatisticsDesc& about = statistics.statsDesc;
@@ -199,25 +217,40 @@ hms::ColumnStatistics Statistics::get(const Query& query,
   about.dbName = query.table.database.name;
   about.tableName = query.table.name;
   if (partition) about.__set_partName(*partition);
-  context_.store.read([&](const Snapshot& snapshot) {
+  for (store::StatisticsRecord& record : records) {
+    about.__set_lastAnalyzed(std::max(about.lastAnalyzed, record.analyzed_time));
+    statistics.statsObj.push_back(std::move(record.column));
+  }
+  return statistics;
+}
+
+}  // namespace
+
+hms::ColumnStatistics Statistics::get(const Query& query,
+                                      const std::optional<std::string>& partition) const {
+  return context_.store.read([&](const Snapshot& snapshot) {
     store::TableOutline table = store::require_table(snapshot, query.table);
     const Owner owner(snapshot, table, partition);
-    for (auto& record : store::find_statistics(snapshot, owner.id(), sorted_names(query.columns),
-                                               statistics.engine)) {
-      about.__set_lastAnalyzed(std::max(about.lastAnalyzed, record.analyzed_time));
-      statistics.statsObj.push_back(std::move(record.column));
-    }
+    return assemble(query, partition,
+                    store::find_statistics(snapshot, owner.id(), sorted_names(query.columns),
+                                           engine_or_hive(query.engine)));
   });
-  return statistics;
 }
 
 std::map<std::string, std::vector<hms::ColumnStatisticsObj>> Statistics::get_by_partition(
     const Query& query, const std::vector<std::string>& partitions) const {
   std::map<std::string, std::vector<hms::ColumnStatisticsObj>> found;
+  for (auto& [name, statistics] : get_each(query, partitions))
+    found.emplace(name, std::move(statistics.statsObj));
+  return found;
+}
+
+std::map<std::string, hms::ColumnStatistics> Statistics::get_each(
+    const Query& query, const std::vector<std::string>& partitions) const {
+  std::map<std::string, hms::ColumnStatistics> found;
   for_each_partition(context_.store, query, partitions,
                      [&](const std::string& name, auto& records) {
-                       auto& columns = found[name];
-                       for (auto& record : records) columns.push_back(std::move(record.column));
+                       found.emplace(name, assemble(query, name, std::move(records)));
                      });
   return found;
 }
@@ -245,6 +278,15 @@ void Statistics::update(const Caller& /*caller*/, const std::vector<hms::ColumnS
                         bool merge, const std::string& engine) const {
   context_.store.write([&](Transaction& transaction) {
     Recent recent(transaction);
+    if (batch.size() > 1) {
+      // A batch is about one table, as a rule. If not, this only reads some that are not needed.
+      std::vector<std::string> names;
+      names.reserve(batch.size());
+      for (const hms::ColumnStatistics& statistics : batch)
+        names.push_back(statistics.statsDesc.partName);
+      const hms::ColumnStatisticsDesc& first = batch.front().statsDesc;
+      recent.read_ahead({first.dbName, first.tableName, first.catName}, std::move(names));
+    }
     for (const hms::ColumnStatistics& statistics : batch) {
       // Both have a default, so the one that differs from it was meant.
       const std::string own = engine_or_hive(statistics.engine);

@@ -33,6 +33,10 @@ class Statistics {
   [[nodiscard]] std::map<std::string, std::vector<hms::ColumnStatisticsObj>> get_by_partition(
       const Query& query, const std::vector<std::string>& partitions) const;
 
+  /// The same, each as `get` gives it.
+  [[nodiscard]] std::map<std::string, hms::ColumnStatistics> get_each(
+      const Query& query, const std::vector<std::string>& partitions) const;
+
   /// `partsFound` counts the partitions that have statistics for every column.
   [[nodiscard]] hms::AggrStats aggregate(const Query& query,
                                          const std::vector<std::string>& partitions) const;

@@ -82,6 +82,8 @@ void set_parameters(const Context& context, Transaction& transaction, store::Tab
     }
   }
   store::update_table_parameters(transaction, table);
+  if (parameters.contains("comment"))
+    transaction.touch(store::Scope::tables_of(table.name.database));
   Announcer(context, transaction).table_altered(table.name, table);
 }
 

@@ -1,5 +1,6 @@
 #include "catalog/tables_drop.h"
 
+#include <algorithm>
 #include <map>
 #include <ranges>
 
@@ -26,18 +27,18 @@ std::vector<std::string> directories_to_discard(const Snapshot& snapshot,
   if (!discards_files(table, options)) return {};
   const std::string own = canonical_location(table.location);
   std::map<std::string, std::string> locations = {{own, table.location}};
-  const auto add = [&](const store::PartitionRecord& partition) {
-    const std::string location = partition.location(table);
-    if (location.empty() || is_within(table.location, location)) return true;
+  const auto add = [&](const std::string& location) {
+    if (location.empty() || is_within(table.location, location)) return;
     std::string canonical = canonical_location(location);
     if (!is_within(own, canonical)) locations.try_emplace(std::move(canonical), location);
-    return true;
   };
   if (is_within(table.location, base_location(table))) {
-    for (const auto& partition : store::partitions_with_own_path(snapshot, table.id))
-      add(partition);
+    std::ranges::for_each(store::locations_outside_base(snapshot, table.id), add);
   } else {
-    store::scan_partitions(snapshot, table.id, "", add);
+    store::scan_partitions(snapshot, table.id, "", [&](const store::PartitionRecord& partition) {
+      add(partition.location(table));
+      return true;
+    });
   }
   const auto spelled = std::views::values(locations);
   return {spelled.begin(), spelled.end()};

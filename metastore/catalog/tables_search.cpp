@@ -75,7 +75,8 @@ std::vector<std::string> Tables::names(const DatabaseName& database, std::string
   return Pattern::for_names(pattern).keep_matching(
       context_.store.read([&](const Snapshot& snapshot) {
         const auto found = store::find_database(snapshot, database);
-        return found ? store::table_names(snapshot, found->id, type) : std::vector<std::string>();
+        return found ? store::table_names(snapshot, found->id, type, start_of_names(pattern))
+                     : std::vector<std::string>();
       }));
 }
 
@@ -90,7 +91,8 @@ std::vector<hms::TableMeta> Tables::summaries(const DatabaseName& database_patte
          databases.keep_matching(store::database_names(snapshot, database_pattern.catalog))) {
       const DatabaseName database(name, database_pattern.catalog);
       store::for_each_table(
-          snapshot, store::require_database(snapshot, database).id, [&](const hms::Table& table) {
+          snapshot, store::require_database(snapshot, database).id, start_of_names(table_pattern),
+          [&](const hms::Table& table) {
             if (tables.matches(table.tableName) &&
                 (types.empty() || std::ranges::find(types, table.tableType) != types.end())) {
               found.push_back(summarize(database, table));
@@ -107,7 +109,7 @@ std::vector<hms::Table> Tables::listing(const DatabaseName& database,
   std::vector<hms::Table> found;
   context_.store.read([&](const Snapshot& snapshot) {
     store::for_each_table(snapshot, store::require_database(snapshot, database).id,
-                          [&](const hms::Table& table) {
+                          start_of_names(pattern), [&](const hms::Table& table) {
                             if (!wanted.matches(table.tableName)) return;
                             hms::Table& listed = found.emplace_back();
                             listed.__set_catName(database.catalog);
@@ -135,7 +137,7 @@ Tables::Filtered Tables::names_by_filter(const DatabaseName& database, std::stri
     const auto home = store::find_database(snapshot, database);
     if (!home) return;
     std::vector<KeyColumn> columns(fields.size());
-    store::for_each_table(snapshot, home->id, [&](const hms::Table& table) {
+    store::for_each_table(snapshot, home->id, "", [&](const hms::Table& table) {
       for (size_t i = 0; i < fields.size(); ++i) columns[i] = fields[i].column(table);
       if (std::ssize(found.names) != limit && parsed.select(columns, 1).any())
         found.names.push_back(table.tableName);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <compare>
+#include <tuple>
 
 #include "base/text.h"
 
@@ -46,33 +47,32 @@ bool passes(const Condition& condition, const KeyValue& value) {
   }
 }
 
-/// The least and greatest text that a key can have in a row that passes. Null is unbounded.
-struct Bounds {
-  const std::string* least = nullptr;
-  const std::string* greatest = nullptr;
-};
-
-Bounds bounds_of(const Condition& condition) {
-  // Numbers and padded texts have many spellings, so they say nothing about names.
-  if (!condition.numbers.empty() || condition.texts.empty() || condition.ignores_padding) return {};
+template <class Value>
+KeyBounds<Value> bounds_of(const Condition& condition) {
+  const auto& literals =
+      std::get<const std::vector<Value>&>(std::tie(condition.texts, condition.numbers));
+  // A list may have literals of both kinds, and a padded text has many spellings.
+  if (condition.texts.empty() == condition.numbers.empty() || literals.empty() ||
+      condition.ignores_padding) {
+    return {};
+  }
   switch (condition.comparison) {
     case Comparison::kIn:
-      return {&condition.texts.front(), &condition.texts.back()};
+      return {&literals.front(), &literals.back()};
     case Comparison::kLess:
     case Comparison::kLessOrEqual:
-      return {nullptr, &condition.texts.front()};
+      return {nullptr, &literals.front()};
     case Comparison::kGreater:
     case Comparison::kGreaterOrEqual:
-      return {&condition.texts.front(), nullptr};
+      return {&literals.front(), nullptr};
     default:
       return {};
   }
 }
 
 /// The bound left after AND (`intersect`) or OR, where `tighter` orders two bounds.
-template <class Tighter>
-const std::string* join_bounds(const std::string* left, const std::string* right, bool intersect,
-                               Tighter tighter) {
+template <class Value, class Tighter>
+const Value* join_bounds(const Value* left, const Value* right, bool intersect, Tighter tighter) {
   if (left != nullptr && right != nullptr)
     return tighter(*left, *right) == intersect ? left : right;
   if (!intersect) return nullptr;
@@ -102,6 +102,17 @@ Value Filter::fold(Leaf leaf, Combine combine) const {
   return stack.back();
 }
 
+template <class Value>
+KeyBounds<Value> Filter::bounds(size_t key) const {
+  using Bounds = KeyBounds<Value>;
+  return fold<Bounds>(
+      [&](const Condition& test) { return test.key == key ? bounds_of<Value>(test) : Bounds{}; },
+      [](const Bounds& left, const Bounds& right, bool both) {
+        return Bounds{join_bounds(left.least, right.least, both, std::greater()),
+                      join_bounds(left.greatest, right.greatest, both, std::less())};
+      });
+}
+
 RowSet Filter::select(const std::vector<KeyColumn>& columns, size_t row_count) const {
   const RowSet all = RowSet().set() >> (kBatchRows - row_count);
   if (selects_all()) return all;
@@ -110,6 +121,7 @@ RowSet Filter::select(const std::vector<KeyColumn>& columns, size_t row_count) c
         if (condition.comparison == Comparison::kAlways) return all;
         RowSet rows;
         if (condition.comparison == Comparison::kNever) return rows;
+        if (condition.key >= columns.size()) return all;
         for (const KeyValue& value : columns[condition.key]) {
           if (passes(condition, value)) rows |= value.rows;
         }
@@ -123,12 +135,7 @@ RowSet Filter::select(const std::vector<KeyColumn>& columns, size_t row_count) c
 std::string Filter::name_prefix(const std::vector<hms::FieldSchema>& keys) const {
   std::string prefix;
   for (size_t key = 0; key < keys.size() && !selects_all(); ++key) {
-    const auto [least, greatest] = fold<Bounds>(
-        [&](const Condition& test) { return test.key == key ? bounds_of(test) : Bounds{}; },
-        [](const Bounds& left, const Bounds& right, bool both) {
-          return Bounds{join_bounds(left.least, right.least, both, std::greater()),
-                        join_bounds(left.greatest, right.greatest, both, std::less())};
-        });
+    const auto [least, greatest] = bounds<std::string>(key);
     if (least == nullptr || greatest == nullptr) break;
     // Escaping changes the order of values, but whatever lies between two shares their start.
     const auto shared = std::ranges::mismatch(*least, *greatest).in1 - least->begin();
@@ -138,6 +145,26 @@ std::string Filter::name_prefix(const std::vector<hms::FieldSchema>& keys) const
     prefix += '/';
   }
   return prefix;
+}
+
+std::vector<NameSpan> Filter::name_spans(const std::vector<hms::FieldSchema>& keys) const {
+  const std::string prefix = name_prefix(keys);
+  // The first key that does not have one certain text. A `/` in a value is escaped.
+  const auto key = static_cast<size_t>(std::ranges::count(prefix, '/'));
+  if (selects_all() || keys.empty()) return {names_starting_with(prefix)};
+  const std::string head = absl::StrCat(prefix.substr(0, prefix.rfind('/') + 1),
+                                        escape_partition_text(keys[key].name), "=");
+  const auto texts = bounds<std::string>(key);
+  std::vector<NameSpan> spans =
+      texts.least != nullptr || texts.greatest != nullptr
+          ? spans_of_texts(head, texts)
+          : spans_of_numbers(head, key_type(keys[key].type), bounds<std::int64_t>(key));
+  const NameSpan limits = names_starting_with(prefix);
+  for (NameSpan& span : spans)
+    span = {std::max(span.first, limits.first), std::min(span.end, limits.end)};
+  std::erase_if(spans, [](const NameSpan& span) { return span.first >= span.end; });
+  std::ranges::sort(spans);
+  return spans;
 }
 
 void Filter::Builder::push(Condition condition) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/key_values.h"
+#include "model/name_spans.h"
 #include "model/pattern.h"
 
 namespace skep {
@@ -53,17 +54,25 @@ class Filter {
 
   [[nodiscard]] bool selects_all() const { return steps_.empty(); }
 
-  /// Which of the first `row_count` rows of a batch pass.
+  /// Which of the first `row_count` rows of a batch pass. Given only the columns of the first few
+  /// keys, which of them can pass.
   [[nodiscard]] RowSet select(const std::vector<KeyColumn>& columns, size_t row_count) const;
 
   /// Text that starts the name of every partition that can pass.
   [[nodiscard]] std::string name_prefix(const std::vector<hms::FieldSchema>& keys) const;
+
+  /// Spans that hold all those names too, in order of their starts. They may overlap.
+  [[nodiscard]] std::vector<NameSpan> name_spans(const std::vector<hms::FieldSchema>& keys) const;
 
  private:
   enum class Join : std::uint8_t { kAnd, kOr };
 
   template <class Value, class Leaf, class Combine>
   Value fold(Leaf leaf, Combine combine) const;
+
+  /// What the conditions on texts, or those on numbers, say about a key in a row that passes.
+  template <class Value>
+  [[nodiscard]] KeyBounds<Value> bounds(size_t key) const;
 
   std::vector<std::variant<Condition, Join>> steps_;
 };

@@ -1,7 +1,9 @@
 #include "model/pattern.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <re2/re2.h>
+#include <algorithm>
 
 #include <absl/strings/str_replace.h>
 #include <absl/strings/strip.h>
@@ -66,6 +68,16 @@ bool Pattern::matches(std::string_view text) const {
 std::vector<std::string> Pattern::keep_matching(std::vector<std::string> texts) const {
   std::erase_if(texts, [&](const std::string& text) { return !matches(text); });
   return texts;
+}
+
+std::string start_of_names(std::string_view pattern) {
+  if (absl::StrContains(pattern, '|')) return "";
+  pattern = absl::StripAsciiWhitespace(pattern);
+  const auto is_literal = [](unsigned char byte) {
+    return absl::ascii_isalnum(byte) || byte == '_';
+  };
+  return absl::AsciiStrToLower(
+      std::string_view(pattern.begin(), std::ranges::find_if_not(pattern, is_literal)));
 }
 
 }  // namespace skep

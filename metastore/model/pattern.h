@@ -31,4 +31,7 @@ class Pattern {
   std::shared_ptr<const re2::RE2> expression_;  ///< Null matches everything.
 };
 
+/// What every name that matches a pattern for names starts with, in lower case.
+std::string start_of_names(std::string_view pattern);
+
 }  // namespace skep

@@ -8,10 +8,10 @@ void fill(std::vector<Wire>& list, const ConstraintColumns& columns) {
   list = constraints_as<Wire>(columns);
 }
 
-/// A read of the kind that its result lists.
+/// A read of the kind that its result lists. Only foreign keys depend on another table.
 template <class Args, class Result>
 auto lists(Rpc<Args, Result> rpc) {
-  return reads(rpc, [](Call& call, Args& args) {
+  return cached(rpc, kTableScope, [](Call& call, Args& args) {
     decltype(Result::success) response;
     fill(response.constraints, call.catalog.constraints.of(table_in(args)));
     return response;

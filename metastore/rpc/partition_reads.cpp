@@ -1,10 +1,13 @@
 #include <skep/partition_name.h>
 
 #include <algorithm>
+#include <list>
+#include <map>
 #include <set>
 
 #include <utility>
 #include "cache/object_list.h"
+#include "cache/spool.h"
 #include "model/column_type.h"
 #include "rpc/handlers.h"
 #include "rpc/partition_arguments.h"
@@ -46,10 +49,14 @@ void attach_statistics(Call& call, const store::TableOutline& table, const std::
                        std::vector<hms::Partition>& partitions) {
   const catalog::Statistics::Query query{
       table.name, column_names(call.catalog.tables.get(table.name).sd.cols), engine};
-  for (hms::Partition& partition : partitions) {
-    partition.colStats =
-        call.catalog.statistics.get(query, partition_name(table.keys, partition.values));
-    partition.__isset.colStats = !partition.colStats.statsObj.empty();
+  std::vector<std::string> names;
+  names.reserve(partitions.size());
+  for (const hms::Partition& partition : partitions)
+    names.push_back(partition_name(table.keys, partition.values));
+  auto found = call.catalog.statistics.get_each(query, names);
+  for (size_t i = 0; i < names.size(); ++i) {
+    partitions[i].__isset.colStats = found.contains(names[i]);
+    if (partitions[i].__isset.colStats) partitions[i].colStats = std::move(found[names[i]]);
   }
 }
 
@@ -157,13 +164,21 @@ void names_in_order(Call& call, hms::Metastore_get_partition_names_req_args& arg
   call.reply(result);
 }
 
-constexpr auto kSpecs = [](Call& call, auto& args) {
-  const TableName table = table_in(args);
+/// Each batch of partitions gets specs of its own, so that no reply has to be held whole.
+List grouped_specs(Call& call, auto& args, const FieldProjection& projection = {}) {
+  const TableName name = table_in(args);
   const Selector selector = selector_in(call, args);
-  check_request_limit(call, table, selector);
-  return to_specs(call.catalog.tables.get(table),
-                  call.catalog.partitions.get(table, selector, shape_in(args)));
-};
+  check_request_limit(call, name, selector);
+  const hms::Table table = call.catalog.tables.get(name);
+  auto specs = std::make_unique<cache::Spool>(store::TableOutline{.name = name});
+  const cache::SharedBytes no_tail = std::make_shared<const std::string>();
+  call.catalog.partitions.for_each_batch(
+      name, selector, shape_in(args), [&](std::vector<hms::Partition> batch) {
+        for (const hms::PartitionSpec& spec : to_specs(table, std::move(batch)))
+          specs->add(cache::PartitionEncoder::Pieces{projection.encode(spec), no_tail});
+      });
+  return specs;
+}
 
 /// One spec that lists them all, unless the table asks for them to be grouped.
 template <class Args, class Result>
@@ -176,12 +191,12 @@ auto lists_specs(Rpc<Args, Result> rpc) {
       return;
     }
     const hms::Table table = call.catalog.tables.get(table_in(args));
-    if (is_true(table.parameters, "hive.hcatalog.partition.spec.grouping.enabled")) {
-      call.reply(result_of<Result>(kSpecs, call, args));
-      return;
-    }
     Result result;
     result.__isset.success = true;
+    if (is_true(table.parameters, "hive.hcatalog.partition.spec.grouping.enabled")) {
+      call.reply_with_list(result, "success", *grouped_specs(call, args));
+      return;
+    }
     result.success = {empty_list_spec(table_in(args))};
     result.success.front().__set_rootPath(table.sd.location);
     call.reply_with_list(result, "partitions", *read_partitions(call, args));
@@ -191,9 +206,26 @@ auto lists_specs(Rpc<Args, Result> rpc) {
 void projected_specs(Call& call, hms::Metastore_get_partitions_with_specs_args& args) {
   const auto projection = FieldProjection::of_partitions(args.request.projectionSpec.fieldList);
   hms::Metastore_get_partitions_with_specs_result result;
-  result.success.specs = kSpecs(call, args);
   result.__isset.success = true;
-  call.reply_encoded(projection.encode(result));
+  call.reply_with_list(result, "specs", *grouped_specs(call, args, projection));
+}
+
+/// In order of name. Of equal rows, only the one that a distinct reply would list first is held.
+std::vector<std::vector<std::string>> rows_of_values(Call& call, const TableName& table,
+                                                     const hms::PartitionValuesRequest& request,
+                                                     const std::vector<std::string>& keys) {
+  std::list<std::vector<std::string>> rows;
+  std::map<std::vector<std::string>, decltype(rows)::iterator> places;
+  call.catalog.partitions.for_each_values(
+      table, {Selector::Where{request.filter}}, keys, [&](std::vector<std::string> row) {
+        if (const auto place = places.find(row); place != places.end()) {
+          if (!request.ascending) rows.splice(rows.end(), rows, place->second);
+          return;
+        }
+        rows.push_back(std::move(row));
+        if (request.applyDistinct) places.emplace(rows.back(), std::prev(rows.end()));
+      });
+  return {std::move_iterator(rows.begin()), std::move_iterator(rows.end())};
 }
 
 hms::PartitionValuesResponse partition_values(
@@ -205,9 +237,8 @@ hms::PartitionValuesResponse partition_values(
   for (const auto* fields : {&request.partitionOrder, &request.partitionKeys}) {
     for (const hms::FieldSchema& field : *fields) keys.push_back(field.name);
   }
-  auto rows = failing_as(ErrorKind::kFailed, [&] {
-    return call.catalog.partitions.values(table_in(args), {Selector::Where{request.filter}}, keys);
-  });
+  auto rows = failing_as(ErrorKind::kFailed,
+                         [&] { return rows_of_values(call, table_in(args), request, keys); });
   if (!request.partitionOrder.empty()) std::ranges::sort(rows);
   if (!request.ascending) std::ranges::reverse(rows);
 

@@ -142,6 +142,18 @@ std::vector<hms::ExtendedTableInfo> access_to_tables(
   return infos;
 }
 
+DatabaseName databases_in(const hms::Metastore_get_table_meta_args& args) {
+  return database_pattern(args.__isset.db_pattern, args.db_pattern);
+}
+
+std::vector<hms::TableMeta> summaries(Call& call, const hms::Metastore_get_table_meta_args& args) {
+  const DatabaseName databases = databases_in(args);
+  // Any other pattern may match databases outside the scope.
+  if (!is_valid_name(databases.name, /*allow_special_characters=*/false)) call.forgo_cache();
+  return call.catalog.tables.summaries(
+      databases, or_any(args.__isset.table_pattern, args.table_pattern), args.types);
+}
+
 auto columns(bool with_keys) {
   return [with_keys](Call& call, auto& args) {
     catalog::Tables::Columns found = call.catalog.tables.columns(table_in(args), with_keys);
@@ -191,12 +203,9 @@ void add_table_read_methods(MethodTable& table) {
              [](Call& call, auto& args) {
                return call.catalog.tables.names(database_in(args), pattern_in(args), args.type);
              }),
-      reads(SKEP_RPC(get_table_meta),
-            [](Call& call, auto& args) {
-              return call.catalog.tables.summaries(
-                  database_pattern(args.__isset.db_pattern, args.db_pattern),
-                  or_any(args.__isset.table_pattern, args.table_pattern), args.types);
-            }),
+      cached(
+          SKEP_RPC(get_table_meta),
+          [](const auto& args) { return store::Scope::tables_of(databases_in(args)); }, summaries),
       cached(
           SKEP_RPC(get_table_names_by_filter),
           [](const auto& args) { return store::Scope::tables_of(DatabaseName(args.db)); },

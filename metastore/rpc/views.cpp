@@ -37,7 +37,10 @@ constexpr auto kToRebuild = [](const auto& args) {
 
 void add_view_methods(MethodTable& table) {
   table.insert({
-      reads(SKEP_RPC(get_materialized_views_for_rewriting), names_for_rewriting),
+      cached(
+          SKEP_RPC(get_materialized_views_for_rewriting),
+          [](const auto& args) { return store::Scope::tables_of(database_in(args)); },
+          names_for_rewriting),
       reads(SKEP_RPC(get_all_materialized_view_objects_for_rewriting),
             [](Call& call, auto& /*args*/) {
               return call.catalog.views.for_rewriting(DatabaseName("*"));

@@ -1,5 +1,7 @@
 #include "store/claims.h"
 
+#include <absl/strings/str_cat.h>
+
 namespace skep::store {
 namespace {
 
@@ -7,6 +9,7 @@ constexpr size_t kMaxPathBytes = 2400;
 
 constexpr sql::Text kSelect = "SELECT kind, path, owner_id, table_id, location FROM skep_claims";
 constexpr sql::Text kLiveOfKind = " WHERE trash_id = 0 AND kind = ?";
+constexpr sql::Text kAbsoluteOfTable = " WHERE table_id = ? AND path NOT LIKE ?";
 
 Claim read_row(const sql::Cursor& row) {
   return {static_cast<ClaimKind>(row.integer(0)), row.string(1), row.integer(2), row.integer(3),
@@ -42,6 +45,10 @@ std::string claim_path(std::string_view canonical) {
   return path;
 }
 
+std::string relative_claim_path(std::int64_t table_id, std::string_view relative) {
+  return claim_path(absl::StrCat("table:", table_id, "/", relative));
+}
+
 void insert_claim(Transaction& transaction, const Claim& claim) {
   // One statement, which can wait for the commit.
   transaction.sql.execute<
@@ -55,6 +62,19 @@ void insert_claim(Transaction& transaction, const Claim& claim) {
 void insert_new_claim(Transaction& transaction, const Claim& claim) {
   transaction.sql.execute<"INSERT INTO skep_claims VALUES (0, ?, ?, ?, ?, ?)">(
       claim.kind, claim.path, claim.owner_id, claim.table_id, location_of(claim));
+}
+
+std::vector<std::string> absolute_claim_paths(const Snapshot& snapshot, std::int64_t table_id) {
+  const std::string relative = relative_claim_path(table_id, "") + "%";
+  return sql::strings(
+      snapshot.sql.query<sql::Text("SELECT DISTINCT path FROM skep_claims") + kAbsoluteOfTable>(
+          table_id, relative));
+}
+
+void move_claims_to_trash(Transaction& transaction, std::int64_t table_id, std::int64_t trash_id) {
+  // Relative claims may stay: there can be millions, and only their own table looks for them.
+  transaction.sql.execute<sql::Text("UPDATE skep_claims SET trash_id = ?") + kAbsoluteOfTable>(
+      trash_id, table_id, relative_claim_path(table_id, "") + "%");
 }
 
 void delete_claims_of(Transaction& transaction, std::int64_t table_id) {

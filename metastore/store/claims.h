@@ -34,6 +34,15 @@ struct Claim {
 /// long one is cut to an ancestor, which can only make a directory seem shared when it is not.
 std::string claim_path(std::string_view canonical);
 
+/// A partition under its table's base is claimed by a path relative to the table, so that neither
+/// renaming the table nor dropping it rewrites the claim.
+std::string relative_claim_path(std::int64_t table_id, std::string_view relative);
+
+/// Of the claims of a table and its partitions, each once, without the relative ones.
+std::vector<std::string> absolute_claim_paths(const Snapshot& snapshot, std::int64_t table_id);
+
+void move_claims_to_trash(Transaction& transaction, std::int64_t table_id, std::int64_t trash_id);
+
 /// Does nothing if the owner has that claim already.
 void insert_claim(Transaction& transaction, const Claim& claim);
 /// The owner must not have it yet. Many of these make one statement.

@@ -33,6 +33,16 @@ std::vector<hms::Function> list_functions(const Snapshot& snapshot,
   return functions;
 }
 
+std::vector<std::string> databases_with_functions(const Snapshot& snapshot,
+                                                  std::string_view catalog) {
+  return sql::strings(
+      snapshot.sql.query<
+          "SELECT d.name FROM skep_databases d JOIN skep_catalogs c ON c.id = d.catalog_id"
+          " WHERE c.name = ? AND d.trash_id = 0"
+          " AND EXISTS (SELECT 1 FROM skep_functions WHERE database_id = d.id) ORDER BY d.name">(
+          catalog));
+}
+
 void insert_function(Transaction& transaction, const DatabaseRecord& database,
                      const hms::Function& function) {
   transaction.sql.execute<"INSERT INTO skep_functions VALUES (?, ?, ?)">(

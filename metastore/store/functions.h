@@ -14,6 +14,10 @@ std::optional<hms::Function> find_function(const Snapshot& snapshot, const Datab
 /// In order of name.
 std::vector<hms::Function> list_functions(const Snapshot& snapshot, const DatabaseRecord& database);
 
+/// In order of name.
+std::vector<std::string> databases_with_functions(const Snapshot& snapshot,
+                                                  std::string_view catalog);
+
 void insert_function(Transaction& transaction, const DatabaseRecord& database,
                      const hms::Function& function);
 void delete_function(Transaction& transaction, const DatabaseRecord& database,

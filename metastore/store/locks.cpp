@@ -1,5 +1,7 @@
 #include "store/locks.h"
 
+#include <set>
+
 #include "store/documents.h"
 
 namespace skep::store {
@@ -9,32 +11,57 @@ constexpr sql::Text kSelectComponents =
     "SELECT lock_id, ordinal, lock_type, catalog_name, database_name, table_name, partition_name,"
     " transaction_id FROM skep_lock_components JOIN skep_locks ON id = lock_id";
 
+LockComponent read_component(const sql::Cursor& row) {
+  return {row.integer(0), row.integer(1), static_cast<hms::LockType::type>(row.integer(2)),
+          row.string(3),  row.string(4),  row.string(5),
+          row.string(6),  row.integer(7)};
+}
+
 std::vector<LockComponent> read_components(const sql::Rows& rows) {
   std::vector<LockComponent> components;
-  while (rows->next()) {
-    components.push_back({rows->integer(0), rows->integer(1),
-                          static_cast<hms::LockType::type>(rows->integer(2)), rows->string(3),
-                          rows->string(4), rows->string(5), rows->string(6), rows->integer(7)});
-  }
+  while (rows->next()) components.push_back(read_component(*rows));
   return components;
 }
 
 }  // namespace
 
 std::optional<LockRecord> find_lock(const Snapshot& snapshot, std::int64_t id) {
-  const auto row = snapshot.sql.query<
-      "SELECT heartbeat_at, acquired_at, details, transaction_id FROM skep_locks WHERE id = ?">(id);
-  if (!row->next()) return std::nullopt;
-  LockRecord lock{id, row->integer(0), row->optional_integer(1)};
-  from_document(row->text(2), lock.holder);
-  lock.holder.txnid = row->integer(3);
-  lock.components = read_components(
-      snapshot.sql.query<kSelectComponents + sql::Text(" WHERE lock_id = ? ORDER BY ordinal")>(id));
-  return lock;
+  std::map<std::int64_t, LockRecord> locks = find_locks(snapshot, {&id, 1});
+  if (locks.empty()) return std::nullopt;
+  return std::move(locks.begin()->second);
+}
+
+std::map<std::int64_t, LockRecord> find_locks(const Snapshot& snapshot,
+                                              std::span<const std::int64_t> ids) {
+  std::map<std::int64_t, LockRecord> locks;
+  snapshot.sql.query_each<
+      "SELECT id, heartbeat_at, acquired_at, details, transaction_id FROM skep_locks WHERE id">(
+      ids, [&](const sql::Cursor& row) {
+        LockRecord& lock =
+            locks[row.integer(0)] = {row.integer(0), row.integer(1), row.optional_integer(2)};
+        from_document(row.text(3), lock.holder);
+        lock.holder.txnid = row.integer(4);
+      });
+  snapshot.sql
+      .query_each<kSelectComponents + sql::Text(" WHERE lock_id"), " ORDER BY lock_id, ordinal">(
+          ids, [&](const sql::Cursor& row) {
+            locks.at(row.integer(0)).components.push_back(read_component(row));
+          });
+  return locks;
 }
 
 std::vector<std::int64_t> lock_ids(const Snapshot& snapshot) {
   return sql::integers(snapshot.sql.query<"SELECT id FROM skep_locks ORDER BY id">());
+}
+
+std::vector<std::int64_t> locks_on_table(const Snapshot& snapshot, std::string_view database,
+                                         std::string_view table) {
+  // The index has the type before the table.
+  const std::vector<std::int64_t> ids = sql::integers(
+      snapshot.sql.query<"SELECT lock_id FROM skep_lock_components WHERE database_name = ?"
+                         " AND lock_type IN (1, 2, 3, 4) AND table_name = ?">(database, table));
+  const std::set<std::int64_t> distinct(ids.begin(), ids.end());
+  return {distinct.begin(), distinct.end()};
 }
 
 std::vector<LockComponent> earlier_components_near(const Snapshot& snapshot,

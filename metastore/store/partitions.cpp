@@ -113,11 +113,6 @@ std::optional<PartitionRecord> find_partition(const Snapshot& snapshot, std::int
   return first_partition(snapshot.sql.query<kSelect + sql::Text(" AND name = ?")>(holder_id, name));
 }
 
-std::optional<PartitionRecord> find_partition_by_id(const Snapshot& snapshot,
-                                                    std::int64_t holder_id, std::int64_t id) {
-  return first_partition(snapshot.sql.query<kSelect + sql::Text(" AND id = ?")>(holder_id, id));
-}
-
 std::optional<std::int64_t> find_partition_id(const Snapshot& snapshot, std::int64_t holder_id,
                                               std::string_view name) {
   const auto row =
@@ -186,6 +181,12 @@ std::vector<PartitionRecord> partitions_with_own_path(const Snapshot& snapshot,
   std::vector<PartitionRecord> partitions;
   while (rows->next()) read_row(*rows, partitions.emplace_back());
   return partitions;
+}
+
+std::vector<std::string> locations_outside_base(const Snapshot& snapshot, std::int64_t table_id) {
+  return sql::strings(
+      snapshot.sql.query<"SELECT DISTINCT path FROM skep_partitions WHERE table_id = ?"
+                         " AND path <> '' AND path NOT LIKE '/%'">(table_id));
 }
 
 bool has_partitions_under_base(const Snapshot& snapshot, std::int64_t table_id) {
@@ -272,6 +273,8 @@ std::int64_t erase_partitions(Transaction& transaction, std::int64_t holder_id,
   }
   sql.execute_each<"DELETE FROM skep_column_statistics WHERE owner_id">(
       std::span<const std::int64_t>(ids));
+  sql.execute_each<"DELETE FROM skep_claims WHERE table_id = ? AND owner_id">(
+      std::span<const std::int64_t>(ids), table_id);
   delete_partition_grants(transaction, table_id, ids);
   sql.execute_each<"DELETE FROM skep_partitions WHERE table_id = ? AND name">(
       std::span<const std::string>(names), holder_id);

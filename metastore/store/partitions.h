@@ -40,8 +40,6 @@ std::vector<hms::Partition> assemble_partitions(const Snapshot& snapshot, const 
 // `holder_id` is a table's id, or for a dropped partition its trash entry's.
 std::optional<PartitionRecord> find_partition(const Snapshot& snapshot, std::int64_t holder_id,
                                               std::string_view name);
-std::optional<PartitionRecord> find_partition_by_id(const Snapshot& snapshot,
-                                                    std::int64_t holder_id, std::int64_t id);
 std::optional<std::int64_t> find_partition_id(const Snapshot& snapshot, std::int64_t holder_id,
                                               std::string_view name);
 
@@ -74,6 +72,9 @@ void find_partition_ids(const Snapshot& snapshot, std::int64_t table_id,
 /// The partitions that are not at the default place under the table's base.
 std::vector<PartitionRecord> partitions_with_own_path(const Snapshot& snapshot,
                                                       std::int64_t table_id);
+
+/// The locations of those that are not under the base at all, each once.
+std::vector<std::string> locations_outside_base(const Snapshot& snapshot, std::int64_t table_id);
 
 bool has_partitions_under_base(const Snapshot& snapshot, std::int64_t table_id);
 

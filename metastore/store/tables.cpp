@@ -127,6 +127,12 @@ struct StorageColumns {
   std::optional<std::string> columns;
 };
 
+std::optional<std::string_view> comment_in(const Parameters& parameters) {
+  const auto found = parameters.find("comment");
+  if (found == parameters.end()) return std::nullopt;
+  return found->second;
+}
+
 void touch_existence(Transaction& transaction, const TableName& name) {
   transaction.touch(Scope::tables_of(name.database));
   transaction.touch(Scope::of(name));
@@ -202,14 +208,16 @@ std::vector<hms::FieldSchema> read_columns(const Snapshot& snapshot, std::int64_
 }
 
 std::vector<std::string> table_names(const Snapshot& snapshot, std::int64_t database_id,
-                                     std::string_view type) {
+                                     std::string_view type, const std::string& start) {
   constexpr sql::Text kSelect =
-      "SELECT name FROM skep_tables WHERE database_id = ? AND trash_id = 0";
-  const auto rows =
-      type.empty() ? snapshot.sql.query<kSelect + sql::Text(" ORDER BY name")>(database_id)
-                   : snapshot.sql.query<kSelect + sql::Text(" AND table_type = ? ORDER BY name")>(
-                         database_id, type);
-  return sql::strings(rows);
+      "SELECT name FROM skep_tables WHERE database_id = ? AND trash_id = 0"
+      " AND name >= ? AND name < ?";
+  const std::string end = start + '\x7F';  // Names are printable ASCII.
+  return sql::strings(
+      type.empty()
+          ? snapshot.sql.query<kSelect + sql::Text(" ORDER BY name")>(database_id, start, end)
+          : snapshot.sql.query<kSelect + sql::Text(" AND table_type = ? ORDER BY name")>(
+                database_id, start, end, type));
 }
 
 std::vector<TableEntry> list_tables(const Snapshot& snapshot, std::int64_t database_id,
@@ -228,9 +236,10 @@ std::vector<TableEntry> search_tables(const Snapshot& snapshot, std::string_view
       containing(database_part), containing(table_part), most, offset));
 }
 
-void for_each_table(const Snapshot& snapshot, std::int64_t database_id,
+void for_each_table(const Snapshot& snapshot, std::int64_t database_id, const std::string& start,
                     const std::function<void(const hms::Table&)>& visit) {
   const auto visit_row = [&](const sql::Cursor& row) {
+    if (!row.text(0).starts_with(start)) return false;
     hms::Table table;
     table.tableName = row.text(0);
     table.tableType = row.text(1);
@@ -241,8 +250,8 @@ void for_each_table(const Snapshot& snapshot, std::int64_t database_id,
   };
   snapshot.sql.scan<
       "SELECT name, table_type, parameters, details FROM skep_tables"
-      " WHERE database_id = ? AND trash_id = 0 AND name >= ? ORDER BY name">(
-      std::string(), visit_row, database_id);
+      " WHERE database_id = ? AND trash_id = 0 AND name >= ? ORDER BY name">(start, visit_row,
+                                                                             database_id);
 }
 
 std::int64_t insert_table(Transaction& transaction, std::int64_t database_id, const TableName& name,
@@ -278,8 +287,11 @@ void update_table(Transaction& transaction, const TableOutline& before, const Ta
     return;
   }
   transaction.touch(Scope::of(before.name));
-  if (definition.tableType != before.type)
+  // Listings tell types and comments, and which materialized views are for rewriting.
+  if (definition.tableType != before.type || before.type == table_type::kMaterializedView ||
+      comment_in(definition.parameters) != comment_in(before.parameters)) {
     transaction.touch(Scope::tables_of(before.name.database));
+  }
   if (definition.partitionKeys != before.keys || place.partition_base != before.partition_base ||
       has_partition_grants(definition.parameters) != has_partition_grants(before.parameters) ||
       is_transactional(definition.parameters) != is_transactional(before.parameters)) {
@@ -299,8 +311,7 @@ void update_table_parameters(Transaction& transaction, TableOutline& table) {
 void move_table_to_trash(Transaction& transaction, const TableOutline& table,
                          std::int64_t trash_id) {
   transaction.sql.execute<"UPDATE skep_tables SET trash_id = ? WHERE id = ?">(trash_id, table.id);
-  transaction.sql.execute<"UPDATE skep_claims SET trash_id = ? WHERE table_id = ?">(trash_id,
-                                                                                    table.id);
+  move_claims_to_trash(transaction, table.id, trash_id);
   move_write_counter(transaction, {table.name}, {table.name, table.id});
   touch_existence(transaction, table.name);
 }
@@ -309,7 +320,8 @@ void restore_table(Transaction& transaction, std::int64_t id, std::int64_t datab
                    const TableName& name) {
   transaction.sql.execute<"UPDATE skep_tables SET trash_id = 0, database_id = ? WHERE id = ?">(
       database_id, id);
-  transaction.sql.execute<"UPDATE skep_claims SET trash_id = 0 WHERE table_id = ?">(id);
+  transaction.sql
+      .execute<"UPDATE skep_claims SET trash_id = 0 WHERE table_id = ? AND trash_id <> 0">(id);
   move_write_counter(transaction, {name, id}, {name});
   touch_existence(transaction, name);
 }

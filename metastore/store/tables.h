@@ -52,12 +52,13 @@ std::pair<TableOutline, hms::Table> read_table_version(const Snapshot& snapshot,
                                                        const TableName& name);
 std::vector<hms::FieldSchema> read_columns(const Snapshot& snapshot, std::int64_t table_id);
 
-/// The live tables of a database in order of name; with a `type`, only those of that type.
+/// The live tables of a database whose names have this start, in order of name; with a `type`, only
+/// those of that type.
 std::vector<std::string> table_names(const Snapshot& snapshot, std::int64_t database_id,
-                                     std::string_view type = {});
+                                     std::string_view type = {}, const std::string& start = {});
 
-/// Visits the live tables of a database in order of name, without storage or partition keys.
-void for_each_table(const Snapshot& snapshot, std::int64_t database_id,
+/// Visits the like, without storage or partition keys.
+void for_each_table(const Snapshot& snapshot, std::int64_t database_id, const std::string& start,
                     const std::function<void(const hms::Table&)>& visit);
 
 struct TableEntry {

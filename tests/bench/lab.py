@@ -41,7 +41,9 @@ class Lab:
         return skep_server(self.work / self.new_name(), *settings, store=store)
 
     def hive(self):
-        return hive.hive_server(self.hive_version, self.postgres, self.work / self.new_name())
+        directory = self.work / self.new_name()
+        anyone_reads_events = "hive.metastore.event.db.notification.api.auth=false"
+        return hive.hive_server(self.hive_version, self.postgres, directory, anyone_reads_events)
 
     def store_megabytes(self, store):
         """Without the write-ahead log, which has a limit of its own."""
