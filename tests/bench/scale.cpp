@@ -62,7 +62,7 @@ void load_partitions(Trial& trial) {
   const std::vector<double> times = add_partitions(
       trial, trial.site.create(trial.site.table(kDb, kEvents, day_and_hour())), values_of);
   const std::ptrdiff_t batches = std::max<std::ptrdiff_t>(std::ssize(times) / 20, 1);
-  const auto rate_from = [&](auto first) {
+  const auto rate_from = [&](const auto& first) {
     return static_cast<double>(batches * kBatch) / std::accumulate(first, first + batches, 0.0);
   };
   trial.note("early load", rate_from(times.begin()));
