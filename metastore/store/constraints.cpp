@@ -1,5 +1,6 @@
 #include "store/constraints.h"
 
+#include "store/by_id.h"
 #include "store/documents.h"
 
 namespace skep::store {
@@ -20,13 +21,13 @@ std::vector<ConstraintRecord> read_rows(const sql::Rows& rows) {
 
 std::vector<ConstraintRecord> constraints_of(const Snapshot& snapshot, std::int64_t table_id) {
   return read_rows(
-      snapshot.sql.query<kSelect + sql::Text(" WHERE table_id = ? ORDER BY id")>(table_id));
+      snapshot.sql.query<kSelect + sql::Text(" WHERE table_id = ?") + kFewById>(table_id));
 }
 
 std::vector<ConstraintRecord> constraints_referring_to(const Snapshot& snapshot,
                                                        std::int64_t table_id) {
   return read_rows(
-      snapshot.sql.query<kSelect + sql::Text(" WHERE parent_table_id = ? ORDER BY id")>(table_id));
+      snapshot.sql.query<kSelect + sql::Text(" WHERE parent_table_id = ?") + kFewById>(table_id));
 }
 
 void insert_constraint(Transaction& transaction, const ConstraintRecord& record) {

@@ -1,5 +1,6 @@
 #include "store/grants.h"
 
+#include "store/by_id.h"
 #include "store/documents.h"
 
 namespace skep::store {
@@ -8,7 +9,6 @@ namespace {
 constexpr sql::Text kSelect =
     "SELECT id, database_id, table_id, partition_id, column_name, principal_type, principal_name,"
     " authorizer, details FROM skep_grants";
-constexpr sql::Text kInOrder = " ORDER BY id";
 
 std::vector<GrantRecord> read_grants(const sql::Rows& rows) {
   std::vector<GrantRecord> grants;
@@ -27,23 +27,23 @@ std::vector<GrantRecord> read_grants(const sql::Rows& rows) {
 std::vector<GrantRecord> grants_on(const Snapshot& snapshot, const GrantTarget& target) {
   constexpr sql::Text kWhere =
       " WHERE table_id = ? AND partition_id = ? AND database_id = ? AND column_name = ?";
-  return read_grants(snapshot.sql.query<kSelect + kWhere + kInOrder>(
+  return read_grants(snapshot.sql.query<kSelect + kWhere + kFewById>(
       target.table_id, target.partition_id, target.database_id, target.column));
 }
 
 std::vector<GrantRecord> column_grants_on(const Snapshot& snapshot, std::int64_t table_id) {
   constexpr sql::Text kWhere = " WHERE table_id = ? AND partition_id = 0 AND column_name <> ''";
-  return read_grants(snapshot.sql.query<kSelect + kWhere + kInOrder>(table_id));
+  return read_grants(snapshot.sql.query<kSelect + kWhere + kFewById>(table_id));
 }
 
 std::vector<GrantRecord> grants_to(const Snapshot& snapshot, const Principal& principal) {
   constexpr sql::Text kWhere = " WHERE principal_type = ? AND principal_name = ?";
   return read_grants(
-      snapshot.sql.query<kSelect + kWhere + kInOrder>(principal.type, principal.name));
+      snapshot.sql.query<kSelect + kWhere + kFewById>(principal.type, principal.name));
 }
 
 std::vector<GrantRecord> all_grants(const Snapshot& snapshot) {
-  return read_grants(snapshot.sql.query<kSelect + kInOrder>());
+  return read_grants(snapshot.sql.query<kSelect + sql::Text(" ORDER BY id")>());
 }
 
 void insert_grant(Transaction& transaction, const GrantRecord& grant) {

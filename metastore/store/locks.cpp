@@ -103,9 +103,11 @@ std::vector<std::int64_t> locks_of_txn(const Snapshot& snapshot, std::int64_t tx
 }
 
 std::vector<std::int64_t> locks_silent_since(const Snapshot& snapshot, std::int64_t time) {
+  // The sum leaves only the index by heartbeat to choose. The other would visit every live lock.
   return sql::integers(
-      snapshot.sql.query<"SELECT id FROM skep_locks WHERE transaction_id = 0 AND heartbeat_at < ?">(
-          time));
+      snapshot.sql
+          .query<"SELECT id FROM skep_locks WHERE transaction_id + 0 = 0 AND heartbeat_at < ?">(
+              time));
 }
 
 }  // namespace skep::store

@@ -1,5 +1,6 @@
 #include "store/moves.h"
 
+#include "store/by_id.h"
 #include "store/claims.h"
 
 namespace skep::store {
@@ -13,8 +14,8 @@ void insert_move(Transaction& transaction, std::int64_t lease, const Move& move)
 
 std::vector<Move> moves_under(const Snapshot& snapshot, std::int64_t lease) {
   const auto rows = snapshot.sql.query<
-      "SELECT is_decided, source, target, prune_below FROM skep_moves WHERE lease = ? ORDER BY id">(
-      lease);
+      sql::Text("SELECT is_decided, source, target, prune_below FROM skep_moves WHERE lease = ?") +
+      kFewById>(lease);
   std::vector<Move> moves;
   while (rows->next()) {
     moves.push_back({rows->integer(0) != 0, rows->string(1), rows->string(2), rows->string(3)});

@@ -20,8 +20,11 @@ constexpr sql::Text kFromTables =
     " FROM skep_tables t JOIN skep_databases d ON d.id = t.database_id"
     " JOIN skep_catalogs c ON c.id = d.catalog_id";
 constexpr auto kSelectOutline = kOutlineList + kFromTables;
+// Left to a join, a plan made for an empty store would look for the name in every database.
 constexpr sql::Text kByName =
-    " WHERE c.name = ? AND d.trash_id = 0 AND d.name = ? AND t.trash_id = 0 AND t.name = ?";
+    " WHERE t.database_id = (SELECT id FROM skep_databases WHERE catalog_id ="
+    " (SELECT id FROM skep_catalogs WHERE name = ?) AND trash_id = 0 AND name = ?)"
+    " AND t.trash_id = 0 AND t.name = ?";
 
 [[noreturn]] void not_found(const TableName& name) {
   fail(ErrorKind::kNoSuchObject, name.text(), " table not found");

@@ -1,6 +1,7 @@
 #include "store/txns.h"
 
 #include "base/clock.h"
+#include "store/by_id.h"
 #include "store/documents.h"
 #include "store/locks.h"
 
@@ -12,8 +13,6 @@ using hms::TxnState;
 constexpr sql::Text kSelect =
     "SELECT id, state, transaction_type, started_at, heartbeat_at, details, abort_reason"
     " FROM skep_transactions";
-constexpr sql::Text kSelectWrites =
-    "SELECT w.transaction_id, w.counter_id, w.kind, w.partition_name";
 
 TxnRecord read_row(const sql::Cursor& row) {
   TxnRecord txn{row.integer(0), static_cast<TxnState::type>(row.integer(1)),
@@ -23,12 +22,14 @@ TxnRecord read_row(const sql::Cursor& row) {
   return txn;
 }
 
-std::vector<Write> read_writes(const sql::Rows& rows) {
+std::vector<Write> writes_of(const Snapshot& snapshot, std::span<const std::int64_t> txn_ids) {
   std::vector<Write> writes;
-  while (rows->next()) {
-    writes.push_back({rows->integer(0), rows->integer(1), static_cast<WriteKind>(rows->integer(2)),
-                      rows->string(3)});
-  }
+  snapshot.sql.query_each<
+      "SELECT transaction_id, counter_id, kind, partition_name FROM skep_write_sets"
+      " WHERE transaction_id">(txn_ids, [&](const sql::Cursor& row) {
+    writes.push_back(
+        {row.integer(0), row.integer(1), static_cast<WriteKind>(row.integer(2)), row.string(3)});
+  });
   return writes;
 }
 
@@ -40,7 +41,7 @@ std::optional<TxnRecord> find_txn(const Snapshot& snapshot, std::int64_t id) {
 }
 
 std::vector<TxnRecord> uncommitted_txns(const Snapshot& snapshot) {
-  const auto rows = snapshot.sql.query<kSelect + sql::Text(" WHERE commit_mark = 0 ORDER BY id")>();
+  const auto rows = snapshot.sql.query<kSelect + sql::Text(" WHERE commit_mark = 0") + kFewById>();
   std::vector<TxnRecord> txns;
   while (rows->next()) txns.push_back(read_row(*rows));
   return txns;
@@ -90,8 +91,9 @@ std::vector<std::int64_t> forgettable_txns(const Snapshot& snapshot, std::int64_
 }
 
 void forget_txn(Transaction& transaction, std::int64_t id) {
-  transaction.sql.execute<"DELETE FROM skep_write_ids WHERE transaction_id = ? AND is_aborted = 0">(
-      id);
+  // With an equality, PostgreSQL may choose the primary key, though its first column is not given.
+  transaction.sql
+      .execute<"DELETE FROM skep_write_ids WHERE transaction_id = ? AND is_aborted <> 1">(id);
   transaction.sql.execute<"DELETE FROM skep_write_sets WHERE transaction_id = ?">(id);
   transaction.sql.execute<"DELETE FROM skep_transactions WHERE id = ?">(id);
 }
@@ -112,18 +114,15 @@ void forget_planned_change(Transaction& transaction, std::int64_t txn_id, std::i
 }
 
 std::vector<Write> write_set_of(const Snapshot& snapshot, std::int64_t txn_id) {
-  return read_writes(
-      snapshot.sql
-          .query<kSelectWrites + sql::Text(" FROM skep_write_sets w WHERE transaction_id = ?")>(
-              txn_id));
+  return writes_of(snapshot, {&txn_id, 1});
 }
 
 std::vector<Write> writes_committed_during(const Snapshot& snapshot, std::int64_t txn_id) {
-  return read_writes(
-      snapshot.sql.query<kSelectWrites +
-                         sql::Text(" FROM skep_write_sets w WHERE transaction_id IN"
-                                   " (SELECT id FROM skep_transactions WHERE commit_mark >= ?)")>(
-          txn_id));
+  // As one query, PostgreSQL may start from the writes, and read them all.
+  return writes_of(
+      snapshot,
+      sql::integers(
+          snapshot.sql.query<"SELECT id FROM skep_transactions WHERE commit_mark >= ?">(txn_id)));
 }
 
 }  // namespace skep::store

@@ -7,7 +7,11 @@
 #include <set>
 
 #include "counting_driver.h"
+#include "store/constraints.h"
+#include "store/grants.h"
+#include "store/locks.h"
 #include "store/selection.h"
+#include "store/txns.h"
 #include "support/api.h"
 #include "support/embedded.h"
 #include "support/requests.h"
@@ -221,6 +225,38 @@ TEST_CASE_METHOD(Counted, "searches for a few objects do not read them all") {
   CHECK(catalog.tables.names(database, "n7x|n8x").size() == 2);
   CHECK(catalog.tables.names(database, "n7.x").size() == 10);
   CHECK(effort_of([&] { CHECK(catalog.locks.show(caller, {}).size() == kMany); }).queries < 10);
+}
+
+TEST_CASE_METHOD(Counted, "PostgreSQL visits few rows to find a few", "[servers]") {
+  if (sandbox.backend() != Backend::kPostgresql) SKIP("only it counts them by transaction");
+  store.write([](store::Transaction& transaction) {
+    for (std::int64_t id = 1; id <= 200; ++id) {
+      store::insert_constraint(transaction, {id, id, id});
+      store::insert_grant(transaction, {.target = {.table_id = id}});
+      store::insert_lock(transaction, {.id = id, .heartbeat_at = 2});
+      const store::TxnRecord txn{transaction.counters.last_txn_id = id, hms::TxnState::COMMITTED};
+      store::insert_txn(transaction, txn);
+      store::add_to_write_set(transaction, {{id, id, store::WriteKind::kChange, ""}});
+      store::end_txn(transaction, txn);
+    }
+  });
+  store.read([](const store::Snapshot& snapshot) {
+    const auto visited = [&] {
+      return sql::integers(
+                 snapshot.sql.query<
+                     "SELECT sum(pg_stat_get_xact_tuples_returned(oid))::bigint FROM pg_class"
+                     " WHERE relname LIKE 'skep%'">())
+          .front();
+    };
+    const std::int64_t before = visited();
+    CHECK(store::constraints_of(snapshot, 7).size() == 1);
+    CHECK(store::constraints_referring_to(snapshot, 7).size() == 1);
+    CHECK(store::grants_on(snapshot, {.table_id = 7}).size() == 1);
+    CHECK(store::locks_silent_since(snapshot, 1).empty());
+    CHECK(store::writes_committed_during(snapshot, 200).size() == 1);
+    CHECK(visited() > before);
+    CHECK(visited() < before + 20);
+  });
 }
 
 TEST_CASE_METHOD(Counted, "grants on partitions are listed with one pass over their table") {
