@@ -22,7 +22,8 @@ from peers.skep import PROGRAM, hiveserver2, skep_server
 TABLES = r"""
 CREATE TABLE small (k INT, name STRING);
 INSERT INTO small VALUES (0, 'none'), (1, 'one'), (2, 'two');
-CREATE TABLE large (k INT, s STRING, price DECIMAL(12,2), day DATE) PARTITIONED BY (part STRING);
+CREATE TABLE large (k INT, s STRING, price DECIMAL(12,2), day DATE) PARTITIONED BY (part STRING)
+STORED AS PARQUET;
 INSERT INTO large PARTITION (part)
 SELECT pos, concat('row ', pos % 97), pos * 1.25, date_add('2024-01-01', pos % 366), pos % 3
 FROM (SELECT posexplode(split(space(29999), ' '))) numbers;
@@ -35,6 +36,9 @@ SELECT 1 AS id, true AS bo, -128 + 0Y AS wide, 127Y AS ti, 32767S AS si, 9223372
   map('k', array(1.5D)) AS ma, named_struct('a', 'NULL', 'b', date '2024-01-01') AS sr;
 INSERT INTO every_type (id) VALUES (2);
 INSERT INTO every_type (id, st, db) VALUES (3, '', CAST('NaN' AS DOUBLE)), (4, 'NULL', -0.0D);
+CREATE TABLE odd STORED AS ORC AS SELECT n, s, CAST(0.1 AS FLOAT) AS f,
+  timestamp '2024-03-15 01:02:03.123456789' AS ts FROM (SELECT stack(6, 9223372036854775807L,
+  '\t7\n', -9223372036854775807L - 1, '.', 0L, '7\n', 5L, '-7.9', 15L, '.5', 1L, '-7') AS (n, s)) v;
 CREATE TABLE old (k INT, s STRING) STORED AS RCFILE;
 CREATE EXTERNAL TABLE logs (k INT, word STRING)
 ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.RegexSerDe'
@@ -65,6 +69,11 @@ QUERIES = [
     UNION ALL SELECT name, k, NULL FROM small ORDER BY part""",
     r"""SELECT id, e, size(ar), sr.b, ma['k'][0], hour(ts), ts > '2024-03-15', ch = 'ab', ti + 1Y,
     st = 'a\tb\nñ😀${x};' FROM every_type LATERAL VIEW OUTER explode(ar) x AS e ORDER BY id, e""",
+    "SELECT avg(n), avg(DISTINCT n), count(CAST(s AS INT)) FROM odd HAVING avg(n) < 3.4",
+    """SELECT CAST(s AS INT) AS k, avg(n) FROM odd GROUP BY CAST(s AS INT) ORDER BY k""",
+    "SELECT n, avg(n) OVER (ORDER BY n DESC) FROM odd ORDER BY n",
+    """SELECT id, k, a FROM every_type LATERAL VIEW OUTER explode(map_keys(ma)) x AS k
+    LATERAL VIEW inline(array(sr)) y AS a, b ORDER BY id""",
 ]
 WRITE = """INSERT OVERWRITE TABLE copy PARTITION (part)
 SELECT k + 1, s, price, day, part FROM large WHERE k % 2 = 0"""
@@ -154,6 +163,12 @@ def check_route(what, runner, local, ui_port):
 def check_meaning(runner, local):
     for number, query in enumerate(QUERIES):
         check_same(f"query {number}", runner, local, ALWAYS + query)
+    for script in (
+        "SELECT count(*) FROM odd WHERE f = 0.1D",
+        "CREATE TABLE kept AS SELECT ts FROM odd; SELECT max(ts) FROM kept; DROP TABLE kept",
+    ):
+        expected = ["Running locally"] * script.count("SELECT")
+        check_same(script, runner, local, ALWAYS + script, expected)
     fallback = ["Running on Spark", "Running locally after all"]
     unsorted = "SELECT max(r) FROM (SELECT row_number() OVER () AS r FROM large) n"
     check_same("what Spark refuses", runner, local, unsorted, fallback)
@@ -243,6 +258,7 @@ def main():
                 runner = Runner(catalog, address)
                 check_meaning(runner, local)
                 spark_agreement.check(checks, runner, local)
+                spark_agreement.check_text(checks, runner, local, work / "text")
                 check_spark_alone(runner, server.port)
                 check_hiveserver2(work, skep.uri, address, ui_port)
                 check_catalogs(work, address, local)

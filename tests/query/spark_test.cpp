@@ -74,6 +74,10 @@ struct WithSpark {
 const char* const kAlways = "set hive.execution.engine=spark";
 const char* const kLogs =
     "create table logs (k int) row format serde 'org.apache.hadoop.hive.serde2.RegexSerDe';";
+const char* const kDated =
+    "create table dated (k int, day date, time timestamp, bytes binary, list array<int>) "
+    "row format delimited collection items terminated by ','; insert into dated (k) values (1);"
+    "create table timed stored as orc as select k, day, time, map(k, k) as pairs from dated;";
 const char* const kCount = "select s, count(*) from t group by s";
 
 TEST_CASE("Settings and the size of the input choose the engine") {
@@ -124,7 +128,7 @@ TEST_CASE("What Spark cannot see, or would get wrong, stays here") {
       "create table headed (s string) tblproperties ('skip.header.line.count'='1');"
       "create table deep (s string); create table keyed (v int) partitioned by (n string);"
       "insert into keyed partition (n='__HIVE_DEFAULT_PARTITION__') values (1);",
-      kAlways));
+      kDated, kAlways));
   with.runner.sandbox.write("warehouse/headed/rows");
   with.runner.sandbox.write("warehouse/deep/under/rows");
   const std::vector<std::pair<std::string, std::string>> cases = {
@@ -137,6 +141,19 @@ TEST_CASE("What Spark cannot see, or would get wrong, stays here") {
       {"select * from t where day < '2024-1-1 x'", "<(date, string)"},
       {"select * from t where k in (select s from t)", "int with string"},
       {"select f + d from t", "+(float, decimal(10,2))"},
+      {"select * from t where f = 0.1D", "=(float, double)"},
+      {"select * from t where 1e0 < d", "<(double, decimal(10,2))"},
+      {"select * from t where f > 0.1", ">(float, decimal(1,1))"},
+      {"select * from t where k in (1.5, f)", "in(int, decimal(2,1), float)"},
+      {"select case f when 0.1D then 1 end from t", "case(float, double, int)"},
+      {"select k from t where 0.1D in (select f from t)", "double with float"},
+      {"select day from dated", "date stored as text in default.dated"},
+      {"select k from dated where hour(time) = 1", "timestamp stored as text"},
+      {"select bytes from dated", "binary stored as text"},
+      {"select list from dated", "array<int> stored as text"},
+      {"create table made as select * from timed", "nanoseconds"},
+      {"insert into timed select * from timed", "nanoseconds"},
+      {"insert overwrite directory 'out' select array(time) from timed", "nanoseconds"},
       {"select d / (1 + 2) from t", "/(decimal(10,2), int)"},
       {"select (d + 1L * k) / 3 from t", "/(decimal(22,2), int)"},
       {"select k div k from t", "div("},
@@ -151,6 +168,30 @@ TEST_CASE("What Spark cannot see, or would get wrong, stays here") {
   for (const auto& [query, reason] : cases) {
     INFO(query);
     CHECK_THAT(with.place(query), StartsWith("Runs in DuckDB") && ContainsSubstring(reason));
+  }
+}
+
+TEST_CASE("Spark is sent what gives Hive's answer, in other words if need be") {
+  WithSpark with;
+  with.runner.run(absl::StrCat(kDated, kAlways));
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"select cast(s as int) from t group by cast(s as int)", "SELECT CAST(regexp_extract(`s`, "},
+      {"select cast(t.s as int) from t group by s, cast(s as int)",
+       "CAST(regexp_extract(`t`.`s`, "},
+      {"select avg(k) from t having avg(k) > 1", "HAVING ((`sum`(`k`) / "},
+      {"select avg(k) over () from t", "`avg`(`k`) OVER"},
+      {"select cast(k as bigint) from t", "CAST(`k` AS bigint)"},
+      {"select avg(distinct k) from t", "(`sum`(DISTINCT `k`) / `count`(DISTINCT `k`))"},
+      {"select avg(f) from t where f > 1 and d > 0.5", "`avg`(`f`)"},
+      {"select map_keys(pairs) from timed", "coalesce(map_keys(`pairs`), array())"},
+      {"select k from dated", "`dated`"},
+      {"select day, time from timed", "`timed`"},
+      {"create table made as select day, hour(time) from timed", "`timed`"},
+  };
+  for (const auto& [query, sql] : cases) {
+    INFO(query);
+    CHECK_THAT(absl::StrJoin(with.runner.run("explain " + query), "\n"),
+               ContainsSubstring("Runs on Spark") && ContainsSubstring(sql));
   }
 }
 

@@ -126,9 +126,10 @@ struct Session::Run {
     }
     const auto* ddl = std::get_if<ast::Ddl>(&statement);
     if (ddl != nullptr && context.files.is_confined() && spark::is_set_up(settings))
-      spark::check_confined(*ddl);
+      spark::check_cannot_steer_spark(*ddl);
+    const bool writes = !std::holds_alternative<ast::Query>(statement);
     if (uses_spark && has_users_query(statement))
-      context.dispatcher = &dispatcher.emplace(context, std::move(foreign));
+      context.dispatcher = &dispatcher.emplace(context, std::move(foreign), writes);
   }
 
   std::string text;

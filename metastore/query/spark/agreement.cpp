@@ -76,13 +76,29 @@ bool compare_alike(const Term& left, const Term& right) {
          spells(right, left.type);
 }
 
+bool has_retyped_constant(const Term& left, const Term& right) {
+  if (left.is_constant == right.is_constant) return false;
+  return left.is_constant ? is_retyped_beside(left.type, right.type)
+                          : is_retyped_beside(right.type, left.type);
+}
+
 bool comparison(const Use& use) {
-  return use.in.size() == 2 && compare_alike(use.in[0], use.in[1]);
+  return use.in.size() == 2 && compare_alike(use.in[0], use.in[1]) &&
+         !has_retyped_constant(use.in[0], use.in[1]);
+}
+
+/// Each may go well with an integer, but all are brought to one type.
+bool has_float_and_decimal(Terms terms) {
+  const auto has = [&](Kind kind) {
+    return std::ranges::any_of(terms, [&](const Term& term) { return term.type.kind == kind; });
+  };
+  return has(Kind::kFloat) && has(Kind::kDecimal);
 }
 
 /// Hive compares text with any other type as text here.
 bool in_list(const Use& use) {
   const Type& type = use.in[0].type;
+  if (has_float_and_decimal(use.in)) return false;
   return is_plain(type) && std::ranges::all_of(use.in.subspan(1), [&](const Term& item) {
            return meet_alike(type, item.type) || (is_date(type) && spells(item, type));
          });
@@ -117,8 +133,9 @@ bool when(const Use& use) { return choice_from(use, 1); }
 bool case_of(const Use& use) {
   for (size_t i = 1; i + 1 < use.in.size(); i += 2) {
     if (!is_plain(use.in[0].type) || !meet_alike(use.in[0].type, use.in[i].type)) return false;
+    if (has_retyped_constant(use.in[0], use.in[i])) return false;
   }
-  return choice_from(use, 2);
+  return !has_float_and_decimal(use.in) && choice_from(use, 2);
 }
 
 /// Hive counts any constant by its digits, and Spark only a literal. Hive gives a bigint 19 digits,
@@ -265,6 +282,11 @@ bool meet_alike(const Type& left, const Type& right) {
   if (left.is_number() && right.is_number())
     return std::minmax({left.kind, right.kind}) != std::pair(Kind::kDecimal, Kind::kFloat);
   return (is_string(left) && is_string(right)) || (is_dated(left) && is_dated(right));
+}
+
+bool is_retyped_beside(const Type& constant, const Type& column) {
+  return constant.is_floating() && column.is_number() && !column.is_integer() &&
+         column.kind != constant.kind;
 }
 
 bool agrees(const ast::Expr& call, std::span<const Term> arguments, const Type& result) {

@@ -20,4 +20,8 @@ bool is_rounded_to_its_type(const ast::Expr& call, const Type& result);
 /// Whether both engines bring those types to the same one.
 bool meet_alike(const Type& left, const Type& right);
 
+/// Whether Hive, to compare them, reads the digits of such a constant as a value of the column's
+/// type. Spark widens one of the two.
+bool is_retyped_beside(const Type& constant, const Type& column);
+
 }  // namespace skep::query::spark

@@ -88,7 +88,7 @@ void check_given(const ast::alter::Action& action) {
 
 }  // namespace
 
-void check_confined(Context& context, const hms::Table& table) {
+void check_opens_only_allowed_files(Context& context, const hms::Table& table) {
   const std::string provider = provider_of(table);
   constexpr auto kOfFiles = std::to_array<std::string_view>({"", "parquet", "orc"});
   if (keeps_history(table) || std::ranges::find(kOfFiles, provider) == kOfFiles.end()) {
@@ -115,7 +115,7 @@ void check_unchanged(Context& context, const std::vector<hms::Table>& tables) {
   }
 }
 
-void check_confined(const ast::Ddl& ddl) {
+void check_cannot_steer_spark(const ast::Ddl& ddl) {
   if (const auto* create = std::get_if<ast::CreateTable>(&ddl.statement)) {
     check_given(create->properties);
     check_given(create->storage);

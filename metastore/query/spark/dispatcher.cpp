@@ -37,6 +37,7 @@ Verdict SparkDispatcher::judge(const ast::Query& query, const std::vector<Type>&
 std::optional<Error> SparkDispatcher::plan_here(const ast::Query& query,
                                                 const std::vector<Type>& targets,
                                                 Verdict& verdict) {
+  verdict.survey.is_written = writes_;
   context_.observer = &verdict.survey;
   const absl::Cleanup forget = [this] { context_.observer = nullptr; };
   try {
@@ -85,6 +86,7 @@ void SparkDispatcher::rescue(const ast::Query& query, const Error& refusal, Verd
 
 Verdict SparkDispatcher::judge_foreign(const ForeignStatement& foreign) {
   Verdict verdict{.reason = "only Spark can " + foreign.feature, .spark_sql = foreign.query};
+  verdict.survey.is_written = writes_;
   for (const ast::TableName& name : foreign.names) {
     if (!context_.catalog.find_table(name)) continue;
     const std::string table =
@@ -102,7 +104,7 @@ void SparkDispatcher::admit(Survey& survey, bool has_listed_files) {
     if (!can_return(column.type)) object_if("Spark cannot return " + column.type.name());
   }
   if (!context_.files.is_confined()) return;
-  for (const hms::Table& table : survey.tables) check_confined(context_, table);
+  for (const hms::Table& table : survey.tables) check_opens_only_allowed_files(context_, table);
   if (!survey.columns) object_if("HiveServer2 sends Spark only what Skep can check");
   object_if(survey.doubt);
 }

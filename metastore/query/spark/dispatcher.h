@@ -25,9 +25,10 @@ struct Verdict {
 /// prints or writes as it does its own. Those rows last as long as this.
 class SparkDispatcher final : public Dispatcher {
  public:
-  /// With `foreign`, its query stands in for the statement's.
-  SparkDispatcher(Context& context, std::optional<ForeignStatement> foreign)
-      : context_(context), foreign_(std::move(foreign)) {}
+  /// With `foreign`, its query stands in for the statement's. `writes` says that the rows are
+  /// stored.
+  SparkDispatcher(Context& context, std::optional<ForeignStatement> foreign, bool writes)
+      : context_(context), foreign_(std::move(foreign)), writes_(writes) {}
 
   /// It runs nothing. Throws if neither engine can run the query.
   Verdict judge(const ast::Query& query, const std::vector<Type>& targets = {});
@@ -51,6 +52,7 @@ class SparkDispatcher final : public Dispatcher {
 
   Context& context_;
   std::optional<ForeignStatement> foreign_;
+  bool writes_;
   std::deque<Staging> results_;
 };
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "model/location.h"
 #include "model/parameters.h"
@@ -26,6 +27,8 @@ bool skips_lines(const Parameters& properties) {
                                return !count.empty() && count != "0";
                              });
 }
+
+bool has_timestamp(const Field& field) { return field.type.holds(Kind::kTimestamp); }
 
 bool is_rc_file(const hms::Table& table) {
   return table.sd.inputFormat.ends_with(".RCFileInputFormat");
@@ -57,6 +60,19 @@ std::string_view misread_part(const hms::Table& table, const hms::StorageDescrip
   return is_nested ? "subdirectories" : misread_part(*part.layout);
 }
 
+/// Spark has the SerDes of Hive 2.3, which take other spellings of dates, timestamps and bytes, and
+/// know the delimiter of collections only by a misspelled key.
+bool parses_alike(const Layout& layout, const Type& type) {
+  const std::string_view serde = parameter(layout.properties, "serialization.lib");
+  if (!serde.ends_with(".LazySimpleSerDe") && !serde.ends_with(".ColumnarSerDe")) return true;
+  const auto holds = [&](Kind kind) { return type.holds(kind); };
+  if (std::ranges::any_of(std::array{Kind::kDate, Kind::kTimestamp, Kind::kBinary}, holds))
+    return false;
+  const std::string_view delimiter = parameter(layout.properties, "collection.delim");
+  return type.is_primitive() || !layout.properties.contains("collection.delim") ||
+         delimiter == parameter(layout.properties, "colelction.delim");
+}
+
 /// Hive reads that name as text, and Spark as NULL.
 bool has_default_text_partition(Client& client, const hms::Table& table) {
   std::vector<std::string> signs;
@@ -68,6 +84,15 @@ bool has_default_text_partition(Client& client, const hms::Table& table) {
   };
   return !signs.empty() &&
          std::ranges::any_of(client.partition_names(table.dbName, table.tableName), has_sign);
+}
+
+/// The same for expressions that differ only in their constants and in how columns are qualified.
+std::string outline_of(const ast::Expr& expr) {
+  if (expr.form == ast::Expr::Form::kName || expr.form == ast::Expr::Form::kField) return expr.name;
+  std::string text = absl::StrCat(expr.name, " ", expr.type.name(), "(");
+  for (const ast::Expr& argument : expr.arguments)
+    absl::StrAppend(&text, outline_of(argument), ",");
+  return text + ")";
 }
 
 bool has_handler(const hms::Table& table) {
@@ -136,8 +161,9 @@ void Survey::need_for(std::string_view what) {
 }
 
 void Survey::see_call(const ast::Expr& call, std::span<const Term> arguments, const Type& result) {
-  if (call.name == "avg" && means.emplace(call.place.begin, result).first->second != result)
-    doubt_about("means of several types");
+  if (call.name == "avg" || call.form == ast::Expr::Form::kCast) {
+    signatures_[outline_of(call)].emplace(call.place.begin, Signature{arguments[0].type, result});
+  }
   if (!doubt.empty() || (agrees(call, arguments, result) && rounds_alike(call, arguments, result)))
     return;
   const std::string types = absl::StrJoin(
@@ -145,6 +171,18 @@ void Survey::see_call(const ast::Expr& call, std::span<const Term> arguments, co
   doubt_about(call.form == ast::Expr::Form::kCast
                   ? absl::StrCat("cast(", types, " AS ", result.name(), ")")
                   : absl::StrCat(call.name, "(", types, ")"));
+}
+
+const Survey::Signature* Survey::signature_of(const ast::Expr& call) {
+  if (!columns || !doubt.empty()) return nullptr;
+  const auto& alike = signatures_[outline_of(call)];
+  auto [first, last] = alike.equal_range(call.place.begin);
+  // The planner passes over the repeat of an aggregate, or of a key of GROUP BY.
+  if (first == last) std::tie(first, last) = std::pair(alike.begin(), alike.end());
+  const auto is_as_first = [&](const auto& other) { return other.second == first->second; };
+  if (first != last && std::all_of(first, last, is_as_first)) return &first->second;
+  doubt_about("a mean or a cast that stands for several types");
+  return nullptr;
 }
 
 bool Survey::rounds_alike(const ast::Expr& call, std::span<const Term> arguments,
@@ -160,7 +198,8 @@ bool Survey::rounds_alike(const ast::Expr& call, std::span<const Term> arguments
 void Survey::see_meeting(const Type& left, const Type& right) {
   if (left.kind == Kind::kBigint && right.kind == Kind::kDecimal)
     unsure_types_.insert(right.name());
-  if (!meet_alike(left, right)) doubt_about(absl::StrCat(left.name(), " with ", right.name()));
+  if (!meet_alike(left, right) || is_retyped_beside(left, right) || is_retyped_beside(right, left))
+    doubt_about(absl::StrCat(left.name(), " with ", right.name()));
 }
 
 void Survey::see_result(const std::vector<Field>& fields, const std::vector<std::string>& names) {
@@ -170,9 +209,7 @@ void Survey::see_result(const std::vector<Field>& fields, const std::vector<std:
 
 void Survey::see_scan(const ScanRequest& request, const TableScan& scan) {
   const hms::Table& table = request.table;
-  reads_timestamps = reads_timestamps || std::ranges::any_of(scan.outputs, [](const Field& field) {
-                       return field.type.holds(Kind::kTimestamp);
-                     });
+  reads_timestamps = reads_timestamps || std::ranges::any_of(scan.outputs, has_timestamp);
   for (size_t i = 0; i < scan.parts.size(); ++i) {
     const TablePart& part = scan.parts[i];
     files += std::ssize(part.files);
@@ -182,7 +219,20 @@ void Survey::see_scan(const ScanRequest& request, const TableScan& scan) {
     if (!misread.empty())
       keep_first(obstacle,
                  absl::StrCat("Spark would misread the ", misread, " of ", full_name(table)));
+    for (size_t output = 0; output < scan.outputs.size(); ++output) {
+      if (scan.is_stored(output)) see_column(table, *part.layout, scan.outputs[output]);
+    }
   }
+}
+
+void Survey::see_column(const hms::Table& table, const Layout& layout, const Field& column) {
+  if (!doubt.empty()) return;
+  if (!parses_alike(layout, column.type))
+    doubt_about(absl::StrCat(column.type.name(), " stored as text in ", full_name(table)));
+  // Only its rows tell whether a file has nanoseconds, but Avro has no room for them.
+  if (is_written && has_timestamp(column) && layout.format->name() != "Avro" &&
+      (!columns || std::ranges::any_of(*columns, has_timestamp)))
+    keep_first(doubt, "Spark would drop the nanoseconds of the timestamps in " + full_name(table));
 }
 
 void Survey::see_table(Context& context, const hms::Table& table) {
@@ -203,7 +253,12 @@ void Survey::list_files(Context& context) {
     ScanRequest request{.table = table};
     if (!table.partitionKeys.empty())
       request.partitions = context.catalog.client().get_partitions(table.dbName, table.tableName);
-    see_scan(request, prepare_scan(context, request));
+    const TableScan scan = prepare_scan(context, request);
+    see_scan(request, scan);
+    // Any of its columns may be read.
+    for (const TablePart& part : scan.parts) {
+      for (const Field& column : part.layout->columns) see_column(table, *part.layout, column);
+    }
   }
 }
 

@@ -30,6 +30,18 @@ class Survey final : public PlanObserver {
   void doubt_about(std::string_view what);
   void need_for(std::string_view what);
 
+  /// The types of an `avg` or a cast, whose spelling for Spark depends on them.
+  struct Signature {
+    bool operator==(const Signature&) const = default;
+
+    Type operand;
+    Type result;
+  };
+  /// Null unless the whole query is known to have Hive's meaning. It may raise a doubt.
+  const Signature* signature_of(const ast::Expr& call);
+
+  bool is_written = false;  ///< Whether the rows are stored. It is set before the query is planned.
+
   std::int64_t bytes = 0;
   std::int64_t files = 0;
   bool reads_timestamps = false;
@@ -39,9 +51,6 @@ class Survey final : public PlanObserver {
   std::optional<std::vector<Field>> columns;
   std::vector<std::string> headings;
 
-  /// The type of each `avg`, by where its call begins. Spark must be asked for a decimal's places.
-  std::map<size_t, Type> means;
-
   std::string obstacle;  ///< Why Spark would read other rows than Hive.
   std::string doubt;     ///< Why it might compute other values.
   std::string need;      ///< Why nothing else can run it.
@@ -50,7 +59,10 @@ class Survey final : public PlanObserver {
 
  private:
   bool rounds_alike(const ast::Expr& call, std::span<const Term> arguments, const Type& result);
+  void see_column(const hms::Table& table, const Layout& layout, const Field& column);
 
+  /// By the call's outline, and then by where it begins in the query or in one of its views.
+  std::map<std::string, std::multimap<size_t, Signature>> signatures_;
   /// The decimal types of values to which Spark may give others.
   std::set<std::string> unsure_types_;
 };

@@ -22,6 +22,10 @@ using Texts = std::vector<std::string>;
 constexpr size_t kMostNested = 200;
 constexpr size_t kMostExpansions = 10'000;
 
+/// The text that Hive casts to an integer. Spark also takes tabs and line breaks, and a point
+/// alone.
+constexpr std::string_view kNumeral = R"(\A *[+-]?(\d+(\.\d*)?|\.\d+) *\z)";
+
 struct Spelling {
   std::string_view name;
   std::string_view text;
@@ -41,6 +45,9 @@ constexpr auto kPatterns = std::to_array<Spelling>({
     {"isnotfalse", "($0 IS NOT FALSE)"},
     {"index", "$0[$1]"},
     {"between", "($0 BETWEEN $1 AND $2)"},
+    // In Hive, a null map has no members.
+    {"map_keys", "coalesce(map_keys($0), array())"},
+    {"map_values", "coalesce(map_values($0), array())"},
 });
 
 /// These go between their arguments.
@@ -84,6 +91,10 @@ std::string names(const Texts& given) { return commas(each(given, spell_name)); 
 /// Empty if there are no parts.
 std::string clause(std::string_view words, const Texts& parts) {
   return parts.empty() ? "" : absl::StrCat(" ", words, " ", commas(parts));
+}
+
+std::string cast_to(const Type& type, std::string_view operand) {
+  return absl::StrCat("CAST(", operand, " AS ", type.name(), ")");
 }
 
 std::string case_of(std::string text, std::span<const std::string> in) {
@@ -312,7 +323,7 @@ class Translator {
       case Expr::Form::kCall:
         return given.name == "avg" ? mean(given, in) : call(given, in);
       case Expr::Form::kCast:
-        return absl::StrCat("CAST(", in[0], " AS ", given.type.name(), ")");
+        return cast(given, in[0]);
       case Expr::Form::kSubquery:
         return nested(*given.query);
       case Expr::Form::kExists:
@@ -329,15 +340,23 @@ class Translator {
     return spell_value(value, type);
   }
 
-  /// Spark's has four places more than its operand.
+  std::string cast(const Expr& given, std::string operand) {
+    const auto* types = given.type.is_integer() ? survey_.signature_of(given) : nullptr;
+    if (types != nullptr && types->operand.is_text())
+      operand = absl::StrCat("regexp_extract(", operand, ", ", spell_string(kNumeral), ", 0)");
+    return cast_to(given.type, operand);
+  }
+
   std::string mean(const Expr& given, const Texts& in) {
-    const auto found = survey_.means.find(given.place.begin);
-    if (found == survey_.means.end() || !survey_.columns || !survey_.doubt.empty() ||
-        found->second.kind != Kind::kDecimal)
-      return call(given, in);
-    const Type& type = found->second;
-    const Type operand = Type::decimal(type.precision - 4, type.scale - 4);
-    return call(given, {absl::StrCat("CAST(", in.at(0), " AS ", operand.name(), ")")});
+    const Survey::Signature* types = survey_.signature_of(given);
+    if (types == nullptr) return call(given, in);
+    // Hive's optimizer adds them up as integers, and Spark's `avg` as doubles.
+    if (types->operand.is_integer() && !given.window && context_.environment.is_optimized)
+      return absl::StrCat("(", applied("sum", given, in), " / ", applied("count", given, in), ")");
+    const Type& type = types->result;
+    if (type.kind != Kind::kDecimal) return call(given, in);
+    // Spark's has four places more than its operand.
+    return call(given, {cast_to(Type::decimal(type.precision - 4, type.scale - 4), in.at(0))});
   }
 
   std::string call(const Expr& given, const Texts& in) {
@@ -352,9 +371,13 @@ class Translator {
     }
     if (std::string text = operation(given.name, in); !text.empty()) return text;
     const std::string_view renamed = find_spelling(kRenamed, given.name);
-    return absl::StrCat(spell_name(renamed.empty() ? given.name : renamed), "(",
-                        given.is_distinct ? "DISTINCT " : "", commas(in), ")",
-                        given.window ? " OVER " + window(*given.window) : "");
+    return applied(renamed.empty() ? given.name : renamed, given, in);
+  }
+
+  /// With the DISTINCT and the window of `given`.
+  std::string applied(std::string_view function, const Expr& given, const Texts& in) {
+    return absl::StrCat(spell_name(function), "(", given.is_distinct ? "DISTINCT " : "", commas(in),
+                        ")", given.window ? " OVER " + window(*given.window) : "");
   }
 
   Context& context_;
