@@ -50,8 +50,9 @@ OF_TWO += ["concat_ws('-', {}, {})", "{} IN ({})", "CASE {} WHEN {} THEN 1 END"]
 AGGREGATES = [f"{name}({{}})" for name in ("sum", "avg", "min", "max")]
 AGGREGATES += ["count(DISTINCT {})", "avg(DISTINCT {})"]
 # What a text file may hold. Each is read as every one of TEXT_TYPES.
-SPELLINGS = r"""|.|-.|+|-|.5|-.5|5.|+3|-0|007| 5|5 |5.7|5.x|1.2.3|1e2|1E+2|1e|1e400|1e-400|1d|1.5f|0x10
-0x1p3|NaN|nan|Infinity|-Infinity|inf|127|128|-129|32768|2147483648|9223372036854775808|999.995|0.005
+SPELLINGS = r"""|.|-.|+|-|.5|-.5|5.|+3|-0|007| 5|5 |5.7|5.x|1.2.3|1e2|1E+2|1e|1d|1.5f|0x10
+1e400|1e-40|0x1p3|NaN|nan|Infinity|-Infinity|inf|127|128|-129|32768|2147483648
+9223372036854775808|999.995|0.005
 1,5|٣|TRUE|false|t|1|yes| true|NULL|null|\N|\\N|a\nb|a\|ñ😀 abc|ab  |2020-1-1|2020-02-30|SGk=|SGk
 2020-01-01 10:00:00|2020-01-01T01:00:00|0.1234567890123456789012345678901234567890123|16777217"""
 SPELLINGS = re.split(r"[|\n]", SPELLINGS)
@@ -63,9 +64,11 @@ TEXT_FORMATS = [
     r"FIELDS TERMINATED BY '\001' ESCAPED BY '\\'",
     "COLLECTION ITEMS TERMINATED BY ';'",
 ]
-OF_COLLECTIONS = """size(ma); size(ar); map_keys(ma); map_values(ma); size(map_keys(ma)); ma['k']; ar[0]
-size(map_values(ma)); map_keys(ma)[0]; map_keys(ma) IS NULL; size(ma['x']); ar[-1]; array(ar); sr.a
-named_struct('a', ar); ma[st]; size(split(st, 'a'))""".replace("\n", "; ").split("; ")
+OF_COLLECTIONS = """size(ma); size(ar); map_keys(ma); map_values(ma); size(map_keys(ma)); ma['k']
+ar[0]; size(map_values(ma)); map_keys(ma)[0]; map_keys(ma) IS NULL; size(ma['x']); ar[-1]
+array(ar); sr.a; named_struct('a', ar); ma[st]; size(split(st, 'a'))""".replace("\n", "; ").split(
+    "; "
+)
 BATCH = 150
 
 
