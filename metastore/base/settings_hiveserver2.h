@@ -20,6 +20,8 @@ struct HiveServer2Settings {
   FileName hs2_http_keytab;
   std::vector<std::string> hs2_protection;
   std::vector<std::string> hs2_jwks_urls;
+  bool hs2_takes_proxies = false;
+  bool hs2_asks_for_impersonation = false;
   bool hs2_uses_tls = false;
   FileName hs2_keystore;
   Secret hs2_keystore_password;

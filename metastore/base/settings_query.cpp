@@ -50,6 +50,19 @@ std::vector<Setting> query_settings() {
        "",
        kPrivate,
        "Where queries spill. With none, the temporary directory."},
+      {{"hive.cbo.enable"},
+       &Settings::uses_optimizer,
+       "true",
+       kPrivate,
+       "Whether means and variances have the [digits](sql-types.md#arithmetic) that Hive's "
+       "optimizer "
+       "gives them."},
+      {{"hive.fetch.task.conversion"},
+       &Settings::fetch_conversion,
+       "none",
+       kPrivate,
+       "With `minimal` or `more`, a simple query [prints constant "
+       "decimals](sql-types.md#differences-from-hive) without their last zeros."},
       {{"hive.groupby.position.alias", "hive.groupby.orderby.position.alias"},
        &Settings::groups_by_position,
        "false",

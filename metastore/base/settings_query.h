@@ -16,6 +16,8 @@ struct QuerySettings {
   Limit query_threads;
   FileName spill_directory;
 
+  bool uses_optimizer = false;
+  std::string fetch_conversion;
   bool groups_by_position = false;
   bool orders_by_position = false;
   std::string quoted_identifiers;

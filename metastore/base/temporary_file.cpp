@@ -14,7 +14,7 @@ namespace {
 }
 
 FileDescriptor nameless_file() {
-  std::string path = std::filesystem::temp_directory_path() / "skep-reply-XXXXXX";
+  std::string path = std::filesystem::temp_directory_path() / ".skep-reply-XXXXXX";
   FileDescriptor file(::mkstemp(path.data()));
   if (!file.valid()) failed();
   ::unlink(path.c_str());

@@ -26,7 +26,7 @@ std::string big_view() {
 }
 
 fs::path home_in(const Sandbox& sandbox) {
-  return sandbox.path(absl::StrCat("skep-spill-", ::geteuid()));
+  return sandbox.path(absl::StrCat(".skep-spill-", ::geteuid()));
 }
 
 std::ptrdiff_t spill_directories(const Sandbox& sandbox) {

@@ -54,6 +54,17 @@ TEST_CASE("CONCATENATE refuses a partition whose files may have newer columns") 
   CHECK(r.run("SELECT b FROM t WHERE a = 2") == Strings{"new"});
 }
 
+TEST_CASE("the branches of an insert may go to directories side by side") {
+  Runner r;
+  const std::string into = "INSERT OVERWRITE DIRECTORY '" + r.sandbox.path("out").string();
+  for (const std::string n : {"1", "2"}) {
+    r.run("FROM (SELECT " + n + " n) s " + into + "/a' SELECT n " + into + "/b' SELECT -n");
+    CHECK(r.sandbox.files("out") == Strings{"a/000000_0", "b/000000_0"});
+    CHECK(read_file(r.sandbox.path("out/a/000000_0")) == n + "\n");
+    CHECK(read_file(r.sandbox.path("out/b/000000_0")) == "-" + n + "\n");
+  }
+}
+
 TEST_CASE("the branches of an insert may share a target") {
   Runner r;
   r.run(R"(

@@ -41,12 +41,6 @@ std::vector<Property> own_properties() {
   return properties;
 }
 
-/// For the keys of Hive's that are no settings of Skep.
-bool is_set_to(const std::vector<Property>& properties, const char* key, const char* value) {
-  const KeyFamily all{std::make_shared<const std::vector<Property>>(properties)};
-  return absl::EqualsIgnoreCase(all.value(key), value);
-}
-
 int port_number(const char* key, const std::string& text) {
   const auto number = parse_integer(text);
   if (!number || *number < 0 || *number > 65535)
@@ -131,12 +125,12 @@ int hiveserver2(Arguments arguments) {
 
   // All that can be checked comes first, so that a start that fails leaves nothing behind.
   Settings logins = security::with_hiveserver2_logins(settings);
-  const bool substitutes = !is_set_to(properties, "hive.server2.allow.user.substitution", "false");
+  const bool substitutes = settings.hs2_takes_proxies;
   if (!substitutes) logins.proxy_users = {};
   server::Gate gate(logins, security::kHiveServer2Logins, nullptr);
   const bool callers_log_in = gate.authenticator->is_on();
   CatalogAccess catalog(arguments, settings, callers_log_in);
-  if (callers_log_in && is_set_to(properties, "hive.server2.enable.doAs", "true"))
+  if (callers_log_in && settings.hs2_asks_for_impersonation)
     log::warning(
         "files are read and written as this process's user, despite hive.server2.enable.doAs");
   std::list<ServicePort> ports = take_ports(settings, flags);

@@ -43,7 +43,7 @@ bool claim(const FileDescriptor& claims, off_t number) {
 
 SpillPlace::SpillPlace(const std::string& parent) {
   std::string home = (parent.empty() ? fs::temp_directory_path() : fs::path(parent)) /
-                     absl::StrCat("skep-spill-", ::geteuid());
+                     absl::StrCat(".skep-spill-", ::geteuid());
   ::mkdir(home.c_str(), S_IRWXU);
   home_ = open_private(home);
   std::random_device random;

@@ -130,10 +130,6 @@ Int128 Configuration::now() const {
   return zone_.to_utc(*local);
 }
 
-bool Configuration::says(std::string_view key, std::string_view value) const {
-  return absl::EqualsIgnoreCase(find_key(key).value_or(""), value);
-}
-
 void Configuration::set(std::string_view name, std::string_view value) {
   if (name.empty() || name.ends_with(':')) fail(ErrorKind::kInvalidInput, "SET needs a name");
   if (name.starts_with("env:")) fail(ErrorKind::kInvalidInput, "env: variables cannot be set");

@@ -32,8 +32,6 @@ class Configuration {
   [[nodiscard]] const TimeZone& zone() const { return zone_; }
   /// In UTC. `hive.test.currenttimestamp` stops the clock.
   [[nodiscard]] Int128 now() const;
-  /// Whether one of Hive's keys that only say how to run a query has that value, in any case.
-  [[nodiscard]] bool says(std::string_view key, std::string_view value) const;
 
   /// `name` is a key, or starts with `hivevar:`, `hiveconf:`, `system:` or `metaconf:`.
   void set(std::string_view name, std::string_view value);

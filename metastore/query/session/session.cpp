@@ -80,10 +80,10 @@ bool refuses_lossy_comparisons(const Settings& settings) {
   return settings.checking_mode == "strict";
 }
 
-Fetching fetching(const Configuration& configuration) {
-  constexpr std::string_view kKey = "hive.fetch.task.conversion";
-  if (configuration.says(kKey, "more")) return Fetching::kMore;
-  return configuration.says(kKey, "minimal") ? Fetching::kMinimal : Fetching::kNone;
+Fetching fetching(const Settings& settings) {
+  const std::string name = absl::AsciiStrToLower(settings.fetch_conversion);
+  if (name == "more") return Fetching::kMore;
+  return name == "minimal" ? Fetching::kMinimal : Fetching::kNone;
 }
 
 }  // namespace
@@ -103,9 +103,8 @@ struct Session::Run {
                                 .database = session.catalog_.database(),
                                 .user = session.options_.user,
                                 .refuses_lossy_comparisons = refuses_lossy_comparisons(settings),
-                                .is_optimized =
-                                    !session.configuration_.says("hive.cbo.enable", "false"),
-                                .fetching = fetching(session.configuration_)},
+                                .is_optimized = settings.uses_optimizer,
+                                .fetching = fetching(settings)},
                 .notify = session.options_.notify,
                 .pads_descriptions = session.options_.pads_descriptions},
         on_cancel(cancelling, [this] { execution.cancel(); }) {}

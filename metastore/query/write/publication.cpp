@@ -130,8 +130,9 @@ Delivery Publication::stage(const std::string& target, const std::string& top,
 
   // Named after the target, for whoever looks for its old files in the trash.
   const std::string inside = delivery.target.substr(real_top.size());
-  const size_t earlier = labels_[subject.table + inside]++;
-  delivery.staged = absl::StrCat(delivery.staging->contents(), "/", subject.table,
+  const std::string label = subject.table.empty() ? "directory" : subject.table;
+  const size_t earlier = labels_[label + inside]++;
+  delivery.staged = absl::StrCat(delivery.staging->contents(), "/", label,
                                  earlier == 0 ? "" : absl::StrCat(".", earlier), inside);
   files.create_directory(delivery.staged);
   if (disk::holds(delivery.target))
