@@ -140,8 +140,8 @@ tcli::TOperationHandle Operation::handle() const {
 tcli::TProgressUpdateResp Operation::progress() {
   tcli::TProgressUpdateResp update;
   update.startTime = submitted_at_;
-  const std::optional<double> part =
-      state() == State::RUNNING_STATE ? session_->runner().progress() : std::nullopt;
+  std::optional<double> part;
+  if (state() == State::RUNNING_STATE) part = session_->runner().progress();
   shows_progress_ = shows_progress_ || part;
   if (!shows_progress_) {
     update.status = tcli::TJobExecutionStatus::NOT_AVAILABLE;

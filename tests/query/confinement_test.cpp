@@ -178,6 +178,14 @@ TEST_CASE("SET neither lifts the confinement nor shows what is the server's") {
   CHECK(r.run("SET ldap.bindpw=mine; SELECT '${hiveconf:ldap.bindpw}'") == Strings{"mine"});
 }
 
+TEST_CASE("a table that is made like another does not get its password") {
+  Confined r;
+  r.run(R"(
+    CREATE EXTERNAL TABLE m (n INT) STORED BY 'com.mongodb.hadoop.hive.MongoStorageHandler'
+    WITH SERDEPROPERTIES ('mongo.uri' = 'mongodb://name:sesame@127.0.0.1:1/db.c'))");
+  CHECK_THAT(r.error("CREATE EXTERNAL TABLE copy LIKE m"), ContainsSubstring("needs mongo.uri"));
+}
+
 TEST_CASE("DuckDB's own functions and statements are out of reach") {
   Confined r;
   for (const char* statement :

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/masking.h"
 #include "query/context/partitions.h"
 #include "query/context/reach.h"
 #include "query/context/storage.h"
@@ -54,6 +55,10 @@ void copy_shape(Context& context, const ast::TableName& name, bool keeps_format,
   if (keeps_format) {
     // Spark's tables name their files here too, and the new table must not share them.
     storage.serdeInfo.parameters.erase("path");
+    // Or a client of HiveServer2 could use a password that it may not see.
+    std::erase_if(storage.serdeInfo.parameters, [&](const auto& entry) {
+      return context.files.is_confined() && masked_text(entry.second) != entry.second;
+    });
     for (const auto& [key, value] : model.parameters) {
       const auto starts = [&key](std::string_view start) { return key.starts_with(start); };
       if (std::ranges::any_of(kFormatProperties, starts)) table.parameters[key] = value;

@@ -31,9 +31,7 @@ Plan plan_with(Context& context, const ast::Query& query, const std::vector<Type
   planner.kept = kept;
   if (targets.empty()) planner.outermost = &query;
   const Relation rows = planner.query(query, {.database = context.catalog.database()}, targets);
-  Plan plan{.is_ordered = rows.is_sorted,
-            .fetched_types = fetched_types(planner, rows),
-            .reads_handlers = planner.reads_handlers};
+  Plan plan{.is_ordered = rows.is_sorted, .fetched_types = fetched_types(planner, rows)};
   std::vector<std::string> items;
   for (const ScopeColumn& column : rows.columns) {
     items.push_back(sql_cast(column.term.sql, column.term.type) + " AS " + sql_field(items.size()));

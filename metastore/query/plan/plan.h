@@ -24,7 +24,6 @@ struct Plan {
   /// Where Hive needs no job, a reader gets a constant decimal without its last zeros. These are
   /// the types of such columns, by position.
   std::map<size_t, Type> fetched_types{};  // NOLINT(readability-redundant-member-init)
-  bool reads_handlers = false;             ///< Tables whose rows may change while they are read.
   /// For EXPLAIN: a line for each table that is read.
   std::vector<std::string> inputs;
 };

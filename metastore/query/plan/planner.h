@@ -76,7 +76,6 @@ class Planner {
   /// Whether what has been planned might give other rows a second time.
   bool is_unsteady = false;
   KeptSources* kept = nullptr;  ///< If set, it keeps each source that is unsteady.
-  bool reads_handlers = false;
 
  private:
   Relation values(const ast::Query& query, const Surroundings& around,

@@ -81,7 +81,6 @@ Relation Planner::stored_table(hms::Table table, const ast::From& from) {
   Relation result{absl::StrCat(std::string{kScanMark}, reads_.size(), std::string{kScanMark})};
   TableRead& read =
       reads_.emplace_back(std::move(table), from.sample ? from.sample->rows : std::nullopt);
-  reads_handlers = reads_handlers || has_handler(read.table());
   fields.push_back({"input__file__name", Kind::kString});
   for (size_t i = 0; i < fields.size(); ++i) {
     ScopeColumn column{
