@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import socket
 import struct
 import subprocess
@@ -13,6 +14,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PRIVATE = "SKEP_PRIVATE_NETWORK"
 
+# A shell has its background jobs ignore it, and so would the programs that a test interrupts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ.update(AWS_EC2_METADATA_DISABLED="true", LC_ALL="C.UTF-8", TZ="UTC")
 for variable in ("HADOOP_CONF_DIR", "HADOOP_HOME", "HIVE_CONF_DIR", "HIVE_HOME", "METASTORE_PORT"):
     os.environ.pop(variable, None)

@@ -1,3 +1,5 @@
+#include <absl/strings/str_cat.h>
+
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
@@ -58,7 +60,7 @@ TEST_CASE("the branches of an insert may go to directories side by side") {
   Runner r;
   const std::string into = "INSERT OVERWRITE DIRECTORY '" + r.sandbox.path("out").string();
   for (const std::string n : {"1", "2"}) {
-    r.run("FROM (SELECT " + n + " n) s " + into + "/a' SELECT n " + into + "/b' SELECT -n");
+    r.run(absl::StrCat("FROM (SELECT ", n, " n) s ", into, "/a' SELECT n ", into, "/b' SELECT -n"));
     CHECK(r.sandbox.files("out") == Strings{"a/000000_0", "b/000000_0"});
     CHECK(read_file(r.sandbox.path("out/a/000000_0")) == n + "\n");
     CHECK(read_file(r.sandbox.path("out/b/000000_0")) == "-" + n + "\n");
