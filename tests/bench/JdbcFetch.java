@@ -26,5 +26,6 @@ public class JdbcFetch {
         }
       }
     }
+    System.exit(0); // The driver leaves a thread running.
   }
 }

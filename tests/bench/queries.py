@@ -193,7 +193,7 @@ class Bench:
             ]
         )
         with (
-            hiveserver2(self.work / "hiveserver2", uri=self.uri) as server,
+            hiveserver2(self.work / "skep", uri=self.uri) as server,
             spark.thrift_server(self.work / "thrift", self.uri) as peer,
         ):
             ours, theirs = self.fetches("SELECT * FROM fetched", [server, peer])

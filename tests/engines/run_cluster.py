@@ -241,7 +241,6 @@ def check_catalogs(work, address, local):
 def main():
     enter_private_network()
     os.environ.update(LOGNAME="root", USER="root")
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # Or a child may ignore it.
     with tempfile.TemporaryDirectory(prefix="cluster") as scratch:
         work = Path(scratch)
         with skep_server(work / "skep") as skep, spark.cluster(work, cores=1) as master:
