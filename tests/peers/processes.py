@@ -42,7 +42,8 @@ def answers_thrift(port):
     try:
         with socket.create_connection(("127.0.0.1", port)) as connection:
             connection.sendall(struct.pack(">II", 0x80010001, len(name)) + name + bytes(5))
-            return b"default" in connection.recv(4096)
+            reply = connection.recv(4096)
+            return b"default" in reply or len(reply) == 4096  # Many names may come before it.
     except OSError:
         return False
 
