@@ -40,10 +40,10 @@ class Lab:
     def skep(self, store, *settings):
         return skep_server(self.work / self.new_name(), *settings, store=store)
 
-    def hive(self):
+    def hive(self, *site):
         directory = self.work / self.new_name()
-        anyone_reads_events = "hive.metastore.event.db.notification.api.auth=false"
-        return hive.hive_server(self.hive_version, self.postgres, directory, anyone_reads_events)
+        site = ["hive.metastore.event.db.notification.api.auth=false", *site]
+        return hive.hive_server(self.hive_version, self.postgres, directory, *site)
 
     def store_megabytes(self, store):
         """Without the write-ahead log, which has a limit of its own."""
@@ -76,3 +76,10 @@ def peak_megabytes(server):
 
 def descriptors(server):
     return len(os.listdir(f"/proc/{server.pid}/fd"))
+
+
+def processor_seconds(server):
+    """Its own, and those of the processes that it has started and seen end."""
+    fields = Path(f"/proc/{server.pid}/stat").read_text().rpartition(")")[2].split()
+    user, system, *children = (int(field) / os.sysconf("SC_CLK_TCK") for field in fields[11:15])
+    return user + system, sum(children)

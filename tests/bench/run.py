@@ -5,9 +5,11 @@ import contextlib
 import time
 
 import calls
+import interfaces
 import protection
 import scale
 import soak
+import spark_statements
 from lab import STORES
 from report import against, measure, number, print_table, work_directory
 
@@ -184,14 +186,16 @@ def main():
     add_mode("--protection", action="store_true", help="only TLS and logins")
     add_mode("--scale", action="store_true", help="millions of partitions and tables")
     add_mode("--calls", action="store_true", help="every family of calls, on two sizes of catalog")
+    add_mode("--spark", action="store_true", help="Spark on a table of 100,000 partitions")
+    add_mode("--interfaces", action="store_true", help="commands, SQL, HiveServer2 and the page")
     add_mode("--soak", type=float, nargs="?", const=30, metavar="MINUTES", help="on two replicas")
     add("--rounds", type=int, default=7, help="of which the median counts")
     add("--hive", action="append", choices=hive.VERSIONS, help="default: each, or else the last")
-    add("--no-hive", action="store_true", help="with --scale or --calls: Skep alone")
+    add("--no-hive", action="store_true", help="Skep alone, in a mode that compares")
     add("--case", action="append", choices=scale.CASES, help="with --scale; default: each")
     add("--family", default="*", help="with --calls or --soak: a pattern, such as 'locks|stat*'")
-    add("--size", type=float, default=1, metavar="FRACTION", help="of --scale's or --calls's sizes")
-    add("--store", choices=STORES, help="default: sqlite; for --calls, both")
+    add("--size", type=float, default=1, metavar="FRACTION", help="of a mode's full size")
+    add("--store", choices=STORES, help="default: sqlite; for --calls and --interfaces, both")
     arguments = parser.parse_args()
     if arguments.protection:
         print_protection(arguments.rounds)
@@ -199,6 +203,10 @@ def main():
         scale.run(arguments)
     elif arguments.calls:
         calls.run(arguments)
+    elif arguments.spark:
+        spark_statements.run(arguments)
+    elif arguments.interfaces:
+        interfaces.run(arguments)
     elif arguments.soak:
         soak.run(arguments)
     else:
