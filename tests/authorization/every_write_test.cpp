@@ -2,6 +2,7 @@
 
 #include <absl/strings/match.h>
 
+#include "monitoring/lock_request.h"
 #include "rpc/method_table.h"
 #include "site.h"
 #include "support/filled_request.h"
@@ -17,7 +18,7 @@ Filling aimed_at_owner(Site& site) {
   site.owner.create_function(sample_function("db", "db"));
   const std::int64_t txn = open_txn(site.owner);
   const std::int64_t lock =
-      site.owner.get(&Api::lock, lock_request(hms::LockType::SHARED_READ, "db", "t")).lockid;
+      site.owner.get(&Api::lock, lock_request("db", "t", hms::LockType::SHARED_READ)).lockid;
   Filling filling = aimed_at("db", "t");
   for (const char* field : {"txnid", "txnId", "txnIds", "txn_ids", "min", "max"})
     filling.numbers[field] = txn;

@@ -1,6 +1,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include <future>
+#include "monitoring/lock_request.h"
 #include "site.h"
 #include "support/rows.h"
 
@@ -186,15 +187,15 @@ TEST_CASE("locks and transactions belong to whoever took them, whatever they cla
   for (const auto& [database, name] :
        {std::pair("db", "t"), {"db", "new"}, {"db", ""}, {"default", ""}})
     CHECK_THAT(
-        FAILURE(site.other.get(&Api::lock, lock_request(LockType::EXCLUSIVE, database, name))),
+        FAILURE(site.other.get(&Api::lock, lock_request(database, name, LockType::EXCLUSIVE))),
         denied());
   const std::int64_t reading =
-      site.other.get(&Api::lock, lock_request(LockType::SHARED_READ, "db", "t")).lockid;
+      site.other.get(&Api::lock, lock_request("db", "t", LockType::SHARED_READ)).lockid;
   CHECK(site.other.get(&Api::show_locks, hms::ShowLocksRequest()).locks.at(0).user == "other");
   CHECK_THAT(FAILURE(unlock(site.owner, reading)), denied());
   unlock(site.admin, reading);
   unlock(site.other,
-         site.other.get(&Api::lock, lock_request(LockType::EXCLUSIVE, "default", "new")).lockid);
+         site.other.get(&Api::lock, lock_request("default", "new", LockType::EXCLUSIVE)).lockid);
 
   hms::AbortTxnRequest abort;
   abort.txnid = open_txn(site.other);

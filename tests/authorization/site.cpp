@@ -33,17 +33,6 @@ hms::PrivilegeBag privilege(const std::string& name, const std::string& table,
   return bag;
 }
 
-hms::LockRequest lock_request(hms::LockType::type type, const std::string& database,
-                              const std::string& table) {
-  hms::LockRequest request;
-  request.user = "owner";
-  hms::LockComponent& component = request.component.emplace_back();
-  component.type = type;
-  component.dbname = database;
-  if (!table.empty()) component.__set_tablename(table);
-  return request;
-}
-
 std::int64_t open_txn(Api& api) {
   hms::OpenTxnRequest request;
   request.num_txns = 1;

@@ -27,9 +27,6 @@ hms::PrivilegeBag privilege(const std::string& name, const std::string& table,
                             const std::string& holder,
                             hms::PrincipalType::type type = hms::PrincipalType::USER);
 
-hms::LockRequest lock_request(hms::LockType::type type, const std::string& database,
-                              const std::string& table);
-
 std::int64_t open_txn(Api& api);
 
 }  // namespace skep::test

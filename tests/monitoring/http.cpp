@@ -75,16 +75,4 @@ bool Monitored::reaches(const std::string& name, double value) const {
   return eventually([&] { return series(name) == value; });
 }
 
-hms::LockRequest lock_request(const std::string& database, const std::string& table) {
-  hms::LockRequest request;
-  request.user = "etl";
-  request.hostname = "worker";
-  hms::LockComponent& component = request.component.emplace_back();
-  component.type = hms::LockType::EXCLUSIVE;
-  component.level = table.empty() ? hms::LockLevel::DB : hms::LockLevel::TABLE;
-  component.dbname = database;
-  if (!table.empty()) component.__set_tablename(table);
-  return request;
-}
-
 }  // namespace skep::test

@@ -44,7 +44,4 @@ struct Monitored : Fixture {
   std::string url;
 };
 
-/// For an exclusive lock by `etl@worker` on a table, or with none on the database.
-hms::LockRequest lock_request(const std::string& database, const std::string& table);
-
 }  // namespace skep::test

@@ -4,6 +4,7 @@
 
 #include "monitor/monitor.h"
 #include "monitoring/http.h"
+#include "monitoring/lock_request.h"
 #include "security/fixtures/certificates.h"
 #include "security/fixtures/logins.h"
 #include "support/rows.h"
