@@ -1,6 +1,7 @@
 """A tally for scripts that check a few things each."""
 
 import argparse
+import time
 
 
 class Checks:
@@ -23,3 +24,11 @@ class Checks:
         """Returns the exit status."""
         print(f"{self.passed} passed, {self.failed} failed")
         return 1 if self.failed else 0
+
+
+def eventually(condition):
+    """Whether it comes to hold within three minutes."""
+    deadline = time.monotonic() + 180
+    while not (holds := condition()) and time.monotonic() < deadline:
+        time.sleep(0.2)
+    return holds

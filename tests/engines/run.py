@@ -78,7 +78,10 @@ def real_metastores(work):
                 yield run(
                     f"skep's commands on Hive {version}", script("run_commands.py", server.uri)
                 )
-                yield run(f"skep sql on Hive {version}", script("run_sql.py", server.uri))
+                yield run(
+                    f"skep sql on Hive {version}",
+                    script("run_sql.py", server.uri, "--hive", version),
+                )
                 yield run(f"The C++ client on Hive {version}", script("run_client.py", server.uri))
 
 

@@ -7,14 +7,13 @@ import socket
 import subprocess
 import sys
 import tempfile
-import time
 import urllib.request
 from pathlib import Path
 
 from pyhive import hive
 
 import spark_agreement
-from checks import Checks
+from checks import Checks, eventually
 from peers import spark
 from peers.processes import enter_private_network, free_port
 from peers.skep import PROGRAM, hiveserver2, skep_server
@@ -120,13 +119,6 @@ def check_failure(what, runner, script, message):
     checks.equal(
         f"{what}: {result.stderr}", (result.returncode, message in result.stderr), (1, True)
     )
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 180
-    while not (holds := condition()) and time.monotonic() < deadline:
-        time.sleep(0.3)
-    return holds
 
 
 def active_tasks(ui_port):

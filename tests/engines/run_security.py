@@ -14,7 +14,7 @@ from peers import credentials, kerberos
 from peers.clients import client
 from peers.credentials import STORE_PASSWORD, JwtSigner
 from peers.processes import free_port, serving
-from peers.skep import PROGRAM
+from peers.skep import PROGRAM, has_started
 
 HERE = Path(__file__).parent
 NEWEST = "4.1.0"
@@ -39,13 +39,11 @@ def replicas(work, **settings_by_name):
     with contextlib.ExitStack() as stack:
         addresses = []
         for name, settings in settings_by_name.items():
-            port, log = free_port(), work / name / "server.log"
-
-            def is_ready(_port, log=log):
-                return "serving thrift" in log.read_text()
-
+            port, directory = free_port(), work / name
             command = serve_command(work, port, settings)
-            server = stack.enter_context(serving(command, port, log.parent, is_ready))
+            server = stack.enter_context(
+                serving(command, port, directory, lambda _, place=directory: has_started(place))
+            )
             addresses.append(f"{name}={server.uri}")
         yield addresses
 

@@ -1,5 +1,6 @@
 """`skep sql` as the client of a metastore: the life of a table, and its rows at each step."""
 
+import argparse
 import subprocess
 import sys
 import tempfile
@@ -47,7 +48,7 @@ STEPS = [
 TOO_OLD = "FAILED: a metastore older than Hive 3 cannot truncate\n"
 
 
-def check_life(checks, command, database, location=None):
+def check_life(checks, command, database, location=None, can_truncate=True):
     """`command` starts `skep sql`. Any user may read the file that it loads."""
 
     def rows(script):
@@ -63,15 +64,20 @@ def check_life(checks, command, database, location=None):
         where = f"LOCATION '{location}'" if location else ""
         checks.equal(database, rows(f"CREATE DATABASE {database} {where}"), [])
         for script, expected in STEPS:
+            is_refused = script.startswith("TRUNCATE") and not can_truncate
             found = rows(f"USE {database}; {script}")
-            if found != TOO_OLD:
-                checks.equal(f"{database}: {script}", found, expected)
+            checks.equal(f"{database}: {script}", found, TOO_OLD if is_refused else expected)
         checks.equal(database, rows(f"DROP DATABASE {database} CASCADE"), [])
 
 
 def main():
-    checks = Checks(__doc__)
-    check_life(checks, [PROGRAM, "sql", "--uri", checks.uri], "by_runner")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--uri", required=True, help="thrift://127.0.0.1:PORT")
+    parser.add_argument("--hive", default="", help="its version, if the metastore is Hive's")
+    arguments = parser.parse_args()
+    checks = Checks()
+    command = [PROGRAM, "sql", "--uri", arguments.uri]
+    check_life(checks, command, "by_runner", can_truncate=not arguments.hive.startswith("2."))
     return checks.finish()
 
 

@@ -10,7 +10,6 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -20,7 +19,7 @@ from thrift.Thrift import TException
 from thrift.transport.TSocket import TSocket
 from thrift.transport.TTransport import TBufferedTransport
 
-from checks import Checks
+from checks import Checks, eventually
 from peers import hdfs, seaweed
 from peers.java import write_site_file
 from peers.processes import PRIVATE, enter_private_network, free_port, serving
@@ -107,13 +106,6 @@ def failure(call):
 def check_fails(what, call, cause):
     text = failure(call)
     checks.equal(f"{what}: {text}", cause in text, True)
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.1)
-    return condition()
 
 
 def create_table(client, database, name, location=None, serde="", parameters=None):
