@@ -5,7 +5,7 @@
 #include <array>
 
 #include "base/error.h"
-#include "query/formats/text/charset.h"
+#include "query/value/java_string.h"
 
 namespace skep::hs2 {
 namespace {

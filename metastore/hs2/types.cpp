@@ -6,7 +6,7 @@
 #include <array>
 #include <limits>
 
-#include "query/formats/text/charset.h"
+#include "query/value/java_string.h"
 
 namespace skep::hs2 {
 namespace {
@@ -52,7 +52,7 @@ tcli::TTypeEntry entry_of(const query::Type& type) {
   if (type.kind == query::Kind::kDecimal) {
     qualifiers["precision"].__set_i32Value(type.precision);
     qualifiers["scale"].__set_i32Value(type.scale);
-  } else if (type.kind == query::Kind::kChar || type.kind == query::Kind::kVarchar) {
+  } else if (type.is_bounded()) {
     qualifiers["characterMaximumLength"].__set_i32Value(type.precision);
   }
   primitive.__isset.typeQualifiers = !qualifiers.empty();

@@ -1,13 +1,12 @@
 #include "hs2/wire_rows.h"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 #include <numeric>
 
 #include "base/text.h"
-#include "query/formats/text/charset.h"
 #include "query/value/calendar.h"
+#include "query/value/java_string.h"
 #include "query/value/numbers.h"
 #include "query/value/print.h"
 
@@ -41,12 +40,6 @@ template <class Wire, class Held = Wire>
 std::vector<Wire> copy_all(const Column* column, size_t rows) {
   return convert_all<Wire>(column, rows,
                            [=](auto&& value, size_t row) { value = column->get<Held>(row); });
-}
-
-/// Hive widens it by its digits, so that 0.1 stays 0.1.
-double widened(float number) {
-  if (!std::isfinite(number) || number == 0) return number;
-  return query::Decimal::of(number).to_double();
 }
 
 Texts texts_of(const query::Type& type, const Column* column, size_t rows) {
@@ -95,7 +88,7 @@ decltype(Cells::values) values_of(const query::Type& type, const Column* column,
     case Kind::kFloat:
       if (layout == Layout::kRows) return copy_all<double, float>(column, rows);
       return convert_all<double>(column, rows, [=](double& value, size_t row) {
-        value = widened(column->get<float>(row));
+        value = query::widened(column->get<float>(row));
       });
     default:
       return texts_of(type, column, rows);

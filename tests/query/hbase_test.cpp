@@ -10,8 +10,8 @@
 #include "query/handlers/hbase/decoder.h"
 #include "query/handlers/hbase/encoder.h"
 #include "query/handlers/hbase/key_ranges.h"
-#include "query/value/convert.h"
 #include "query/value/numbers.h"
+#include "query/value/order.h"
 #include "query/value/print.h"
 
 namespace skep::query::hbase {

@@ -172,6 +172,7 @@ TEST_CASE("a document becomes a row, and the row a document") {
       {"smallint", "65537.9", "1", "1"},
       {"int", R"("1")", "NULL", "null"},
       {"decimal(4,1)", R"({"$numberDecimal":"1.25"})", "1.3", R"({"$numberDecimal":"1.3"})"},
+      {"int", R"({"$numberDecimal":"1E-400"})", "0", "0"},
       {"string", R"({"$oid":"0123456789abcdef01234567"})", "0123456789abcdef01234567",
        R"("0123456789abcdef01234567")"},
       {"date", R"({"$date":"2024-02-29T23:00:00Z"})", "2024-02-29",

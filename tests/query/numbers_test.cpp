@@ -73,4 +73,11 @@ TEST_CASE("text that is not a number reads as nothing") {
   CHECK(read_double(" 0x1.8p1 ") == 3.0);
 }
 
+TEST_CASE("a decimal's exponent has at most two digits, as in Hive") {
+  const Type type = Type::decimal(10, 2);
+  for (const char* text : {"1e-99", "1e-099", "0e99"}) CHECK((read_decimal(text, type) == 0));
+  for (const char* text : {"1e-100", "1e-400", "0e100"})
+    CHECK_FALSE(read_decimal(text, type).has_value());
+}
+
 }  // namespace skep::query

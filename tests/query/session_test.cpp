@@ -49,6 +49,14 @@ TEST_CASE("secrets are never printed") {
   CHECK_THAT(r.error("select '${hiveconf:fs.s3a.secret.key}'"), ContainsSubstring("be a secret"));
 }
 
+TEST_CASE("the address of a key set is never printed") {
+  for (const std::string key :
+       {"metastore.authentication.jwt.jwks.url", "hive.server2.authentication.jwt.jwks.url"}) {
+    Runner r({key + "=file://@/hunter2.json"});
+    CHECK(r.run("set " + key) == Strings{key + "=***"});
+  }
+}
+
 TEST_CASE("a command that cannot be run is refused by name") {
   Runner r;
   for (const auto& [statement, expected] : std::vector<std::pair<std::string, std::string>>{

@@ -6,8 +6,8 @@
 #include <csignal>
 #include <filesystem>
 
-#include "../storage/mock_s3.h"
 #include "runner.h"
+#include "storage/mock_s3.h"
 #include "support/process.h"
 
 namespace skep::test {

@@ -3,7 +3,6 @@
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/match.h>
 #include <absl/strings/strip.h>
-#include <skep/environment.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -14,6 +13,7 @@
 #include "base/text.h"
 #include "hiveserver2/calls.h"
 #include "hiveserver2/catalog_access.h"
+#include "query/files/start_files.h"
 #include "security/hiveserver2.h"
 #include "server/listener.h"
 #include "serving.h"
@@ -26,11 +26,7 @@ constexpr const char* kHttpPortKey = "hive.server2.thrift.http.port";
 
 /// What only HiveServer2 reads, between the common site files and the flags.
 std::vector<Property> own_properties() {
-  std::vector<Property> properties;
-  if (const auto directory = hive_conf_directory()) {
-    const std::filesystem::path file = *directory / "hiveserver2-site.xml";
-    if (std::filesystem::exists(file)) properties = read_site_file(file);
-  }
+  std::vector<Property> properties = query::read_hiveserver2_site();
   for (const auto& [variable, key] :
        {std::pair{"HIVE_SERVER2_THRIFT_PORT", kPortKey},
         {"HIVE_SERVER2_THRIFT_HTTP_PORT", kHttpPortKey},

@@ -10,6 +10,7 @@
 #include "hiveserver2/hiveserver2.h"
 #include "options.h"
 #include "prompt.h"
+#include "query/files/start_files.h"
 #include "shell.h"
 #include "signals.h"
 
@@ -68,18 +69,6 @@ std::vector<std::string> reversed_words(int count, char** words) {
   return all;
 }
 
-/// Those that Hive runs when `-i` names none.
-std::vector<std::string> start_files() {
-  std::vector<std::string> files;
-  for (const char* variable : {"HIVE_CONF_DIR", "HOME"}) {
-    const char* directory = std::getenv(variable);
-    if (directory == nullptr) continue;
-    const std::string file = absl::StrCat(directory, "/.hiverc");
-    if (::access(file.c_str(), F_OK) == 0) files.push_back(file);
-  }
-  return files;
-}
-
 int run_session(const SqlArguments& arguments, query::Session& session, Console& console,
                 Style style, bool prompts) {
   for (const Property& variable : arguments.variables)
@@ -87,7 +76,8 @@ int run_session(const SqlArguments& arguments, query::Session& session, Console&
   if (arguments.database) session.catalog().use(lower_case(*arguments.database));
   Shell shell(session, console, style, arguments.echoes);
   console.set_silent(true);
-  for (const auto& file : arguments.first_files.empty() ? start_files() : arguments.first_files) {
+  for (const auto& file :
+       arguments.first_files.empty() ? query::start_scripts() : arguments.first_files) {
     if (!shell.run_file(file)) return shell.has_failed() ? kFailure : 0;
   }
   console.set_silent(arguments.is_silent);

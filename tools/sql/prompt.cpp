@@ -13,6 +13,7 @@
 
 #include "base/masking.h"
 #include "completion.h"
+#include "query/context/secrets.h"
 #include "signals.h"
 
 namespace skep::tools {

@@ -12,6 +12,7 @@
 #include "base/file_descriptor.h"
 #include "base/masking.h"
 #include "base/repeat.h"
+#include "query/context/secrets.h"
 #include "signals.h"
 
 namespace skep::tools {

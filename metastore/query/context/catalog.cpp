@@ -1,15 +1,16 @@
 #include "query/context/catalog.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <ctime>
-#include <filesystem>
 #include <limits>
 #include <map>
 
+#include "base/clock.h"
+#include "model/accuracy.h"
 #include "model/parameters.h"
 #include "model/pattern.h"
 #include "query/files/confinement.h"
+#include "query/files/scratch_directory.h"
+#include "query/formats/table_words.h"
 
 namespace skep::query {
 namespace {
@@ -37,34 +38,20 @@ std::string full_name(const hms::Table& table) {
 class Catalog::Temporaries {
  public:
   explicit Temporaries(const Files& files) : files_(files) {}
-  Temporaries(const Temporaries&) = delete;
-  Temporaries& operator=(const Temporaries&) = delete;
-  ~Temporaries() {
-    std::error_code ignored;
-    if (!directory_.empty()) std::filesystem::remove_all(directory_, ignored);
-  }
 
   [[nodiscard]] const std::map<Key, hms::Table>& tables() const { return tables_; }
 
   std::string new_location() {
-    if (directory_.empty()) {
-      std::string path =
-          std::filesystem::temp_directory_path() / absl::StrCat(kTemporaryTablesPrefix, "XXXXXX");
-      if (mkdtemp(path.data()) == nullptr) {
-        fail(ErrorKind::kFailed, "Cannot make a directory for temporary tables, ", path, ": ",
-             std::generic_category().message(errno));
-      }
-      directory_ = std::move(path);
-    }
+    if (!directory_) directory_.emplace(kTemporaryTablesPrefix, "temporary tables");
     return locations_.emplace_back(
-        files_.qualify(absl::StrCat("file:", directory_, "/", locations_.size())));
+        files_.qualify(absl::StrCat("file:", directory_->path(), "/", locations_.size())));
   }
 
   void add(hms::Table table) {
     refuse_taken(table);
     if (table.sd.location.empty()) table.sd.__set_location(new_location());
     files_.create_directory(table.sd.location);
-    table.createTime = static_cast<std::int32_t>(std::time(nullptr));
+    table.createTime = now_seconds();
     tables_.emplace(key_of(table), table);
   }
 
@@ -86,7 +73,7 @@ class Catalog::Temporaries {
     }
     files_.remove(table.sd.location);
     files_.create_directory(table.sd.location);
-    for (const char* key : {"COLUMN_STATS_ACCURATE", "numFiles", "numRows", "totalSize"})
+    for (const char* key : {kAccuracy, kFileCount, kRowCount, kTotalSize})
       tables_.at(key_of(table)).parameters.erase(key);
   }
 
@@ -101,7 +88,7 @@ class Catalog::Temporaries {
   }
 
   const Files& files_;
-  std::string directory_;
+  std::optional<ScratchDirectory> directory_;
   std::vector<std::string> locations_;
   std::map<Key, hms::Table> tables_;
 };
@@ -111,12 +98,14 @@ Catalog::Catalog(Client& client, const Files& files)
 
 Catalog::~Catalog() = default;
 
-void Catalog::use(const std::string& database) {
+void Catalog::use(const std::string& database) { database_ = require_database(database).name; }
+
+hms::Database Catalog::require_database(const std::string& name) {
   try {
-    database_ = client_.get_database(database).name;
+    return client_.get_database(name);
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::kNoSuchObject) throw;
-    fail(ErrorKind::kNoSuchObject, "Database does not exist: ", database);
+    fail(ErrorKind::kNoSuchObject, "Database does not exist: ", name);
   }
 }
 

@@ -34,8 +34,9 @@ class Catalog {
   Client& client() { return client_; }
 
   [[nodiscard]] const std::string& database() const { return database_; }
-  /// Throws if there is no such database.
+  /// These throw if there is no such database.
   void use(const std::string& database);
+  hms::Database require_database(const std::string& name);
   [[nodiscard]] const std::string& database_of(const ast::TableName& name) const {
     return name.database.empty() ? database_ : name.database;
   }

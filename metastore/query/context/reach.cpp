@@ -30,13 +30,4 @@ void check_partition_directories(Context& context, const hms::Table& table,
     context.files.check_allowed(partition.sd.location);
 }
 
-void check_database_directories(Context& context, const hms::Database& database) {
-  if (!context.files.is_confined()) return;
-  context.files.check_allowed(database.locationUri);
-  context.files.check_allowed(database.managedLocationUri);
-  Client& client = context.catalog.client();
-  for (const std::string& name : client.table_names(database.name))
-    check_own_directories(context, client.get_table(database.name, name));
-}
-
 }  // namespace skep::query

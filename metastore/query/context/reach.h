@@ -21,7 +21,4 @@ void check_own_directories(Context& context, const hms::Table& table);
 void check_partition_directories(Context& context, const hms::Table& table,
                                  const std::vector<std::string>& names);
 
-/// Before the database is dropped with its tables.
-void check_database_directories(Context& context, const hms::Database& database);
-
 }  // namespace skep::query

@@ -4,11 +4,11 @@
 #include <array>
 
 #include "query/formats/format.h"
+#include "query/formats/table_words.h"
 
 namespace skep::query {
 namespace {
 
-constexpr const char* kTextSerde = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
 constexpr const char* kSerializationFormat = "serialization.format";
 
 /// A storage handler chooses its table's SerDe, and leaves it with no file format.
@@ -18,9 +18,8 @@ struct Handler {
 };
 
 constexpr std::array kHandlers = {
-    Handler{"org.apache.hadoop.hive.hbase.HBaseStorageHandler",
-            "org.apache.hadoop.hive.hbase.HBaseSerDe"},
-    Handler{"com.mongodb.hadoop.hive.MongoStorageHandler", "com.mongodb.hadoop.hive.BSONSerDe"},
+    Handler{kHBaseHandler, "org.apache.hadoop.hive.hbase.HBaseSerDe"},
+    Handler{kMongoHandler, "com.mongodb.hadoop.hive.BSONSerDe"},
 };
 
 std::string serde_of_handler(const ast::Storage& clauses) {

@@ -8,7 +8,7 @@
 #include "query/context/partitions.h"
 #include "query/context/reach.h"
 #include "query/ddl/alter.h"
-#include "query/value/convert.h"
+#include "query/value/order.h"
 
 namespace skep::query::ddl {
 namespace {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "model/accuracy.h"
+#include "model/column_type.h"
 #include "query/context/storage.h"
 #include "query/ddl/alter.h"
 
@@ -37,7 +38,7 @@ void drop_avro_schema(const Edit& target) {
 
 /// A column that has moved holds other values than were counted.
 void doubt_columns(const Edit& target) {
-  set_columns_accurate(target.parameters, names_of(target.storage.cols), false);
+  set_columns_accurate(target.parameters, column_names(target.storage.cols), false);
 }
 
 void check_replacement(const Edit& target, size_t count) {

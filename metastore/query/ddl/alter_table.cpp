@@ -29,7 +29,8 @@ class Alteration {
 
   void operator()(const alter::Rename& rename) const {
     hms::Table after = table_;
-    after.dbName = require_database(context_, context_.catalog.database_of(rename.name)).name;
+    after.dbName =
+        context_.catalog.require_database(context_.catalog.database_of(rename.name)).name;
     after.tableName = rename.name.table;
     check_own_directories(context_, table_);
     if (owns_files(table_.parameters) && !is_temporary(table_)) {

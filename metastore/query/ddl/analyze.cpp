@@ -5,6 +5,7 @@
 #include <map>
 
 #include "model/accuracy.h"
+#include "model/column_type.h"
 #include "query/context/partitions.h"
 #include "query/ddl/alter.h"
 #include "query/ddl/column_statistics.h"
@@ -25,12 +26,6 @@ struct Unit {
   std::vector<DataFile> files;
   Value::List measured;  ///< How many rows it has, and then each column's measures.
 };
-
-bool are_same(const std::vector<DataFile>& left, const std::vector<DataFile>& right) {
-  return std::ranges::equal(left, right, [](const DataFile& one, const DataFile& other) {
-    return one.location == other.location && one.size == other.size;
-  });
-}
 
 class Analysis {
  public:
@@ -66,7 +61,8 @@ class Analysis {
 
   void choose_columns() {
     const Columns all = visible_columns(context_.files, table_, table_.sd);
-    for (const std::string& name : analyze_.columns.empty() ? names_of(all) : analyze_.columns) {
+    for (const std::string& name :
+         analyze_.columns.empty() ? column_names(all) : analyze_.columns) {
       const Field column{name, stored_type(find_column(all, name)->type)};
       if (!has_statistics(column.type) || is_temporary(table_)) {
         context_.notify("No statistics are kept for column " + name);
@@ -111,7 +107,7 @@ class Analysis {
   }
 
   [[nodiscard]] std::string query_text() const {
-    Texts keys = names_of(table_.partitionKeys);
+    Texts keys = column_names(table_.partitionKeys);
     std::ranges::transform(keys, keys.begin(), quoted_name);
     Texts items = keys;
     items.emplace_back("count(*)");
@@ -157,12 +153,10 @@ class Analysis {
 
   void set_counts(const Unit& unit, const std::string& location, Parameters& parameters) const {
     if (location != unit.location ||
-        (analyze_.reads_rows && !are_same(unit.files, context_.files.data_files(location))))
+        (analyze_.reads_rows && unit.files != context_.files.data_files(location)))
       fail(ErrorKind::kFailed, "The files in ", location, " changed while they were analyzed");
-    std::int64_t bytes = 0;
-    for (const DataFile& file : unit.files) bytes += file.size;
     Parameters counts = {{kFileCount, absl::StrCat(unit.files.size())},
-                         {kTotalSize, absl::StrCat(bytes)}};
+                         {kTotalSize, absl::StrCat(total_size(unit.files))}};
     if (analyze_.reads_rows) counts[kRowCount] = absl::StrCat(unit.measured.front().integer());
     if (!std::ranges::includes(parameters, counts)) forget_rows(parameters);
     put_all(parameters, counts);

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "query/syntax/parser.h"
+#include "query/value/bytes.h"
 #include "query/value/calendar.h"
 #include "query/value/convert.h"
 #include "query/value/print.h"
@@ -13,8 +14,6 @@ namespace skep::query::ddl {
 namespace {
 
 using Cells = std::vector<std::string>;
-
-constexpr int kByte = 256;
 
 /// The values of `measures`, by what they mean.
 struct Measured {
@@ -29,15 +28,10 @@ struct Measured {
   const Value& second;  ///< The greatest value or length.
 };
 
-/// In two's complement with the high byte first, as Java's BigInteger reads it.
 hms::Decimal stored_decimal(Int128 unscaled, int scale) {
   hms::Decimal decimal;
   decimal.scale = static_cast<std::int16_t>(scale);
-  do {
-    const auto low = static_cast<std::int8_t>(unscaled);
-    decimal.unscaled.insert(0, 1, static_cast<char>(low));
-    unscaled = (unscaled - static_cast<std::uint8_t>(low)) / kByte;
-  } while (unscaled != (static_cast<std::int8_t>(decimal.unscaled.front()) < 0 ? -1 : 0));
+  decimal.unscaled = big_integer_bytes(unscaled);
   return decimal;
 }
 
@@ -132,8 +126,7 @@ std::string text_of(const hms::Decimal& decimal) {
   if (bytes.empty() || bytes.size() > sizeof(Int128) || decimal.scale < 0 ||
       decimal.scale > kMaxPrecision)
     return "";
-  Int128 unscaled = static_cast<std::int8_t>(bytes.front()) < 0 ? -1 : 0;
-  for (const char byte : bytes) unscaled = (unscaled * kByte) + static_cast<std::uint8_t>(byte);
+  const Int128 unscaled = read_big_integer(bytes).value_or(0);
   const Value text =
       convert({unscaled}, Type::decimal(kMaxPrecision, decimal.scale), Kind::kString);
   return text.is_null() ? "" : text.text();

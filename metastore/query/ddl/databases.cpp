@@ -6,18 +6,22 @@
 namespace skep::query::ddl {
 namespace {
 
-std::vector<hms::Table> tables_with_handlers(Client& client, const std::string& database) {
-  std::vector<hms::Table> tables;
-  for (const std::string& name : client.table_names(database)) {
+/// Throws if the tables' directories are out of reach. Returns those that have a storage handler.
+std::vector<hms::Table> check_tables(Context& context, const std::string& database,
+                                     const std::vector<std::string>& names) {
+  std::vector<hms::Table> served;
+  for (const std::string& name : names) {
+    hms::Table table;
     try {
-      hms::Table table = client.get_table(database, name);
-      if (has_handler(table)) tables.push_back(std::move(table));
+      table = context.catalog.client().get_table(database, name);
     } catch (const Error& error) {
-      // One that is gone, or that the metastore will not show to this client, keeps its rows.
-      if (error.kind() == ErrorKind::kUnreachable) throw;
+      if (error.kind() == ErrorKind::kUnreachable || context.files.is_confined()) throw;
+      continue;  // One that is gone, or that the metastore will not show, keeps its rows.
     }
+    check_own_directories(context, table);
+    if (has_handler(table)) served.push_back(std::move(table));
   }
-  return tables;
+  return served;
 }
 
 }  // namespace
@@ -38,7 +42,7 @@ void run(Context& context, const ast::CreateDatabase& create) {
 }
 
 void run(Context& context, const ast::AlterDatabase& alter) {
-  hms::Database database = require_database(context, alter.name);
+  hms::Database database = context.catalog.require_database(alter.name);
   put_all(database.parameters, alter.properties);
   if (alter.location) database.__set_locationUri(context.files.admit(*alter.location));
   if (alter.owner) {
@@ -49,19 +53,22 @@ void run(Context& context, const ast::AlterDatabase& alter) {
 }
 
 void run(Context& context, const ast::DropDatabase& drop) {
+  Catalog& catalog = context.catalog;
+  hms::Database database;
   try {
-    require_database(context, drop.name);
+    database = catalog.require_database(drop.name);
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::kNoSuchObject || !drop.if_exists) throw;
     return;
   }
-  Catalog& catalog = context.catalog;
-  if (!drop.cascades && !catalog.client().table_names(drop.name).empty()) {
+  const std::vector<std::string> names = catalog.client().table_names(drop.name);
+  if (!drop.cascades && !names.empty()) {
     fail(ErrorKind::kInvalidOperation, "Database ", drop.name,
          " is not empty; add CASCADE to drop its tables too");
   }
-  check_database_directories(context, require_database(context, drop.name));
-  const std::vector<hms::Table> served = tables_with_handlers(catalog.client(), drop.name);
+  context.files.check_allowed(database.locationUri);
+  context.files.check_allowed(database.managedLocationUri);
+  const std::vector<hms::Table> served = check_tables(context, drop.name, names);
   catalog.client().drop_database(drop.name, drop.cascades);
   for (const hms::Table& table : served) drop_with_handler(context, table);
   for (const std::string& name : catalog.table_names(drop.name, "*")) {

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "model/accuracy.h"
+#include "model/column_type.h"
 #include "query/context/partitions.h"
 #include "query/context/storage.h"
 #include "query/formats/format.h"
@@ -28,15 +29,6 @@ namespace {
 }
 
 }  // namespace
-
-hms::Database require_database(Context& context, const std::string& name) {
-  try {
-    return context.catalog.client().get_database(name);
-  } catch (const Error& error) {
-    if (error.kind() != ErrorKind::kNoSuchObject) throw;
-    fail(ErrorKind::kNoSuchObject, "Database does not exist: ", name);
-  }
-}
 
 hms::Table require_table(Context& context, const ast::TableName& name, std::string_view statement) {
   hms::Table table = context.catalog.table(name);
@@ -71,7 +63,7 @@ WriteLocks lock_table(Context& context, const ast::TableName& name) {
 
 hms::Table new_table(Context& context, const ast::TableName& name) {
   hms::Table table;
-  table.__set_dbName(require_database(context, context.catalog.database_of(name)).name);
+  table.__set_dbName(context.catalog.require_database(context.catalog.database_of(name)).name);
   table.__set_tableName(name.table);
   table.__set_owner(context.environment.user);
   table.__set_ownerType(hms::PrincipalType::USER);
@@ -116,17 +108,11 @@ Columns stored_definitions(std::span<const ast::ColumnDefinition> columns) {
   return stored;
 }
 
-std::vector<std::string> names_of(const Columns& columns) {
-  std::vector<std::string> names;
-  for (const hms::FieldSchema& column : columns) names.push_back(column.name);
-  return names;
-}
-
 Columns::const_iterator find_column(const Columns& columns, const std::string& name) {
   const auto found = std::ranges::find(columns, name, &hms::FieldSchema::name);
   if (found == columns.end()) {
     fail(ErrorKind::kInvalidInput, "Invalid column reference ", name, "; the columns are ",
-         absl::StrJoin(names_of(columns), ", "));
+         absl::StrJoin(column_names(columns), ", "));
   }
   return found;
 }

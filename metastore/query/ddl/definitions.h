@@ -7,6 +7,7 @@
 
 #include "model/parameters.h"
 #include "query/context/context.h"
+#include "query/formats/table_words.h"
 #include "query/syntax/ddl/ddl.h"
 #include "query/write/locks.h"
 
@@ -17,15 +18,8 @@ using Columns = std::vector<hms::FieldSchema>;
 
 inline constexpr const char* kComment = "comment";
 inline constexpr const char* kExternal = "EXTERNAL";
-inline constexpr const char* kStorageHandler = "storage_handler";
 inline constexpr const char* kSortedByBuckets = "SORTBUCKETCOLSPREFIX";
-inline constexpr const char* kRowCount = "numRows";
-inline constexpr const char* kRawSize = "rawDataSize";
-inline constexpr const char* kFileCount = "numFiles";
-inline constexpr const char* kTotalSize = "totalSize";
 
-/// Throws if there is none.
-hms::Database require_database(Context& context, const std::string& name);
 /// Throws for a view, naming `statement`.
 hms::Table require_table(Context& context, const ast::TableName& name, std::string_view statement);
 /// Throws unless `spec` gives every key a value, and the partition exists.
@@ -50,7 +44,6 @@ void forget_rows(Parameters& parameters);
 
 hms::FieldSchema stored_definition(const ast::ColumnDefinition& column);
 Columns stored_definitions(std::span<const ast::ColumnDefinition> columns);
-std::vector<std::string> names_of(const Columns& columns);
 /// Throws if there is none.
 Columns::const_iterator find_column(const Columns& columns, const std::string& name);
 /// Throws for a name that is repeated among them, or that Hive does not allow.

@@ -32,7 +32,7 @@ std::unique_ptr<Rows> describe_function(const Context& context, const std::strin
 }
 
 std::unique_ptr<Rows> describe_database(Context& context, const ast::Describe& describe) {
-  const hms::Database database = require_database(context, describe.name);
+  const hms::Database database = context.catalog.require_database(describe.name);
   const bool shows_parameters = describe.detail != Detail::kPlain && !database.parameters.empty();
   Report report(context,
                 {"db_name", "comment", "location", "owner_name", "owner_type", "parameters"});

@@ -11,8 +11,7 @@ namespace {
 
 std::string date_text(const Context& context, std::int32_t seconds) {
   if (seconds == 0) return "UNKNOWN";
-  return absl::FormatTime("%a %b %d %H:%M:%S %Z %Y", absl::FromUnixSeconds(seconds),
-                          context.environment.zone.rules());
+  return context.environment.zone.java_date(absl::FromUnixSeconds(seconds));
 }
 
 std::string or_null(const std::string& text) { return text.empty() ? "null" : text; }

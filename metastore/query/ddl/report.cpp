@@ -1,28 +1,21 @@
 #include "query/ddl/report.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
-#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
-#include <array>
 
-#include "base/masking.h"
+#include "query/context/secrets.h"
+#include "query/value/java_string.h"
 
 namespace skep::query::ddl {
 namespace {
 
 constexpr size_t kColumnWidth = 20;
 
-size_t character_count(std::string_view text) {
-  const auto starts_one = [](char byte) { return (static_cast<unsigned>(byte) & 0xC0U) != 0x80U; };
-  return static_cast<size_t>(std::ranges::count_if(text, starts_one));
-}
-
 std::string blank_like(const std::string& cell) {
-  std::string blank(character_count(cell), ' ');
+  std::string blank(count_characters(cell), ' ');
   return blank;
 }
 
@@ -111,22 +104,11 @@ std::unique_ptr<Rows> Report::rows() { return fixed_rows(fields_, std::exchange(
 
 std::string padded(std::string_view text) {
   std::string out(text);
-  out.append(kColumnWidth - std::min(kColumnWidth, character_count(text)), ' ');
+  out.append(kColumnWidth - std::min(kColumnWidth, count_characters(text)), ' ');
   return out;
 }
 
 std::string java_escaped(std::string_view text) { return escaped(text, R"(\")"); }
-
-std::string shown_property(std::string_view key, const std::string& value) {
-  // Scripts read these values, so the word `key` alone is not reason enough to hide one.
-  constexpr std::array kCredentials = {"access", "account", "api",     "auth",   "aws",
-                                       "client", "crypt",   "license", "master", "private",
-                                       "sign",   "sse",     "ssh",     "ssl"};
-  const std::string name = absl::AsciiStrToLower(key);
-  const auto is_named = [&](const char* word) { return absl::StrContains(name, word); };
-  const bool may_be_secret = std::ranges::any_of(kCredentials, is_named);
-  return masked_property(may_be_secret ? name : absl::StrReplaceAll(name, {{"key", "."}}), value);
-}
 
 std::string quoted_string(std::string_view text) {
   return absl::StrCat("'", escaped(text, R"(\';)"), "'");

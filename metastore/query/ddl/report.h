@@ -48,9 +48,6 @@ std::string padded(std::string_view text);
 /// With backslashes, double quotes and control characters as Java writes them.
 std::string java_escaped(std::string_view text);
 
-/// With what looks like a password masked.
-std::string shown_property(std::string_view key, const std::string& value);
-
 /// A HiveQL literal.
 std::string quoted_string(std::string_view text);
 

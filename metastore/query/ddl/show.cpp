@@ -4,8 +4,10 @@
 #include <algorithm>
 
 #include "base/masking.h"
+#include "model/column_type.h"
 #include "model/pattern.h"
 #include "query/context/partitions.h"
+#include "query/context/secrets.h"
 #include "query/ddl/descriptions.h"
 #include "query/ddl/statements.h"
 
@@ -28,9 +30,9 @@ std::unique_ptr<Rows> lines(const Context& context, const std::string& heading,
   return report.rows();
 }
 
-Names column_names(Context& context, const hms::Table& table, const std::string& pattern) {
-  Names names = names_of(visible_columns(context.files, table, table.sd));
-  std::ranges::move(names_of(table.partitionKeys), std::back_inserter(names));
+Names listed_columns(Context& context, const hms::Table& table, const std::string& pattern) {
+  Names names = column_names(visible_columns(context.files, table, table.sd));
+  std::ranges::move(column_names(table.partitionKeys), std::back_inserter(names));
   names = Pattern::for_names(pattern).keep_matching(std::move(names));
   if (context.pads_descriptions) std::ranges::transform(names, names.begin(), padded);
   return names;
@@ -177,7 +179,7 @@ std::unique_ptr<Rows> run(Context& context, const ast::Show& show) {
   Catalog& catalog = context.catalog;
   const std::string pattern = show.pattern.value_or("*");
   const auto database = [&] {
-    return require_database(context, catalog.database_of(show.subject.table));
+    return catalog.require_database(catalog.database_of(show.subject.table));
   };
   const auto table = [&] { return catalog.table(show.subject.table); };
   switch (show.form) {
@@ -195,7 +197,7 @@ std::unique_ptr<Rows> run(Context& context, const ast::Show& show) {
       return sorted_list(context, "partition",
                          matching_names(context, table(), show.subject.partition));
     case Form::kColumns:
-      return sorted_list(context, "field", column_names(context, table(), pattern));
+      return sorted_list(context, "field", listed_columns(context, table(), pattern));
     case Form::kProperties:
       return properties(context, show);
     case Form::kCreateTable:

@@ -2,6 +2,8 @@
 
 #include "base/masking.h"
 #include "model/accuracy.h"
+#include "model/column_type.h"
+#include "query/context/secrets.h"
 #include "query/ddl/descriptions.h"
 
 namespace skep::query::ddl {
@@ -134,7 +136,7 @@ std::string create_statement(Context& context, const hms::Table& table,
   const std::string title = absl::StrCat(
       name.database.empty() ? "" : quoted_name(name.database) + ".", quoted_name(name.table));
   if (is_view(table)) {
-    const std::string keys = absl::StrJoin(name_texts(names_of(table.partitionKeys)), ", ");
+    const std::string keys = absl::StrJoin(name_texts(column_names(table.partitionKeys)), ", ");
     return absl::StrCat("CREATE VIEW ", title, keys.empty() ? "" : " PARTITIONED ON (" + keys + ")",
                         " AS ", table.viewExpandedText);
   }

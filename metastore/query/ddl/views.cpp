@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/column_type.h"
 #include "query/context/storage.h"
 #include "query/ddl/definitions.h"
 #include "query/ddl/statements.h"
@@ -40,7 +41,7 @@ void split_off_keys(const ast::CreateView& create, hms::Table& view) {
   const auto first = columns.end() - static_cast<std::ptrdiff_t>(create.keys.size());
   view.partitionKeys.assign(first, columns.end());
   columns.erase(first, columns.end());
-  if (names_of(view.partitionKeys) != create.keys) {
+  if (column_names(view.partitionKeys) != create.keys) {
     fail_at(create.name.place, ErrorKind::kInvalidInput,
             "PARTITIONED ON must name the view's last columns, in order");
   }

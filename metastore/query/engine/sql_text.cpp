@@ -67,6 +67,10 @@ LogicalType logical_struct(const Type& type) {
   return LogicalType(duckdb_create_struct_type(members.data(), pointers.data(), members.size()));
 }
 
+std::string sql_blob(std::string_view bytes) {
+  return "unhex('" + absl::BytesToHexString(bytes) + "')";
+}
+
 std::string nested_literal(const Value::List& items, const Type& type) {
   std::vector<std::string> parts;
   for (const Value& item : items) {
@@ -152,10 +156,6 @@ std::string sql_string(std::string_view text) {
   const bool is_plain = std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
   if (!is_plain) return "decode(" + sql_blob(text) + ")";
   return "'" + absl::StrReplaceAll(text, {{"'", "''"}}) + "'";
-}
-
-std::string sql_blob(std::string_view bytes) {
-  return "unhex('" + absl::BytesToHexString(bytes) + "')";
 }
 
 std::string sql_literal(const Value& value, const Type& type) {

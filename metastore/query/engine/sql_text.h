@@ -19,10 +19,8 @@ std::string sql_field(size_t index);
 /// A name that is not one of ours, such as that of a column in a file.
 std::string sql_name(std::string_view name);
 
-/// Any bytes, as a VARCHAR or a BLOB. Text that is not UTF-8 cannot be a VARCHAR literal: it
-/// throws.
+/// A VARCHAR. Throws for text that is not UTF-8.
 std::string sql_string(std::string_view text);
-std::string sql_blob(std::string_view bytes);
 
 /// An expression of exactly `sql_type(type)`.
 std::string sql_literal(const Value& value, const Type& type);

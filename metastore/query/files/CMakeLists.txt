@@ -1,3 +1,3 @@
 skep_library(query_files
-  SOURCES confinement.cpp files.cpp
+  SOURCES confinement.cpp files.cpp scratch_directory.cpp start_files.cpp
   PUBLIC skep_warehouse)

@@ -2,15 +2,14 @@
 
 #include <absl/strings/match.h>
 #include <absl/strings/strip.h>
-#include <skep/environment.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
-#include <set>
 
 #include "base/error.h"
 #include "model/location.h"
+#include "query/files/start_files.h"
 #include "warehouse/volumes.h"
 
 namespace skep::query {
@@ -24,30 +23,6 @@ std::vector<std::string> spellings_of(const std::string& path) {
 
 bool starts_with_any(std::string_view path, const std::vector<std::string>& starts) {
   return std::ranges::any_of(starts, [&](const auto& start) { return path.starts_with(start); });
-}
-
-/// What Skep reads when it starts, or would if it were there.
-std::set<std::string> start_files() {
-  std::set<std::string> files;
-  for (const auto& [variable, under] : {std::pair{"HIVE_CONF_DIR", "."},
-                                        {"HIVE_HOME", "conf"},
-                                        {"HADOOP_CONF_DIR", "."},
-                                        {"HADOOP_HOME", "etc/hadoop"}}) {
-    const char* top = std::getenv(variable);
-    if (top == nullptr || *top == '\0') continue;
-    const fs::path directory = fs::path(top) / under;
-    files.insert(directory / ".hiverc");
-    for (const char* site : {"core", "hdfs", "hive", "hiveserver2", "metastore"})
-      files.insert(directory / absl::StrCat(site, "-site.xml"));
-  }
-  std::vector<Property> properties = read_site_files();
-  if (const auto directory = hive_conf_directory();
-      directory && fs::exists(*directory / "hiveserver2-site.xml"))
-    std::ranges::move(read_site_file(*directory / "hiveserver2-site.xml"),
-                      std::back_inserter(properties));
-  for (const Property& property : properties) files.insert(property.source);  // With includes.
-  if (const char* home = std::getenv("HOME")) files.insert(absl::StrCat(home, "/.hiverc"));
-  return files;
 }
 
 /// It does not say where a link leads, nor whether anything is there.
@@ -134,8 +109,7 @@ void Confinement::check(const std::string& path, local::LinkResolver& links) con
   refuse(path, "is outside the warehouse and skep.hiveserver2.local.roots, or leads out of them");
 }
 
-void Confinement::check_whole(const std::string& path) const {
-  local::LinkResolver links;
+void Confinement::check_whole(const std::string& path, local::LinkResolver& links) const {
   check(path, links);
   const std::string real = links.spellings(path).back();
   if (std::ranges::any_of(reserved_, [&](const auto& file) { return is_within(real, file); }))
@@ -143,8 +117,9 @@ void Confinement::check_whole(const std::string& path) const {
 }
 
 void Confinement::check_named(const std::string& path) const {
-  check_whole(path);
-  for (const std::string& spelling : spellings_of(path)) {
+  local::LinkResolver links;
+  check_whole(path, links);
+  for (const std::string& spelling : links.spellings(path)) {
     if (absl::StrContains(spelling, "/.skep-"))
       refuse(path, "is in a directory that Skep keeps for itself");
   }

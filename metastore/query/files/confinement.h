@@ -29,7 +29,7 @@ class Confinement {
   /// Throws `kForbidden` unless it `allows` it.
   void check(const std::string& path, local::LinkResolver& links) const;
   /// The same, for a directory that may be read, moved or cleared with all that is in it.
-  void check_whole(const std::string& path) const;
+  void check_whole(const std::string& path, local::LinkResolver& links) const;
   /// The same, for one that a statement names: those that Skep makes for itself are refused too.
   void check_named(const std::string& path) const;
 

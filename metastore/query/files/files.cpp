@@ -42,6 +42,10 @@ class Spot {
   std::shared_ptr<Volumes::Opened> opened_;
 };
 
+Type type_at(const Spot& spot) {
+  return spot.attempt("look at", [&] { return spot.volume().type_of(spot.path()); });
+}
+
 class NamedInput final : public InputFile {
  public:
   NamedInput(Spot spot, std::int64_t size)
@@ -78,6 +82,16 @@ class NamedOutput final : public OutputFile {
 
 }  // namespace
 
+std::int64_t total_size(std::span<const DataFile> files) {
+  std::int64_t size = 0;
+  for (const DataFile& file : files) size += file.size;
+  return size;
+}
+
+std::string base_name(const std::string& location) {
+  return location.substr(location.rfind('/') + 1);
+}
+
 class Files::Storage {
  public:
   Storage(const Settings& settings, bool is_confined)
@@ -94,8 +108,16 @@ class Files::Storage {
     if (const auto path = confined_path(location)) confinement->check(*path, links);
   }
 
+  void check_whole(const std::string& location, local::LinkResolver& links) const {
+    if (const auto path = confined_path(location)) confinement->check_whole(*path, links);
+  }
+
   Spot reach(const std::string& location) {
     local::LinkResolver links;
+    return reach(location, links);
+  }
+
+  Spot reach(const std::string& location, local::LinkResolver& links) {
     check(location, links);
     return {volumes, location};
   }
@@ -117,8 +139,8 @@ bool Files::allows(const std::string& location) const {
 }
 
 void Files::check_allowed(const std::string& location) const {
-  if (const auto path = storage_->confined_path(location))
-    storage_->confinement->check_whole(*path);
+  local::LinkResolver links;
+  storage_->check_whole(location, links);
 }
 
 std::string Files::admit(std::string_view text) const {
@@ -140,8 +162,7 @@ std::optional<std::string> Files::local_path(std::string_view location) {
 }
 
 Type Files::type_of(const std::string& location) const {
-  const Spot spot = storage_->reach(location);
-  return spot.attempt("look at", [&] { return spot.volume().type_of(spot.path()); });
+  return type_at(storage_->reach(location));
 }
 
 std::vector<Entry> Files::entries(const std::string& location) const {
@@ -152,10 +173,11 @@ std::vector<Entry> Files::entries(const std::string& location) const {
 }
 
 std::vector<DataFile> Files::data_files(const std::string& location) const {
-  const Spot spot = storage_->reach(location);
-  const Type type = type_of(location);
+  local::LinkResolver links;
+  const Spot spot = storage_->reach(location, links);
+  const Type type = type_at(spot);
   if (type == Type::kMissing) return {};
-  check_allowed(location);
+  storage_->check_whole(location, links);
   if (type == Type::kFile)
     return {
         {location, spot.attempt("look at", [&] { return spot.volume().size_of(spot.path()); })}};
@@ -164,7 +186,7 @@ std::vector<DataFile> Files::data_files(const std::string& location) const {
   std::ranges::sort(found, {}, &Entry::name);
   std::vector<DataFile> files;
   files.reserve(found.size());
-  local::LinkResolver links;
+  links = {};  // They may have changed during the listing.
   for (const Entry& entry : found) {
     files.push_back({child_location(location, entry.name), entry.size});
     storage_->check(files.back().location, links);  // DuckDB and Spark open them by themselves.
@@ -208,12 +230,24 @@ void Files::remove(const std::string& location) const {
 void Files::move(const DataFile& file, const std::string& target) const {
   if (!warehouse().is_one_volume(file.location, target))
     fail(ErrorKind::kFailed, "cannot move ", file.location, " to another file system");
-  storage_->reach(target);
-  const Spot spot = storage_->reach(file.location);
+  local::LinkResolver links;
+  storage_->check(target, links);
+  const Spot spot = storage_->reach(file.location, links);
   spot.attempt(
       "move",
       [&] { spot.volume().move_file(spot.path(), Location::parse(target).path, file.size); },
       target);
+}
+
+std::int64_t Files::copy(const DataFile& file, const std::string& target) const {
+  constexpr std::int64_t kMostBytes = std::int64_t{8} << 20U;
+  const auto input = open(file);
+  const auto output = create(target);
+  std::string buffer(static_cast<size_t>(std::clamp<std::int64_t>(file.size, 1, kMostBytes)), '\0');
+  for (size_t count = 0; (count = input->read_at(output->size(), buffer)) > 0;)
+    output->write(std::string_view(buffer).substr(0, count));
+  output->close();
+  return output->size();
 }
 
 }  // namespace skep::query

@@ -23,9 +23,16 @@ using skep::InputFile;
 using skep::OutputFile;
 
 struct DataFile {
+  bool operator==(const DataFile&) const = default;
+
   std::string location;
   std::int64_t size = 0;
 };
+
+std::int64_t total_size(std::span<const DataFile> files);
+
+/// What follows the last `/`.
+std::string base_name(const std::string& location);
 
 /// The files of tables, on any storage that the metastore can reach. Thread-safe. Locations are as
 /// the catalog stores them.
@@ -70,6 +77,9 @@ class Files {
   void remove(const std::string& location) const;
   /// To a place on the same volume that does not exist, though its parent may not either.
   void move(const DataFile& file, const std::string& target) const;
+
+  /// From any storage to any other. Returns the size of the copy.
+  [[nodiscard]] std::int64_t copy(const DataFile& file, const std::string& target) const;
 
   /// For work on whole directories, which must have passed `check_allowed`.
   [[nodiscard]] const Warehouse& warehouse() const;

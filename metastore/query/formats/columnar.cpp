@@ -81,17 +81,11 @@ Int128 from_utc_in_old_java(const TimeZone& zone, Int128 utc) {
   return utc + std::min(zone.from_utc(kJanuary) - kJanuary, zone.from_utc(kJuly) - kJuly);
 }
 
-Int128 from_hybrid_timestamp(Int128 timestamp) {
-  if (timestamp >= 0) return timestamp;
-  const std::int32_t days = date_of(timestamp);
-  return timestamp + (Int128{from_hybrid_days(days)} - days) * kNanosPerDay;
-}
-
 Conversion::Conversion(Type stored, Type wanted)
     : stored_(std::move(stored)),
       wanted_(std::move(wanted)),
       is_direct_(is_direct(stored_, wanted_)),
-      is_bounded_(wanted_.kind == Kind::kChar || wanted_.kind == Kind::kVarchar),
+      is_bounded_(wanted_.is_bounded()),
       most_(greatest(wanted_)),
       least_(wanted_.kind == Kind::kDecimal ? -most_ : -most_ - 1) {}
 

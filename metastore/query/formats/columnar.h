@@ -18,28 +18,6 @@ namespace skep::query::columnar {
 /// In a list of rows to write, one whose parent is null.
 inline constexpr size_t kNoRow = std::numeric_limits<size_t>::max();
 
-/// A format whose files can be split anywhere and need no extension.
-template <auto Read, auto Write>
-class ColumnarFormat final : public Format {
- public:
-  explicit ColumnarFormat(std::string_view name) : name_(name) {}
-
-  std::string_view name() const override { return name_; }
-  bool can_split(const Layout&, const DataFile&) const override { return true; }
-  std::unique_ptr<RowReader> read(const Layout& layout, const Split& split,
-                                  std::shared_ptr<InputFile> input,
-                                  std::vector<size_t> wanted) const override {
-    return Read(layout, split, std::move(input), wanted);
-  }
-  std::string extension(const Layout&) const override { return {}; }
-  std::unique_ptr<RowWriter> write(const Layout& layout, OutputFile& output) const override {
-    return Write(layout, output);
-  }
-
- private:
-  std::string_view name_;
-};
-
 /// Runs `work`, and starts the message of whatever it or a library throws with `context`.
 template <class Work>
 auto explained(std::string_view context, const Work& work) {
@@ -68,7 +46,6 @@ void set_nulls(Column& column, size_t first, size_t count);
 
 /// `from_utc` as `java.util.TimeZone` does it, which knows no history before 1900.
 Int128 from_utc_in_old_java(const TimeZone& zone, Int128 utc);
-Int128 from_hybrid_timestamp(Int128 timestamp);
 
 /// From a primitive type in a file to the table's. `T` is as for `Column::set`, but any integer, or
 /// a date, is an `int64_t`.

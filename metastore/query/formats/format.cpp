@@ -16,12 +16,12 @@
 #include "query/formats/parquet/parquet.h"
 #include "query/formats/rc/rc_file.h"
 #include "query/formats/sequence_file.h"
+#include "query/formats/table_words.h"
 #include "query/formats/text/json.h"
 
 namespace skep::query {
 namespace {
 
-constexpr std::string_view kTextSerde = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
 constexpr std::string_view kCsvSerde = "org.apache.hadoop.hive.serde2.OpenCSVSerde";
 constexpr std::string_view kJsonSerde = "org.apache.hadoop.hive.serde2.JsonSerDe";
 constexpr std::string_view kCatalogJsonSerde = "org.apache.hive.hcatalog.data.JsonSerDe";
@@ -79,7 +79,7 @@ const Format* find_format(std::string_view serde, std::string_view input) {
 /// What the table is, if its rows are not simply those of its files.
 std::string special_kind(const hms::Table& table, const hms::StorageDescriptor& storage) {
   const Parameters& parameters = table.parameters;
-  const std::string_view handler = parameter(parameters, "storage_handler");
+  const std::string_view handler = parameter(parameters, kStorageHandler);
   const std::string provider =
       absl::AsciiStrToLower(parameter(parameters, "spark.sql.sources.provider"));
   const std::string signs = absl::AsciiStrToLower(absl::StrCat(
@@ -175,7 +175,7 @@ Layout layout_of(const hms::Table& table, const hms::StorageDescriptor& storage,
   const std::string name = absl::StrCat(table.dbName, ".", table.tableName);
   if (const std::string kind = special_kind(table, storage); !kind.empty()) {
     fail(ErrorKind::kUnsupported, name, " is ", kind, ", which is not supported",
-         table.parameters.contains("storage_handler") ? " in this statement" : "");
+         table.parameters.contains(kStorageHandler) ? " in this statement" : "");
   }
   const std::string& serde = storage.serdeInfo.serializationLib;
   Layout layout{.format = find_format(serde, storage.inputFormat),

@@ -5,10 +5,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "query/formats/binary_format.h"
 #include "query/formats/marker.h"
 #include "query/formats/text/delimited.h"
 #include "query/formats/text/lines.h"
 #include "query/formats/writables.h"
+#include "query/value/bytes.h"
 
 namespace skep::query {
 namespace {
@@ -25,25 +27,17 @@ constexpr size_t kBlockBytes = size_t{256} * 1024;
 /// A number's first byte is the number up to 127, or this less the count of bytes that follow.
 constexpr size_t kLongNumber = 0x90;
 
-void append_fixed(std::string& out, size_t number, size_t bytes = kIntBytes) {
-  while (bytes-- > 0) out += static_cast<char>(number >> (8 * bytes));
-}
+void append_int(std::string& out, size_t number) { append_big_endian(out, number, kIntBytes); }
 
 void append_number(std::string& out, size_t number) {
   const size_t bytes = (std::bit_width(number) + 7) / 8;
   if (number >= 0x80) out += static_cast<char>(kLongNumber - bytes);
-  append_fixed(out, number, std::max<size_t>(bytes, 1));
+  append_big_endian(out, number, std::max<size_t>(bytes, 1));
 }
 
 void append_text(std::string& out, std::string_view text) {
   append_number(out, text.size());
   out += text;
-}
-
-void refuse_margins(const Layout& layout) {
-  const Margins margins = Margins::of(layout);
-  if (margins.header + margins.footer > 0)
-    fail(ErrorKind::kUnsupported, "Header and footer lines in a SequenceFile are not supported");
 }
 
 class SequenceReader final : public RowReader {
@@ -136,7 +130,7 @@ class SequenceWriter final : public RowWriter {
     append_text(header, kTextClass);
     header.append(2, codec_ == Codec::kNone ? '\0' : '\1');
     if (codec_ != Codec::kNone) append_text(header, layout.settings.output_codec);
-    append_fixed(header, 0);
+    append_int(header, 0);
     output_.write(header + marker_);
   }
 
@@ -163,7 +157,7 @@ class SequenceWriter final : public RowWriter {
   void add(std::string_view value) {
     if (codec_ == Codec::kNone) {
       for (const size_t number : {kIntBytes + value.size(), kIntBytes, size_t{0}})
-        append_fixed(pending_, number);
+        append_int(pending_, number);
     } else {
       append_number(lengths_, value.size());
     }
@@ -173,7 +167,7 @@ class SequenceWriter final : public RowWriter {
 
   void flush() {
     std::string block;
-    append_fixed(block, kMarkerSign);
+    append_int(block, kMarkerSign);
     block += marker_;
     if (codec_ == Codec::kNone) {
       block += pending_;
@@ -198,35 +192,24 @@ class SequenceWriter final : public RowWriter {
   size_t rows_ = 0;
 };
 
-class SequenceFormat final : public Format {
- public:
-  [[nodiscard]] std::string_view name() const override { return "SequenceFile"; }
+std::unique_ptr<RowReader> read_sequence(const Layout& layout, const Split& split,
+                                         std::shared_ptr<InputFile> input,
+                                         const std::vector<size_t>& wanted) {
+  refuse_margins(layout, "a SequenceFile");
+  return std::make_unique<SequenceReader>(split.file, std::move(input),
+                                          delimited_parser(layout, wanted));
+}
 
-  [[nodiscard]] bool can_split(const Layout& /*layout*/, const DataFile& /*file*/) const override {
-    return false;
-  }
-
-  [[nodiscard]] std::unique_ptr<RowReader> read(const Layout& layout, const Split& split,
-                                                std::shared_ptr<InputFile> input,
-                                                std::vector<size_t> wanted) const override {
-    refuse_margins(layout);
-    return std::make_unique<SequenceReader>(split.file, std::move(input),
-                                            delimited_parser(layout, std::move(wanted)));
-  }
-
-  [[nodiscard]] std::string extension(const Layout& /*layout*/) const override { return ""; }
-
-  [[nodiscard]] std::unique_ptr<RowWriter> write(const Layout& layout,
-                                                 OutputFile& output) const override {
-    refuse_margins(layout);
-    return std::make_unique<SequenceWriter>(layout, output);
-  }
-};
+std::unique_ptr<RowWriter> write_sequence(const Layout& layout, OutputFile& output) {
+  refuse_margins(layout, "a SequenceFile");
+  return std::make_unique<SequenceWriter>(layout, output);
+}
 
 }  // namespace
 
 const Format& sequence_format() {
-  static const SequenceFormat kFormat;
+  static const BinaryFormat kFormat("SequenceFile", BinaryFormat::Splitting::kNever, read_sequence,
+                                    write_sequence);
   return kFormat;
 }
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "query/value/bytes.h"
 
 // Numbers and texts as Hadoop writes them. `in` is a `ByteStream` or `Bytes`.
 namespace skep::query::writables {
@@ -25,11 +26,7 @@ struct Bytes {
 };
 
 /// High byte first.
-size_t take_fixed(auto& in, size_t bytes) {
-  size_t number = 0;
-  for (const char byte : in.take(bytes)) number = (number << 8U) | static_cast<unsigned char>(byte);
-  return number;
-}
+size_t take_fixed(auto& in, size_t bytes) { return read_big_endian(in.take(bytes)); }
 
 /// The first byte is the number itself, or gives its sign and the count of bytes that follow.
 std::int64_t take_signed(auto& in) {

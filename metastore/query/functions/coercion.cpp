@@ -15,10 +15,6 @@ namespace {
 /// A double holds any whole number with so many digits.
 constexpr int kDoubleDigits = 15;
 
-bool is_exact(const Type& type) { return type.is_integer() || type.kind == Kind::kDecimal; }
-bool is_dated(const Type& type) {
-  return type.kind == Kind::kDate || type.kind == Kind::kTimestamp;
-}
 int whole_digits(const Type& decimal) { return decimal.precision - decimal.scale; }
 
 /// Where Hive has only 38 digits for both, it gives up the fraction.
@@ -40,7 +36,7 @@ std::optional<Type> wider_in_family(const Type& left, const Type& right) {
     if (left.kind != right.kind) return Kind::kString;
     return Type::bounded(wider, std::max(left.precision, right.precision));
   }
-  if (is_dated(left) && is_dated(right)) return wider;
+  if (left.is_dated() && right.is_dated()) return wider;
   return std::nullopt;
 }
 
@@ -136,7 +132,7 @@ Term cast(Environment& environment, const Term& term, const Type& to) {
 
 bool converts_implicitly(const Type& from, const Type& to) {
   if (from == to || from.kind == Kind::kVoid) return true;
-  if (to.is_text()) return from.is_text() || from.is_number() || is_dated(from);
+  if (to.is_text()) return from.is_text() || from.is_number() || from.is_dated();
   if (from.is_text()) return to.kind == Kind::kDouble;
   return from.is_number() && to.is_number() && from.kind <= to.kind;
 }
@@ -144,7 +140,7 @@ bool converts_implicitly(const Type& from, const Type& to) {
 std::optional<Type> common_type(const Type& left, const Type& right) {
   if (std::optional<Type> wider = wider_in_family(left, right)) return wider;
   for (const auto& [text, other] : {std::pair(&left, &right), std::pair(&right, &left)}) {
-    if (text->is_text() && (other->is_number() || is_dated(*other))) return *text;
+    if (text->is_text() && (other->is_number() || other->is_dated())) return *text;
   }
   return common_members(left, right);
 }
@@ -157,8 +153,8 @@ std::optional<Type> union_type(const Type& left, const Type& right) {
 std::optional<Type> comparison_type(const Type& left, const Type& right) {
   if (std::optional<Type> wider = wider_in_family(left, right)) return wider;
   if (!left.is_primitive() || !right.is_primitive()) return common_members(left, right);
-  if (left.is_text() && is_dated(right)) return right;
-  if (right.is_text() && is_dated(left)) return left;
+  if (left.is_text() && right.is_dated()) return right;
+  if (right.is_text() && left.is_dated()) return left;
   if (std::max(left.kind, right.kind) == Kind::kDate && (left.is_number() || right.is_number())) {
     return Kind::kString;
   }
@@ -199,7 +195,7 @@ Type decimal_type(const Type& exact) {
 }
 
 bool widens_exactly(const Type& from, const Type& to) {
-  if (to.kind == Kind::kDecimal && is_exact(from)) {
+  if (to.kind == Kind::kDecimal && from.is_exact()) {
     return whole_digits(decimal_type(from)) <= whole_digits(to) && from.scale <= to.scale;
   }
   if (to.kind == Kind::kDouble && from.is_integer()) return from.kind != Kind::kBigint;

@@ -31,7 +31,4 @@ Type decimal_type(const Type& exact);
 /// Whether every value of the number type `from` is also one of `to`.
 bool widens_exactly(const Type& from, const Type& to);
 
-/// Converts both to the type in which `=` compares them. Throws if it does not.
-void make_comparable(Environment& environment, Term& left, Term& right);
-
 }  // namespace skep::query

@@ -11,6 +11,7 @@
 #include "query/functions/kernels.h"
 #include "query/value/convert.h"
 #include "query/value/numbers.h"
+#include "query/value/order.h"
 #include "query/value/print.h"
 
 namespace skep::query {

@@ -10,9 +10,11 @@
 #include "query/functions/arithmetic.h"
 #include "query/functions/coercion.h"
 #include "query/functions/digits.h"
+#include "query/functions/java_random.h"
 #include "query/functions/kernels.h"
 #include "query/functions/rounding.h"
 #include "query/value/convert.h"
+#include "query/value/order.h"
 
 namespace skep::query {
 namespace {
@@ -117,33 +119,20 @@ Term factorial(const Call& call) {
                       });
 }
 
-/// The sequence of `java.util.Random`, so that a seed gives Hive's numbers.
-class JavaRandom {
+/// One sequence for all threads, from the seed in the first row.
+class SeededRandom {
  public:
   void fill(const Column& seeds, Column& out, size_t rows) {
     const std::scoped_lock lock(mutex_);
-    if (!is_seeded_ && rows > 0) {
-      state_ = (seeds.is_null(0) ? 0 : seeds.get<std::uint64_t>(0)) ^ kMultiplier;
-      is_seeded_ = true;
-    }
     for (size_t row = 0; row < rows; ++row) {
-      const std::uint64_t high = next(26) << 27U;
-      out.set<double>(row, static_cast<double>(high + next(27)) * 0x1p-53);
+      if (!random_) random_.emplace(seeds.is_null(0) ? 0 : seeds.get<std::uint64_t>(0));
+      out.set<double>(row, random_->next_double());
     }
   }
 
  private:
-  static constexpr std::uint64_t kMultiplier = 0x5DEECE66DULL;
-  static constexpr unsigned kStateBits = 48;
-
-  std::uint64_t next(unsigned bits) {
-    state_ = ((state_ * kMultiplier) + 11) % (1ULL << kStateBits);
-    return state_ >> (kStateBits - bits);
-  }
-
   std::mutex mutex_;
-  bool is_seeded_ = false;
-  std::uint64_t state_ = 0;
+  std::optional<JavaRandom> random_;
 };
 
 Term random_number(const Call& call) {
@@ -152,8 +141,8 @@ Term random_number(const Call& call) {
   const std::vector<Term> seed = {call.as(0, Kind::kBigint)};
   return call.environment.execution.call(
       call.name, Kind::kDouble, seed,
-      [random = std::make_shared<JavaRandom>()](std::span<const Column> in, Column& out,
-                                                size_t rows) { random->fill(in[0], out, rows); },
+      [random = std::make_shared<SeededRandom>()](std::span<const Column> in, Column& out,
+                                                  size_t rows) { random->fill(in[0], out, rows); },
       true);
 }
 

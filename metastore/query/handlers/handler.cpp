@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "query/formats/table_words.h"
 
 namespace skep::query {
 namespace {
@@ -14,13 +15,13 @@ struct HandlerClass {
 };
 
 constexpr std::array kHandlerClasses = {
-    HandlerClass{"org.apache.hadoop.hive.hbase.HBaseStorageHandler", hbase_handler},
-    HandlerClass{"com.mongodb.hadoop.hive.MongoStorageHandler", mongo_handler},
+    HandlerClass{kHBaseHandler, hbase_handler},
+    HandlerClass{kMongoHandler, mongo_handler},
 };
 
 const HandlerClass* class_of(const hms::Table& table) {
   const auto* const found = std::ranges::find(
-      kHandlerClasses, parameter(table.parameters, "storage_handler"), &HandlerClass::name);
+      kHandlerClasses, parameter(table.parameters, kStorageHandler), &HandlerClass::name);
   return found == kHandlerClasses.end() ? nullptr : &*found;
 }
 

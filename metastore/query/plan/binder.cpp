@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "query/engine/sql_text.h"
 #include "query/functions/coercion.h"
+#include "query/functions/comparison.h"
 #include "query/plan/grouping.h"
 #include "query/plan/window.h"
 #include "query/value/print.h"

@@ -45,9 +45,6 @@ Plan plan_with(Context& context, const ast::Query& query, const std::vector<Type
   return plan;
 }
 
-}  // namespace
-namespace {
-
 /// The query starts when it is first read, so that its columns can be told before that.
 class PlannedRows : public Rows {
  public:

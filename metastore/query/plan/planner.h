@@ -30,6 +30,8 @@ struct Surroundings {
   bool is_in_view = false;  ///< If so, its places are not in the statement's text.
 };
 
+const std::string& text_of_view(const hms::Table& view);
+
 /// That of the tables in a view's text which name none.
 std::string database_of_view(const hms::Table& view);
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "query/functions/coercion.h"
+#include "query/functions/comparison.h"
 #include "query/value/convert.h"
 
 namespace skep::query {

@@ -79,8 +79,7 @@ std::string push_down(Context& context, const std::vector<Predicate>& predicates
 TableRead::Resolved TableRead::resolve(Context& context) const {
   ScanRequest request{.table = table_, .handler = find_handler(context, table_)};
   for (const auto& [index, alias] : wanted_) request.outputs.push_back({index, alias});
-  std::string description =
-      absl::StrCat(table_.dbName, ".", table_.tableName, ": ", wanted_.size(), " column(s)");
+  std::string description = absl::StrCat(full_name(table_), ": ", wanted_.size(), " column(s)");
   if (request.handler) description += push_down(context, predicates_, request);
   if (!table_.partitionKeys.empty()) {
     request.partitions = choose_partitions(context);
@@ -97,7 +96,7 @@ std::vector<hms::Partition> TableRead::choose_partitions(Context& context) const
     fail(ErrorKind::kInvalidOperation,
          "hive.mapred.mode is strict, and the query has no condition on "
          "the partition keys of ",
-         table_.dbName, ".", table_.tableName);
+         full_name(table_));
   }
   std::vector<const KeyCondition*> usable;
   std::vector<std::string> filters;

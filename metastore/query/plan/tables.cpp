@@ -22,6 +22,10 @@ constexpr size_t kMostNested = 200;
 
 }  // namespace
 
+const std::string& text_of_view(const hms::Table& view) {
+  return view.viewExpandedText.empty() ? view.viewOriginalText : view.viewExpandedText;
+}
+
 /// Spark stores a view's text as it was typed, and beside it the database of that time.
 std::string database_of_view(const hms::Table& view) {
   for (const char* key : {"view.catalogAndNamespace.part.1", "view.default.database"}) {
@@ -53,7 +57,7 @@ Relation Planner::table(const ast::From& from, const Surroundings& around) {
     fail_at(name.place, ErrorKind::kInvalidOperation, "a view cannot use the temporary table ",
             name.table);
   }
-  if (found.tableType != "VIRTUAL_VIEW") return stored_table(std::move(found), from);
+  if (!is_view(found)) return stored_table(std::move(found), from);
   refuse_sample();
   return view(found, name.place);
 }
@@ -99,7 +103,7 @@ Relation Planner::stored_table(hms::Table table, const ast::From& from) {
 }
 
 Relation Planner::view(const hms::Table& view, const Place& place) {
-  const std::string name = view.dbName + "." + view.tableName;
+  const std::string name = full_name(view);
   if (absl::EqualsIgnoreCase(parameter(view.parameters, "presto_view"), "true"))
     fail_at(place, ErrorKind::kUnsupported, name, " is a view of Trino's, which is not supported");
   if (std::ranges::find(open_views, name) != open_views.end())
@@ -109,9 +113,8 @@ Relation Planner::view(const hms::Table& view, const Place& place) {
   open_views.push_back(name);
   Relation result;
   try {
-    const std::string& text =
-        view.viewExpandedText.empty() ? view.viewOriginalText : view.viewExpandedText;
-    result = query(parse_query(text), {.database = database_of_view(view), .is_in_view = true});
+    result = query(parse_query(text_of_view(view)),
+                   {.database = database_of_view(view), .is_in_view = true});
   } catch (const Error& error) {
     fail_at(place, error.kind(), "in the view ", name, ": ", error.what());
   }

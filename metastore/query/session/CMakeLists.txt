@@ -1,4 +1,4 @@
 skep_library(query_session
   SOURCES configuration.cpp explain.cpp printer.cpp script.cpp session.cpp
   PUBLIC skep_query_spark
-  PRIVATE skep_sql nlohmann_json::nlohmann_json)
+  PRIVATE skep_sql)

@@ -15,6 +15,7 @@
 
 #include "base/error.h"
 #include "base/masking.h"
+#include "query/context/secrets.h"
 #include "query/session/script.h"
 #include "sql/driver.h"
 
@@ -55,7 +56,9 @@ bool is_secret(std::string_view name) {
   const Setting* setting = find_setting(name);
   if (setting == nullptr) return looks_secret(name);
   // The address of a key set may hold a password.
-  if (setting->field == Setting::Field(&Settings::jwks_urls)) return true;
+  if (setting->field == Setting::Field(&Settings::jwks_urls) ||
+      setting->field == Setting::Field(&Settings::hs2_jwks_urls))
+    return true;
   return setting->type_name() == "secret" || setting->type_name() == "keys";
 }
 
@@ -92,13 +95,6 @@ std::string_view unquoted(std::string_view text) {
 }
 
 }  // namespace
-
-bool looks_secret(std::string_view text) {
-  constexpr std::array<std::string_view, 8> kSigns = {
-      "passw", "secret", "token", "credential", "access.key", "access_key", "account.key", ".pwd"};
-  return std::ranges::any_of(
-      kSigns, [&](std::string_view sign) { return absl::StrContainsIgnoreCase(text, sign); });
-}
 
 Configuration::Configuration(Settings settings, const std::vector<Property>& properties,
                              Client& client, std::string user, Notify notify, bool is_remote)
@@ -158,8 +154,7 @@ bool Configuration::is_withheld(std::string_view key) const {
   // Nobody can tell which of another program's keys are secrets. A flag was meant for this one.
   const auto given = given_.find(key);
   if (given == given_.end() || changed_.contains(key)) return false;
-  return !given_by_flags_.contains(key) || looks_secret(key) ||
-         masked_property(key, given->second) != given->second;
+  return !given_by_flags_.contains(key) || masked_property(key, given->second) != given->second;
 }
 
 void Configuration::set_key(const std::string& key, std::string_view value) {

@@ -15,9 +15,6 @@
 
 namespace skep::query {
 
-/// Whether a key's name, or any other text, suggests a password or the like.
-bool looks_secret(std::string_view text);
-
 /// One session's settings and variables: what SET and RESET change, and what `${...}` reads.
 class Configuration {
  public:

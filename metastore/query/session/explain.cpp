@@ -67,8 +67,7 @@ class Explanation {
   void add(const ast::Destination& destination) {
     std::string target = "directory " + destination.directory;
     if (destination.table) {
-      const hms::Table table = context_.catalog.table(*destination.table);
-      target = absl::StrCat("table ", table.dbName, ".", table.tableName);
+      target = "table " + full_name(context_.catalog.table(*destination.table));
     }
     lines_.push_back((destination.overwrites ? "Overwrites " : "Adds to ") + target);
   }

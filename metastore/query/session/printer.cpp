@@ -1,18 +1,17 @@
 #include "query/session/printer.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <set>
 #include <utility>
 
 #include "base/text.h"
 #include "query/value/calendar.h"
+#include "query/value/java_string.h"
 #include "query/value/numbers.h"
 #include "query/value/print.h"
 
@@ -65,40 +64,19 @@ void quote_for_csv(std::string& out, size_t start) {
 }
 
 void append_json_text(std::string& out, std::string_view text) {
-  const auto is_plain = [](char letter) {
-    return absl::ascii_isprint(letter) && letter != '"' && letter != '\\';
-  };
-  if (std::ranges::all_of(text, is_plain)) {
-    absl::StrAppend(&out, "\"", text, "\"");
-  } else {
-    out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-  }
+  std::string buffer;
+  append_json_string(out, repaired(text, buffer));
 }
 
-void append_json(std::string& out, const Value& value, const Type& type);
-
-void append_json_members(std::string& out, const Value::List& members, const Type& type) {
-  out += type.kind == Kind::kArray ? '[' : '{';
-  for (size_t i = 0; i < members.size(); ++i) {
-    if (i > 0) out += ',';
-    if (type.kind == Kind::kArray) {
-      append_json(out, members[i], type.element());
-    } else if (type.kind == Kind::kMap) {
-      append_json_text(out, printed(members[i].list().front(), type.key()));
-      append_json(out += ':', members[i].list().back(), type.value());
-    } else {
-      append_json_text(out, type.fields[i].name);
-      append_json(out += ':', members[i], type.fields[i].type);
-    }
-  }
-  out += type.kind == Kind::kArray ? ']' : '}';
+void append_json_key(std::string& out, const Value& key, const Type& type) {
+  append_json_text(out, printed(key, type));
 }
 
 void append_json(std::string& out, const Value& value, const Type& type) {
   if (value.is_null()) {
     out += "null";
   } else if (!type.is_primitive()) {
-    append_json_members(out, value.list(), type);
+    append_json_members(out, value.list(), type, {append_json_text, append_json_key, append_json});
   } else if (type.kind == Kind::kBinary) {
     append_json_text(out, absl::Base64Escape(value.text()));
   } else if (type.is_floating() ? std::isfinite(value.real()) : type.kind <= Kind::kDecimal) {

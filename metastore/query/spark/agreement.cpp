@@ -24,14 +24,8 @@ struct Use {
   const Type& result;
 };
 
-bool is_exact(const Type& type) { return type.is_integer() || type.kind == Kind::kDecimal; }
-bool is_dated(const Type& type) {
-  return type.kind == Kind::kDate || type.kind == Kind::kTimestamp;
-}
 /// Spark's functions see a char with its padding, and Hive's without.
 bool is_string(const Type& type) { return type.is_text() && type.kind != Kind::kChar; }
-bool is_number(const Type& type) { return type.is_number(); }
-bool is_integer(const Type& type) { return type.is_integer(); }
 bool is_date(const Type& type) { return type.kind == Kind::kDate; }
 bool is_timestamp(const Type& type) { return type.kind == Kind::kTimestamp; }
 bool is_plain(const Type& type) { return type.is_primitive() && type.kind != Kind::kChar; }
@@ -41,7 +35,7 @@ bool is_wide_number(const Type& type) {
   return type.is_number() && type.kind >= Kind::kInt && type.kind != Kind::kFloat;
 }
 
-template <bool (*kTest)(const Type&)>
+template <auto kTest>
 bool all(const Use& use) {
   return std::ranges::all_of(use.in, kTest, &Term::type);
 }
@@ -66,7 +60,7 @@ bool spells(const Term& term, const Type& type) {
   if (type.is_integer()) return parse_integer(text) && read_integer(text, type.kind);
   if (type.kind == Kind::kChar) return !text.empty() && !text.ends_with(' ');
   const auto days = read_date(text);
-  if (days && printed({std::int64_t{*days}}, Kind::kDate) == text) return is_dated(type);
+  if (days && printed({std::int64_t{*days}}, Kind::kDate) == text) return type.is_dated();
   const auto time = read_timestamp(text);
   return is_timestamp(type) && time && printed({*time}, type) == text && *time % 1000 == 0;
 }
@@ -154,14 +148,14 @@ bool arithmetic(const Use& use) {
   if (use.in.size() != 2) return false;
   const Type& left = use.in[0].type;
   const Type& right = use.in[1].type;
-  if (is_dated(left) && right.kind == Kind::kYearMonth) return use.result == left;
-  if (is_dated(left) && right.kind == Kind::kDayTime) return is_timestamp(use.result);
-  const bool are_exact = is_exact(left) && is_exact(right);
-  return all<is_number>(use) && (are_exact || meet_alike(left, right));
+  if (left.is_dated() && right.kind == Kind::kYearMonth) return use.result == left;
+  if (left.is_dated() && right.kind == Kind::kDayTime) return is_timestamp(use.result);
+  const bool are_exact = left.is_exact() && right.is_exact();
+  return all<&Type::is_number>(use) && (are_exact || meet_alike(left, right));
 }
 
 bool whole_division(const Use& use) {
-  return all<is_integer>(use) && is_known_at_least(use.in[1], 1);
+  return all<&Type::is_integer>(use) && is_known_at_least(use.in[1], 1);
 }
 
 bool rounding(const Use& use) {
@@ -170,11 +164,11 @@ bool rounding(const Use& use) {
 
 /// Hive takes a bigint as a double here.
 bool whole_part(const Use& use) {
-  return use.in.size() == 1 && all<is_number>(use) && use.in[0].type.kind != Kind::kBigint;
+  return use.in.size() == 1 && all<&Type::is_number>(use) && use.in[0].type.kind != Kind::kBigint;
 }
 
 bool average(const Use& use) {
-  if (!all<is_number>(use)) return false;
+  if (!all<&Type::is_number>(use)) return false;
   return use.in[0].type.kind != Kind::kDecimal || use.result.scale >= use.in[0].type.scale + 4;
 }
 
@@ -229,8 +223,8 @@ constexpr auto kRules = std::to_array<Rule>({
     {"coalesce nvl", choice_of_all},
     {"+ - * / %", arithmetic},
     {"div", whole_division},
-    {"& | ^ ~", all<is_integer>},
-    {"negative positive", all<is_number>},
+    {"& | ^ ~", all<&Type::is_integer>},
+    {"negative positive", all<&Type::is_number>},
     {"abs", all<is_wide_number>},
     {"floor ceil ceiling", whole_part},
     {"round", rounding},
@@ -239,12 +233,13 @@ constexpr auto kRules = std::to_array<Rule>({
     {"substr substring", substring},
     {"like", like},
     {"rlike regexp split replace", with_pattern},
-    {"year quarter month day dayofmonth dayofweek weekofyear to_date datediff", all<is_dated>},
+    {"year quarter month day dayofmonth dayofweek weekofyear to_date datediff",
+     all<&Type::is_dated>},
     {"hour minute second", all<is_timestamp>},
     {"date_add date_sub", days_added},
     {"current_date current_timestamp current_database current_user logged_in_user", all<is_any>},
     {"count", all<is_any>},
-    {"sum variance var_pop var_samp std stddev stddev_pop stddev_samp", all<is_number>},
+    {"sum variance var_pop var_samp std stddev stddev_pop stddev_samp", all<&Type::is_number>},
     {"avg", average},
     {"min max", all<is_plain>},
     {"row_number rank dense_rank percent_rank cume_dist ntile first_value last_value", all<is_any>},
@@ -260,19 +255,19 @@ bool casts_alike(const Term& term, const Type& to) {
   if (to.kind == Kind::kString) {
     return is_string(from) || from.is_integer() || from.is_floating() || is_date(from);
   }
-  if (is_dated(to)) return is_dated(from) || spells(term, to);
+  if (to.is_dated()) return from.is_dated() || spells(term, to);
   if (to.is_integer() && (is_string(from) || from.kind == Kind::kBoolean)) return true;
   if (from.is_integer()) return to.is_number() || to.kind == Kind::kBoolean;
   if (to.kind == Kind::kDouble) return from.is_number();
   if (from.kind == Kind::kDecimal) return to.kind == Kind::kDecimal;
-  return from.kind == Kind::kDouble && is_exact(to) && to.kind >= Kind::kInt;
+  return from.kind == Kind::kDouble && to.is_exact() && to.kind >= Kind::kInt;
 }
 
 }  // namespace
 
 bool meet_alike(const Type& left, const Type& right) {
   if (left == right || left.kind == Kind::kVoid || right.kind == Kind::kVoid) return true;
-  if (is_exact(left) && is_exact(right)) {
+  if (left.is_exact() && right.is_exact()) {
     const Type first = decimal_type(left);
     const Type second = decimal_type(right);
     const int whole = std::max(first.precision - first.scale, second.precision - second.scale);
@@ -281,7 +276,7 @@ bool meet_alike(const Type& left, const Type& right) {
   // A float with a decimal is a float in Hive, and a double in Spark.
   if (left.is_number() && right.is_number())
     return std::minmax({left.kind, right.kind}) != std::pair(Kind::kDecimal, Kind::kFloat);
-  return (is_string(left) && is_string(right)) || (is_dated(left) && is_dated(right));
+  return (is_string(left) && is_string(right)) || (left.is_dated() && right.is_dated());
 }
 
 bool is_retyped_beside(const Type& constant, const Type& column) {

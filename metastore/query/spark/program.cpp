@@ -16,6 +16,7 @@
 #include <thread>
 
 #include "base/file_descriptor.h"
+#include "query/files/scratch_directory.h"
 #include "query/spark/job.h"
 
 namespace skep::query::spark {
@@ -31,29 +32,13 @@ constexpr std::streamoff kMostReportBytes = 256 << 10;
   fail(ErrorKind::kFailed, "cannot ", action, ": ", std::generic_category().message(errno));
 }
 
-/// For its owner alone, since the settings may hold secrets.
-class ScratchDirectory {
- public:
-  ScratchDirectory() : path_(fs::temp_directory_path() / ".skep-spark-XXXXXX") {
-    if (::mkdtemp(path_.data()) == nullptr) fail_to("make a directory for spark-sql");
-  }
-  ScratchDirectory(const ScratchDirectory&) = delete;
-  ScratchDirectory& operator=(const ScratchDirectory&) = delete;
-  ~ScratchDirectory() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  /// Returns its path.
-  [[nodiscard]] std::string write(std::string_view name, std::string_view text) const {
-    std::string file = absl::StrCat(path_, "/", name);
-    if (!(std::ofstream(file) << text << std::flush)) fail_to("write " + file);
-    return file;
-  }
-
- private:
-  std::string path_;
-};
+/// Returns the file's path.
+std::string write_file(const ScratchDirectory& scratch, std::string_view name,
+                       std::string_view text) {
+  std::string file = absl::StrCat(scratch.path(), "/", name);
+  if (!(std::ofstream(file) << text << std::flush)) fail_to("write " + file);
+  return file;
+}
 
 /// In a process group of its own, all of which ends with this object or with this process.
 class SparkProcess {
@@ -164,12 +149,13 @@ void run_in_program(Context& context, const Script& script) {
     fail(ErrorKind::kFailed, "Spark cannot see this catalog, whose store is open in this process: ",
          "start skep serve, and give its address as --uri or hive.metastore.uris", kWayOut);
   }
-  const ScratchDirectory scratch;
-  const std::string log = scratch.write("log", "");
-  SparkProcess process({settings.spark_program.path, "--properties-file",
-                        scratch.write("spark.conf", properties_for(settings)), "-S", "-f",
-                        scratch.write("script.sql", absl::StrJoin(script, "\n;\n") + "\n;\n")},
-                       log);
+  const ScratchDirectory scratch(".skep-spark-", "spark-sql");  // The settings may hold secrets.
+  const std::string log = write_file(scratch, "log", "");
+  SparkProcess process(
+      {settings.spark_program.path, "--properties-file",
+       write_file(scratch, "spark.conf", properties_for(settings)), "-S", "-f",
+       write_file(scratch, "script.sql", absl::StrJoin(script, "\n;\n") + "\n;\n")},
+      log);
   while (!process.has_ended()) {
     context.environment.execution.check_cancelled();
     std::this_thread::sleep_for(kPause);

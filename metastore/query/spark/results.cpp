@@ -15,7 +15,6 @@
 #include "query/formats/parquet/parquet.h"
 #include "query/scan/source.h"
 #include "query/spark/spelling.h"
-#include "query/write/publication.h"
 
 namespace skep::query::spark {
 namespace {

@@ -8,20 +8,19 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "query/value/java_string.h"
 #include "query/value/numbers.h"
 #include "query/value/print.h"
 
 namespace skep::query::spark {
 namespace {
 
-bool is_ascii(char letter) { return absl::ascii_isascii(letter); }
-
 bool is_harmless(char letter) {
   return !absl::ascii_iscntrl(letter) && !absl::StrContains("'\"`\\;$*", letter);
 }
 
 std::string spell_text(const std::string& text) {
-  if (std::ranges::all_of(text, is_ascii)) return spell_string(text);
+  if (is_ascii(text)) return spell_string(text);
   return absl::StrCat("CAST(X'", absl::BytesToHexString(text), "' AS STRING)");
 }
 

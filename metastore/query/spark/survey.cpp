@@ -11,6 +11,7 @@
 
 #include "model/location.h"
 #include "model/parameters.h"
+#include "query/formats/table_words.h"
 #include "query/spark/agreement.h"
 
 namespace skep::query::spark {
@@ -21,11 +22,10 @@ void keep_first(std::string& reason, std::string_view found) {
 }
 
 bool skips_lines(const Parameters& properties) {
-  return std::ranges::any_of(std::array{"skip.header.line.count", "skip.footer.line.count"},
-                             [&](const char* key) {
-                               const std::string_view count = parameter(properties, key);
-                               return !count.empty() && count != "0";
-                             });
+  return std::ranges::any_of(std::array{kHeaderLines, kFooterLines}, [&](const char* key) {
+    const std::string_view count = parameter(properties, key);
+    return !count.empty() && count != "0";
+  });
 }
 
 bool has_timestamp(const Field& field) { return field.type.holds(Kind::kTimestamp); }
@@ -95,8 +95,23 @@ std::string outline_of(const ast::Expr& expr) {
   return text + ")";
 }
 
-bool has_handler(const hms::Table& table) {
-  return table.parameters.contains("storage_handler") && !keeps_history(table);
+bool has_foreign_handler(const hms::Table& table) {
+  return table.parameters.contains(kStorageHandler) && !keeps_history(table);
+}
+
+/// Whether it is a table that Spark can read and Skep cannot.
+bool is_for_spark_alone(Context& context, const hms::Table& table) {
+  if (is_view(table) || is_temporary(table) || is_transactional(table.parameters) ||
+      has_foreign_handler(table))
+    return false;
+  if (table.parameters.contains("textinputformat.record.delimiter")) return false;
+  try {
+    layout_of(table, table.sd, context.settings, context.environment.zone, context.files);
+    return false;
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kUnsupported) throw;
+    return true;
+  }
 }
 
 void refuse_unseen(const hms::Table& table, const TimeZone& zone) {
@@ -105,7 +120,7 @@ void refuse_unseen(const hms::Table& table, const TimeZone& zone) {
   };
   if (is_temporary(table)) refuse("is temporary");
   if (is_transactional(table.parameters)) refuse("is transactional");
-  if (has_handler(table)) refuse("has a storage handler");
+  if (has_foreign_handler(table)) refuse("has a storage handler");
   if (!table.catName.empty() && table.catName != "hive") refuse("is in another catalog");
   if (skips_lines(table.parameters)) refuse("has headers or footers");
   const auto is_timed = [](const hms::FieldSchema& column) {
@@ -130,20 +145,6 @@ std::string provider_of(const hms::Table& table) {
 
 bool keeps_history(const hms::Table& table) {
   return is_iceberg(table.parameters) || provider_of(table) == "delta";
-}
-
-bool is_for_spark_alone(Context& context, const hms::Table& table) {
-  if (is_view(table) || is_temporary(table) || is_transactional(table.parameters) ||
-      has_handler(table))
-    return false;
-  if (table.parameters.contains("textinputformat.record.delimiter")) return false;
-  try {
-    layout_of(table, table.sd, context.settings, context.environment.zone, context.files);
-    return false;
-  } catch (const Error& error) {
-    if (error.kind() != ErrorKind::kUnsupported) throw;
-    return true;
-  }
 }
 
 bool is_written_by_spark_alone(Context& context, const hms::Table& table) {
@@ -213,7 +214,7 @@ void Survey::see_scan(const ScanRequest& request, const TableScan& scan) {
   for (size_t i = 0; i < scan.parts.size(); ++i) {
     const TablePart& part = scan.parts[i];
     files += std::ssize(part.files);
-    for (const DataFile& file : part.files) bytes += file.size;
+    bytes += total_size(part.files);
     const std::string_view misread = misread_part(
         table, table.partitionKeys.empty() ? table.sd : request.partitions[i].sd, part);
     if (!misread.empty())

@@ -67,9 +67,7 @@ class Survey final : public PlanObserver {
   std::set<std::string> unsure_types_;
 };
 
-/// Whether it is a table that Spark can read and Skep cannot.
-bool is_for_spark_alone(Context& context, const hms::Table& table);
-/// The same for writing.
+/// Whether it is a table that Spark can write and Skep cannot.
 bool is_written_by_spark_alone(Context& context, const hms::Table& table);
 
 /// Whether its format keeps the files that an overwrite replaces.

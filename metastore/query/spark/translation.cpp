@@ -8,6 +8,7 @@
 
 #include "query/context/partitions.h"
 #include "query/plan/planner.h"
+#include "query/plan/range_frame.h"
 #include "query/spark/spelling.h"
 #include "query/syntax/parser.h"
 
@@ -116,12 +117,6 @@ std::string operation(const std::string& name, Texts in) {
   return absl::Substitute(find_spelling(kPatterns, name), in[0], in[1], in[2]);
 }
 
-std::string bound(const ast::Bound& end) {
-  if (end.side == ast::Bound::Side::kCurrentRow) return "CURRENT ROW";
-  return absl::StrCat(end.distance ? absl::StrCat(*end.distance) : "UNBOUNDED",
-                      end.side == ast::Bound::Side::kPreceding ? " PRECEDING" : " FOLLOWING");
-}
-
 bool may_generate(const Expr& expr) {
   if (expr.form != Expr::Form::kCall) return false;
   const Function* function = find_function(expr.name);
@@ -217,7 +212,7 @@ class Translator {
       if (given.frame->is_range && (given.frame->start.distance || given.frame->end.distance))
         survey_.doubt_about("RANGE with a distance");
       absl::StrAppend(&text, given.frame->is_range ? " RANGE" : " ROWS", " BETWEEN ",
-                      bound(given.frame->start), " AND ", bound(given.frame->end));
+                      bound_sql(given.frame->start), " AND ", bound_sql(given.frame->end));
     }
     if (given.base.empty()) return "(" + text + ")";
     if (!text.empty()) fail(ErrorKind::kUnsupported, "Spark cannot extend a named window");
@@ -265,7 +260,7 @@ class Translator {
       name.database = around_.database;
     }
     const hms::Table found = context_.catalog.table(name);
-    if (found.tableType == "VIRTUAL_VIEW") return view(found, label);
+    if (is_view(found)) return view(found, label);
     survey_.see_table(context_, found);
     return spell_table(found.dbName, found.tableName) + (source.alias.empty() ? "" : alias(label));
   }
@@ -281,8 +276,7 @@ class Translator {
   }
 
   std::string view(const hms::Table& stored, const std::string& label) {
-    const Query defined = parse_query(stored.viewExpandedText.empty() ? stored.viewOriginalText
-                                                                      : stored.viewExpandedText);
+    const Query defined = parse_query(text_of_view(stored));
     Texts columns;
     for (const auto* list : {&stored.sd.cols, &stored.partitionKeys}) {
       for (const hms::FieldSchema& column : *list) columns.push_back(column.name);

@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <limits>
 
+#include "query/value/java_string.h"
+
 namespace skep::query {
 namespace {
 
@@ -93,14 +95,6 @@ class Cursor {
   std::string_view rest_;
   bool is_good_ = true;
 };
-
-// Java's `trim`.
-std::string_view trimmed(std::string_view text) {
-  const auto is_blank = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
 
 Int128 timestamp_at(std::int64_t days, std::int64_t seconds, std::int64_t nanos) {
   return Int128{days * kSecondsPerDay + seconds} * kNanosPerSecond + nanos;
@@ -282,6 +276,12 @@ std::int32_t to_hybrid_days(std::int32_t days) {
   return static_cast<std::int32_t>(Civil::of(days).hybrid_days());
 }
 
+Int128 from_hybrid_timestamp(Int128 timestamp) {
+  if (timestamp >= 0) return timestamp;
+  const std::int32_t days = date_of(timestamp);
+  return timestamp + (Int128{from_hybrid_days(days)} - days) * kNanosPerDay;
+}
+
 Moment Moment::of(Int128 timestamp) {
   // The years 1678 to 2261 fit in 64 bits, whose division is many times faster.
   const auto narrow = static_cast<std::int64_t>(timestamp);
@@ -301,7 +301,7 @@ std::int32_t date_of(Int128 timestamp) {
 }
 
 std::optional<std::int32_t> read_plain_date(std::string_view text) {
-  Cursor in(trimmed(text));
+  Cursor in(java_trim(text));
   const std::int64_t days = lenient_date(in);
   in.require(in.rest().empty() || in.take(' '));
   if (!in.is_good()) return std::nullopt;
@@ -309,7 +309,7 @@ std::optional<std::int32_t> read_plain_date(std::string_view text) {
 }
 
 std::optional<Int128> read_plain_timestamp(std::string_view text) {
-  text = trimmed(text);
+  text = java_trim(text);
   if (const auto timestamp = lenient_timestamp(text)) return timestamp;
   return iso_timestamp(text);
 }
@@ -322,7 +322,7 @@ std::optional<std::int32_t> read_date(std::string_view text) {
 
 std::optional<Int128> read_timestamp(std::string_view text) {
   if (const auto timestamp = read_plain_timestamp(text)) return timestamp;
-  const std::string shortened = without_excess_places(trimmed(text));
+  const std::string shortened = without_excess_places(java_trim(text));
   if (const auto timestamp = read_plain_timestamp(shortened)) return timestamp;
   if (const auto timestamp = zoned_timestamp(shortened)) return timestamp;
   if (const auto days = read_plain_date(shortened)) return timestamp_at(*days, 0, 0);

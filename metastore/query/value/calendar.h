@@ -2,6 +2,7 @@
 
 #include <absl/time/time.h>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,9 +13,18 @@
 // Dates, timestamps and intervals as Hive reads and prints them. `Value` says how each is held.
 namespace skep::query {
 
+inline constexpr int kNanoDigits = 9;
+inline constexpr std::int64_t kNanosPerMilli = 1'000'000;
 inline constexpr std::int64_t kNanosPerSecond = 1'000'000'000;
 inline constexpr std::int64_t kSecondsPerDay = 86'400;
 inline constexpr std::int64_t kNanosPerDay = kSecondsPerDay * kNanosPerSecond;
+
+inline constexpr std::array<std::string_view, 7> kWeekdayNames = {
+    "Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"};
+inline constexpr std::array<std::string_view, 12> kMonthNames = {
+    "January", "February", "March",     "April",   "May",      "June",
+    "July",    "August",   "September", "October", "November", "December"};
+inline constexpr std::array<std::string_view, 2> kHalvesOfDay = {"AM", "PM"};
 
 /// As a cast from a string does.
 std::optional<std::int32_t> read_date(std::string_view text);
@@ -70,6 +80,7 @@ struct Civil {
 /// which older writers count days. The year, month and day stay the same.
 std::int32_t from_hybrid_days(std::int32_t days);
 std::int32_t to_hybrid_days(std::int32_t days);
+Int128 from_hybrid_timestamp(Int128 timestamp);
 
 /// Cheap to copy, and thread-safe. By default, UTC.
 class TimeZone {
@@ -86,6 +97,9 @@ class TimeZone {
   /// What a clock in the zone shows when one in UTC shows `utc`, and the reverse.
   [[nodiscard]] Int128 from_utc(Int128 utc) const;
   [[nodiscard]] Int128 to_utc(Int128 local) const;
+
+  /// As Java prints a `Date`: `Thu Jan 01 00:00:00 UTC 1970`.
+  [[nodiscard]] std::string java_date(absl::Time time) const;
 
  private:
   std::string name_ = "UTC";

@@ -9,16 +9,12 @@
 
 #include "base/error.h"
 #include "query/value/calendar.h"
+#include "query/value/java_string.h"
 #include "query/value/numbers.h"
 #include "query/value/print.h"
 
 namespace skep::query {
 namespace {
-
-constexpr int kNanoDigits = 9;
-constexpr std::int64_t kNanosPerMilli = 1'000'000;
-
-bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
 
 std::string_view without_trailing_spaces(std::string_view text) {
   return text.substr(0, text.find_last_not_of(' ') + 1);
@@ -62,6 +58,12 @@ bool to_boolean(const Value& value, const Type& from) {
   }
   if (from.is_floating()) return value.real() != 0;
   return from.is_integer() ? value.integer() != 0 : value.wide() != 0;
+}
+
+/// Unlike a text file, a cast allows spaces round it.
+std::optional<std::int64_t> integer_of_text(std::string_view text, Kind kind) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  return read_integer(without_trailing_spaces(text), kind);
 }
 
 Value to_integer(const Value& value, const Type& from, Kind kind) {
@@ -141,27 +143,6 @@ Value to_nested(const Value::List& members, const Type& from, const Type& to) {
 
 Value to_binary(const Value& value, const Type& from) { return {printed(value, from)}; }
 
-template <class T>
-int order(const T& left, const T& right) {
-  if (left < right) return -1;
-  return right < left ? 1 : 0;
-}
-
-int compare_members(const Value::List& left, const Value::List& right, const Type& type) {
-  for (size_t i = 0; i < std::min(left.size(), right.size()); ++i) {
-    const Type& member = type.kind == Kind::kStruct ? type.fields.at(i).type : type.element();
-    if (const int result = compare(left[i], right[i], member); result != 0) return result;
-  }
-  return order(left.size(), right.size());
-}
-
-Value::List sorted_entries(Value::List entries, const Type& map) {
-  std::ranges::sort(entries, [&](const Value& left, const Value& right) {
-    return compare(left, right, map.element()) < 0;
-  });
-  return entries;
-}
-
 }  // namespace
 
 bool can_convert(const Type& from, const Type& to) {
@@ -215,19 +196,14 @@ Value convert(const Value& value, const Type& from, const Type& to) {
   }
 }
 
-std::optional<std::int64_t> integer_of_text(std::string_view text, Kind kind) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  return read_integer(without_trailing_spaces(text), kind);
-}
-
 void append_padded(std::string& out, std::string_view text, const Type& type) {
   out += text;
-  const std::ptrdiff_t missing = type.precision - std::ranges::count_if(text, starts_character);
-  if (missing > 0) out.append(static_cast<size_t>(missing), ' ');
+  const auto width = static_cast<size_t>(type.precision);
+  out.append(width - std::min(width, count_characters(text)), ' ');
 }
 
 std::string_view fit_text(std::string_view text, const Type& type) {
-  if (type.kind != Kind::kChar && type.kind != Kind::kVarchar) return text;
+  if (!type.is_bounded()) return text;
   if (std::ssize(text) > type.precision) {
     int characters = 0;
     const auto* end = std::ranges::find_if(
@@ -235,32 +211,6 @@ std::string_view fit_text(std::string_view text, const Type& type) {
     text = {text.begin(), end};
   }
   return type.kind == Kind::kChar ? without_trailing_spaces(text) : text;
-}
-
-int compare(const Value& left, const Value& right, const Type& type) {
-  if (left.is_null() || right.is_null()) return order(!left.is_null(), !right.is_null());
-  if (type.is_text() || type.kind == Kind::kBinary) return left.text().compare(right.text());
-  switch (type.kind) {
-    case Kind::kBoolean:
-      return order(left.boolean(), right.boolean());
-    case Kind::kFloat:
-    case Kind::kDouble: {
-      const int nans = order(std::isnan(left.real()), std::isnan(right.real()));
-      return nans != 0 ? nans : order(left.real(), right.real());
-    }
-    case Kind::kDecimal:
-    case Kind::kTimestamp:
-    case Kind::kDayTime:
-      return order(left.wide(), right.wide());
-    case Kind::kArray:
-    case Kind::kStruct:
-      return compare_members(left.list(), right.list(), type);
-    case Kind::kMap:
-      return compare_members(sorted_entries(left.list(), type), sorted_entries(right.list(), type),
-                             type);
-    default:
-      return order(left.integer(), right.integer());
-  }
 }
 
 }  // namespace skep::query

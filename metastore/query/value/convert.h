@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,16 +15,10 @@ Value convert(const Value& value, const Type& from, const Type& to);
 /// Whether `convert` takes those types.
 bool can_convert(const Type& from, const Type& to);
 
-/// Hive's CAST of text to an integer, which unlike a text file allows spaces round it.
-std::optional<std::int64_t> integer_of_text(std::string_view text, Kind kind);
-
 /// A char's text with the spaces that fill its length.
 void append_padded(std::string& out, std::string_view text, const Type& type);
 
 /// Cuts text to the length of a char or varchar, and drops a char's trailing spaces.
 std::string_view fit_text(std::string_view text, const Type& type);
-
-/// Hive's order, in which null is first. Negative, zero or positive.
-int compare(const Value& left, const Value& right, const Type& type);
 
 }  // namespace skep::query

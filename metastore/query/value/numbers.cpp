@@ -12,11 +12,15 @@
 #include <cstdlib>
 #include <limits>
 
+#include "query/value/java_string.h"
+
 namespace skep::query {
 namespace {
 
 /// Any number with so many digits fits in 64 bits.
 constexpr int kNarrowDigits = 18;
+/// Hive reads no decimal whose exponent has three digits, not even as zero.
+constexpr int kMostExponent = 99;
 
 constexpr auto kPowersOfTen = [] {
   std::array<Int128, kMaxPrecision + 1> powers{1};
@@ -108,9 +112,7 @@ std::optional<Real> read_unsigned_real(std::string_view text) {
 
 template <class Real>
 std::optional<Real> read_real(std::string_view text) {
-  const auto is_blank = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  text = java_trim(text);
   const bool is_negative = take_sign(text);
   const std::optional<Real> number = read_unsigned_real<Real>(text);
   return number && is_negative ? -*number : number;
@@ -226,7 +228,7 @@ std::optional<Int128> read_decimal(std::string_view text, const Type& type) {
   const bool is_negative = take_sign(text);
   const Mantissa mantissa = Mantissa::take(text);
   const std::optional<std::int64_t> exponent = read_exponent(text);
-  if (!exponent || mantissa.size() == 0) return std::nullopt;
+  if (!exponent || std::abs(*exponent) > kMostExponent || mantissa.size() == 0) return std::nullopt;
 
   const std::int64_t kept = std::ssize(mantissa.whole) + *exponent + type.scale;
   std::int64_t place = 0;
@@ -329,6 +331,11 @@ double Decimal::to_double() const {
   append_decimal(text, unscaled, 0);
   absl::StrAppend(&text, "e", -scale);
   return read_double(text).value_or(0);
+}
+
+double widened(float number) {
+  if (!std::isfinite(number) || number == 0) return number;
+  return Decimal::of(number).to_double();
 }
 
 std::int64_t wrap_integer(std::int64_t number, Kind kind) {

@@ -60,6 +60,9 @@ struct Decimal {
 /// As a cast to string does: with no zeros at the end of the fraction.
 void append_trimmed_decimal(std::string& out, Int128 unscaled, int scale);
 
+/// By the digits that it prints as, so that 0.1 stays 0.1.
+double widened(float number);
+
 /// The low bits that an integer of that kind keeps, as in Java.
 std::int64_t wrap_integer(std::int64_t number, Kind kind);
 

@@ -1,5 +1,6 @@
 #include "query/value/print.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 
 #include "query/value/calendar.h"
@@ -9,22 +10,8 @@
 namespace skep::query {
 namespace {
 
-void append_quoted(std::string& out, std::string_view text) {
-  constexpr std::string_view kEscaped = "\"\\\b\f\n\r\t";
-  constexpr std::string_view kLetters = "\"\\bfnrt";
-  out += '"';
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte >= ' ' && c != '"' && c != '\\') {
-      out += c;
-    } else if (const size_t found = kEscaped.find(c); found != std::string_view::npos) {
-      out += '\\';
-      out += kLetters[found];
-    } else {
-      absl::StrAppend(&out, "\\u", absl::Hex(byte, absl::kZeroPad4));
-    }
-  }
-  out += '"';
+void append_name(std::string& out, std::string_view name) {
+  absl::StrAppend(&out, "\"", name, "\"");
 }
 
 void append_member(std::string& out, const Value& value, const Type& type) {
@@ -32,29 +19,11 @@ void append_member(std::string& out, const Value& value, const Type& type) {
     out += "null";
   } else if (type.kind == Kind::kDecimal) {
     append_trimmed_decimal(out, value.wide(), type.scale);
-  } else if (type.is_text() || type.kind == Kind::kDate || type.kind == Kind::kTimestamp) {
-    append_quoted(out, printed(value, type));
+  } else if (type.is_text() || type.is_dated()) {
+    append_json_string(out, printed(value, type));
   } else {
     append_printed(out, value, type);
   }
-}
-
-void append_nested(std::string& out, const Value::List& members, const Type& type) {
-  out += type.kind == Kind::kArray ? '[' : '{';
-  for (size_t i = 0; i < members.size(); ++i) {
-    if (i > 0) out += ',';
-    if (type.kind == Kind::kArray) {
-      append_member(out, members[i], type.element());
-    } else if (type.kind == Kind::kMap) {
-      append_member(out, members[i].list().at(0), type.key());
-      out += ':';
-      append_member(out, members[i].list().at(1), type.value());
-    } else {
-      absl::StrAppend(&out, "\"", type.fields.at(i).name, "\":");
-      append_member(out, members[i], type.fields[i].type);
-    }
-  }
-  out += type.kind == Kind::kArray ? ']' : '}';
 }
 
 }  // namespace
@@ -106,7 +75,7 @@ void append_printed(std::string& out, const Value& value, const Type& type) {
     case Kind::kArray:
     case Kind::kMap:
     case Kind::kStruct:
-      append_nested(out, value.list(), type);
+      append_json_members(out, value.list(), type, {append_name, append_member, append_member});
       break;
   }
 }
@@ -115,6 +84,42 @@ std::string printed(const Value& value, const Type& type) {
   std::string out;
   append_printed(out, value, type);
   return out;
+}
+
+void append_json_string(std::string& out, std::string_view text, bool has_upper_hex) {
+  constexpr std::string_view kEscaped = "\"\\\b\f\n\r\t";
+  constexpr std::string_view kLetters = "\"\\bfnrt";
+  out += '"';
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte >= ' ' && c != '"' && c != '\\') {
+      out += c;
+    } else if (const size_t found = kEscaped.find(c); found != std::string_view::npos) {
+      out += {'\\', kLetters[found]};
+    } else {
+      const std::string digits = absl::StrCat(absl::Hex(byte, absl::kZeroPad4));
+      absl::StrAppend(&out, "\\u", has_upper_hex ? absl::AsciiStrToUpper(digits) : digits);
+    }
+  }
+  out += '"';
+}
+
+void append_json_members(std::string& out, const Value::List& members, const Type& type,
+                         const JsonStyle& style) {
+  out += type.kind == Kind::kArray ? '[' : '{';
+  for (size_t i = 0; i < members.size(); ++i) {
+    if (i > 0) out += ',';
+    if (type.kind == Kind::kArray) {
+      style.member(out, members[i], type.element());
+    } else if (type.kind == Kind::kMap) {
+      style.key(out, members[i].list().at(0), type.key());
+      style.member(out += ':', members[i].list().at(1), type.value());
+    } else {
+      style.name(out, type.fields.at(i).name);
+      style.member(out += ':', members[i], type.fields[i].type);
+    }
+  }
+  out += type.kind == Kind::kArray ? ']' : '}';
 }
 
 }  // namespace skep::query

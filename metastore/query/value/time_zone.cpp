@@ -136,4 +136,8 @@ Int128 TimeZone::to_utc(Int128 local) const {
   return moment.timestamp();
 }
 
+std::string TimeZone::java_date(absl::Time time) const {
+  return absl::FormatTime("%a %b %d %H:%M:%S %Z %Y", time, rules_);
+}
+
 }  // namespace skep::query

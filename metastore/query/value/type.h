@@ -57,6 +57,9 @@ struct Type {
   [[nodiscard]] bool is_floating() const { return kind == Kind::kFloat || kind == Kind::kDouble; }
   [[nodiscard]] bool is_number() const { return kind >= Kind::kTinyint && kind <= Kind::kDouble; }
   [[nodiscard]] bool is_text() const { return kind >= Kind::kString && kind <= Kind::kVarchar; }
+  [[nodiscard]] bool is_exact() const { return is_integer() || kind == Kind::kDecimal; }
+  [[nodiscard]] bool is_bounded() const { return kind == Kind::kChar || kind == Kind::kVarchar; }
+  [[nodiscard]] bool is_dated() const { return kind == Kind::kDate || kind == Kind::kTimestamp; }
   [[nodiscard]] bool is_primitive() const { return kind < Kind::kArray; }
   /// Whether it is of that kind, or has a member that is, at any depth.
   [[nodiscard]] bool holds(Kind wanted) const;

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "query/context/storage.h"
 #include "query/engine/sql_text.h"
+#include "query/formats/table_words.h"
 #include "query/scan/scan.h"
 #include "query/write/file_series.h"
 #include "query/write/table_write.h"
@@ -36,7 +37,7 @@ hms::Table lossless_table(Context& context, const hms::Table& table,
     return own;
   }
   for (const auto& [key, value] : writable_layout(context, table, storage).properties) {
-    if ((key == "skip.header.line.count" || key == "skip.footer.line.count") && value != "0")
+    if ((key == kHeaderLines || key == kFooterLines) && value != "0")
       refuse("whose files have header or footer lines");
   }
   // No line holds a newline, so none is split or taken for null.
@@ -97,10 +98,7 @@ void concatenate(Context& context, const hms::Table& table,
   }
   // Other engines add files without taking the lock.
   for (const auto& [location, files] : merged) {
-    const auto is_same = [](const DataFile& left, const DataFile& right) {
-      return left.location == right.location && left.size == right.size;
-    };
-    if (!std::ranges::equal(files, context.files.data_files(location), is_same))
+    if (files != context.files.data_files(location))
       fail(ErrorKind::kFailed, "Nothing was merged, because the files in ", location, " changed");
   }
   commit(context, publication, locks, writes);

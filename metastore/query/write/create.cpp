@@ -20,8 +20,8 @@ std::string expected_location(Context& context, const hms::Table& table) {
 
 void copy_files(const Files& files, const Delivery& from, Delivery& to) {
   for (const DataFile& file : from.files) {
-    to.files.push_back({child_location(to.staged, base_name(file.location)), file.size});
-    copy_file(files, file, to.files.back().location);
+    const std::string copy = child_location(to.staged, base_name(file.location));
+    to.files.push_back({copy, files.copy(file, copy)});
   }
 }
 

@@ -116,7 +116,7 @@ void run_load(Context& context, const ast::Load& load) {
         child_location(delivery.staged, take_name(base_name(file.location), names));
     const bool is_linked = !load.is_local && disk::holds(file.location) && disk::holds(staged) &&
                            disk::link(file.location, staged);
-    delivery.files.push_back({staged, is_linked ? file.size : copy_file(files, file, staged)});
+    delivery.files.push_back({staged, is_linked ? file.size : files.copy(file, staged)});
     if (load.is_local || is_there) continue;
     moved.push_back(file.location);
     emptied.insert(directory_of(file));

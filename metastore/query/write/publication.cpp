@@ -34,21 +34,6 @@ bool outlasts_overwrite(const Entry& entry) {
 
 }  // namespace
 
-std::string base_name(const std::string& location) {
-  return location.substr(location.rfind('/') + 1);
-}
-
-std::int64_t copy_file(const Files& files, const DataFile& file, const std::string& target) {
-  constexpr std::int64_t kMostBytes = std::int64_t{8} << 20U;
-  const auto input = files.open(file);
-  const auto output = files.create(target);
-  std::string buffer(static_cast<size_t>(std::clamp<std::int64_t>(file.size, 1, kMostBytes)), '\0');
-  for (size_t count = 0; (count = input->read_at(output->size(), buffer)) > 0;)
-    output->write(std::string_view(buffer).substr(0, count));
-  output->close();
-  return output->size();
-}
-
 std::string take_name(const std::string& name, std::set<std::string>& taken) {
   const size_t dot = std::min(name.rfind('.'), name.size());
   std::string free = name;

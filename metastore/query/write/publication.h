@@ -64,11 +64,6 @@ inline constexpr std::string_view kUnregisteredMark = ".skep-unregistered";
 /// added to them.
 std::string take_name(const std::string& name, std::set<std::string>& taken);
 
-std::string base_name(const std::string& location);
-
-/// From any storage to any other. Returns the size of the copy.
-std::int64_t copy_file(const Files& files, const DataFile& file, const std::string& target);
-
 /// The location of a path that a statement gives, which may be relative.
 std::string given_location(Context& context, const std::string& path, bool is_local);
 

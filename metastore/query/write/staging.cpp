@@ -110,7 +110,7 @@ void clear(Context& context, const std::string& staging, bool holds_old_files) {
   context.files.remove(staging);
 }
 
-bool skips_trash(Context& context, const Target& subject) {
+bool purges_old_files(Context& context, const Target& subject) {
   if (subject.table.empty()) return false;
   const auto table = context.catalog.find_table({subject.database, subject.table});
   return table && (is_temporary(*table) || is_true(table->parameters, "auto.purge"));
@@ -157,7 +157,7 @@ Staging::~Staging() {
   try {
     // After a failure, the old files may be the only whole copy.
     const bool purges =
-        holds_old_files_ && std::uncaught_exceptions() == 0 && skips_trash(context_, subject_);
+        holds_old_files_ && std::uncaught_exceptions() == 0 && purges_old_files(context_, subject_);
     clear(context_, location_, holds_old_files_ && !purges);
   } catch (const std::exception& error) {
     log::warning(absl::StrCat(location_, " stays until the next write: ", error.what()));

@@ -8,18 +8,14 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/accuracy.h"
+#include "model/column_type.h"
 #include "model/location.h"
+#include "query/formats/table_words.h"
 #include "query/write/disk.h"
 #include "query/write/users.h"
 
 namespace skep::query {
 namespace {
-
-std::int64_t total_size(const std::vector<DataFile>& files) {
-  std::int64_t size = 0;
-  for (const DataFile& file : files) size += file.size;
-  return size;
-}
 
 void forget(Client& client, const Target& target,
             const std::vector<hms::ColumnStatisticsObj>& columns) {
@@ -42,8 +38,8 @@ void forget(Client& client, const Target& target,
 bool forget_counts(Parameters& parameters) {
   return std::erase_if(parameters, [](const auto& entry) {
            const std::string& key = entry.first;
-           return key == "numRows" || key == "rawDataSize" || key == "numFiles" ||
-                  key == "totalSize" || key == "numFilesErasureCoded" || key == kAccuracy ||
+           return key == kRowCount || key == kRawSize || key == kFileCount || key == kTotalSize ||
+                  key == "numFilesErasureCoded" || key == kAccuracy ||
                   key.starts_with("spark.sql.statistics.") ||
                   key.starts_with("impala_intermediate_stats");
          }) > 0;
@@ -54,29 +50,27 @@ void set_counts(Parameters& parameters, const std::vector<DataFile>& files,
   forget_counts(parameters);
   parameters.erase(kLastDdlTime);
   stamp_ddl_time(parameters);
-  parameters["numFiles"] = absl::StrCat(files.size());
-  parameters["totalSize"] = absl::StrCat(total_size(files));
+  parameters[kFileCount] = absl::StrCat(files.size());
+  parameters[kTotalSize] = absl::StrCat(total_size(files));
   if (!rows) return;
-  parameters["numRows"] = absl::StrCat(*rows);
+  parameters[kRowCount] = absl::StrCat(*rows);
   set_counts_accurate(parameters, true);
 }
 
 std::optional<std::int64_t> known_rows(const Parameters& parameters,
                                        const std::vector<DataFile>& files) {
   if (files.empty()) return 0;
-  const auto rows = parse_integer(parameter(parameters, "numRows"));
+  const auto rows = parse_integer(parameter(parameters, kRowCount));
   const bool is_trusted =
       rows >= 0 && absl::StrContains(parameter(parameters, kAccuracy), R"("BASIC_STATS":"true")") &&
-      parse_integer(parameter(parameters, "numFiles")) == std::ssize(files) &&
-      parse_integer(parameter(parameters, "totalSize")) == total_size(files);
+      parse_integer(parameter(parameters, kFileCount)) == std::ssize(files) &&
+      parse_integer(parameter(parameters, kTotalSize)) == total_size(files);
   return is_trusted ? rows : std::nullopt;
 }
 
 void forget_column_statistics(Client& client, const hms::Table& table,
                               const std::vector<std::string>& partitions) {
-  std::vector<std::string> columns;
-  columns.reserve(table.sd.cols.size());
-  for (const hms::FieldSchema& column : table.sd.cols) columns.push_back(column.name);
+  const std::vector<std::string> columns = column_names(table.sd.cols);
   if (columns.empty()) return;
   const Target whole{table.dbName, table.tableName};
   forget(client, whole, client.get_statistics(whole, columns));

@@ -8,6 +8,7 @@
 #include "model/parameters.h"
 #include "query/formats/avro/avro.h"
 #include "query/formats/avro/binary.h"
+#include "query/formats/binary_format.h"
 #include "query/formats/byte_stream.h"
 #include "query/formats/marker.h"
 
@@ -255,33 +256,22 @@ class Writer final : public RowWriter {
   std::int64_t rows_ = 0;
 };
 
-class AvroFormat final : public Format {
- public:
-  [[nodiscard]] std::string_view name() const override { return "Avro"; }
+std::unique_ptr<RowReader> read_avro(const Layout& layout, const Split& split,
+                                     std::shared_ptr<InputFile> input,
+                                     const std::vector<size_t>& wanted) {
+  return std::make_unique<Reader>(layout, split, std::move(input), wanted);
+}
 
-  [[nodiscard]] bool can_split(const Layout& /*layout*/, const DataFile& /*file*/) const override {
-    return true;
-  }
-
-  [[nodiscard]] std::unique_ptr<RowReader> read(const Layout& layout, const Split& split,
-                                                std::shared_ptr<InputFile> input,
-                                                std::vector<size_t> wanted) const override {
-    return std::make_unique<Reader>(layout, split, std::move(input), std::move(wanted));
-  }
-
-  [[nodiscard]] std::string extension(const Layout& /*layout*/) const override { return ""; }
-
-  [[nodiscard]] std::unique_ptr<RowWriter> write(const Layout& layout,
-                                                 OutputFile& output) const override {
-    return std::make_unique<Writer>(layout, output);
-  }
-};
+std::unique_ptr<RowWriter> write_avro(const Layout& layout, OutputFile& output) {
+  return std::make_unique<Writer>(layout, output);
+}
 
 }  // namespace
 }  // namespace avro
 
 const Format& avro_format() {
-  static const avro::AvroFormat kFormat;
+  static const BinaryFormat kFormat("Avro", BinaryFormat::Splitting::kAnywhere, avro::read_avro,
+                                    avro::write_avro);
   return kFormat;
 }
 

@@ -5,8 +5,9 @@
 
 #include "base/error.h"
 #include "query/formats/avro/binary.h"
-#include "query/formats/text/charset.h"
+#include "query/value/bytes.h"
 #include "query/value/convert.h"
+#include "query/value/java_string.h"
 #include "query/value/numbers.h"
 
 namespace skep::query::avro {
@@ -15,17 +16,6 @@ namespace {
 constexpr size_t kSpareItems = size_t{1} << 20U;
 
 [[noreturn]] void damaged() { fail(ErrorKind::kFailed, "The Avro data is damaged or cut short"); }
-
-/// From two's complement, high byte first. Nothing if it is too long.
-std::optional<Int128> unscaled_of(std::string_view bytes) {
-  constexpr Int128 kLimit = Int128{1} << 119U;
-  Int128 number = !bytes.empty() && static_cast<signed char>(bytes.front()) < 0 ? -1 : 0;
-  for (const char byte : bytes) {
-    if (number >= kLimit || number < -kLimit) return std::nullopt;
-    number = (number * 256) + static_cast<unsigned char>(byte);
-  }
-  return number;
-}
 
 /// Hive reads a map into Java's HashMap, whose order is that of the buckets of its keys.
 void order_as_java(Value::List& entries) {
@@ -233,9 +223,7 @@ Int128 Decoder::timestamp_of(std::int64_t ticks) const {
   if (unit == 0) unit = declared_ == nullptr ? 1'000'000 : declared_->nanos_per_tick;
   if (written_->is_local) return Int128{ticks} * unit;
   const Int128 local = clock_->zone.from_utc(Int128{ticks} * unit);
-  if (!clock_->is_hybrid) return local;
-  const std::int32_t days = date_of(local);
-  return local + (Int128{from_hybrid_days(days) - days} * kNanosPerDay);
+  return clock_->is_hybrid ? from_hybrid_timestamp(local) : local;
 }
 
 Value Decoder::from_bytes(std::string_view bytes) const {
@@ -245,7 +233,7 @@ Value Decoder::from_bytes(std::string_view bytes) const {
   if (type_->kind != Kind::kDecimal || written_->shape == Shape::kString ||
       written_->shape == Shape::kEnum)
     mismatch();
-  std::optional<Int128> number = unscaled_of(bytes);
+  std::optional<Int128> number = read_big_integer(bytes);
   if (number) number = rescale(*number, written_->scale.value_or(type_->scale), *type_);
   return number ? Value{*number} : Value{};
 }

@@ -2,22 +2,10 @@
 
 #include "base/error.h"
 #include "query/formats/avro/binary.h"
+#include "query/value/bytes.h"
 
 namespace skep::query::avro {
 namespace {
-
-/// In two's complement, high byte first, and at least `size` bytes long.
-std::string bytes_of(Int128 unscaled, size_t size) {
-  std::string bytes;
-  bool is_whole = false;
-  while (!is_whole || bytes.size() < size) {
-    is_whole = unscaled >= -128 && unscaled <= 127;
-    bytes += static_cast<char>(unscaled);
-    unscaled >>= 8U;
-  }
-  std::ranges::reverse(bytes);
-  return bytes;
-}
 
 std::int64_t ticks_of(Int128 local, const Schema& schema, const TimeZone& zone) {
   const std::int32_t days = date_of(local);
@@ -112,7 +100,7 @@ void append_value(std::string& out, const Value& value, const Type& type, const 
       append_raw(out, value.real());
       return;
     case Kind::kDecimal:
-      append_text(out, bytes_of(value.wide(), schema.size), schema);
+      append_text(out, big_integer_bytes(value.wide(), schema.size), schema);
       return;
     case Kind::kDate:
       append_long(out, to_hybrid_days(static_cast<std::int32_t>(value.integer())));

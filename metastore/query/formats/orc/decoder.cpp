@@ -52,13 +52,6 @@ bool is_readable_as(const Type& stored, const Type& wanted) {
          (stored.kind != Kind::kBinary || wanted.kind == Kind::kBinary);
 }
 
-/// Hive widens ORC's floats by their printed digits: 0.22 stays 0.22.
-double widened(float number) {
-  std::string digits;
-  append_float(digits, number);
-  return read_double(digits).value_or(number);
-}
-
 bool is_null(const orc::ColumnVectorBatch& vector, size_t row) {
   return vector.hasNulls && vector.notNull.data()[row] == 0;
 }
@@ -233,7 +226,7 @@ Int128 OrcDecoder::timestamp(std::int64_t seconds, std::int64_t nanos) const {
   } else if (clock_->java_zone) {
     time = columnar::from_utc_in_old_java(*clock_->java_zone, time);
   }
-  return clock_->is_hybrid ? columnar::from_hybrid_timestamp(time) : time;
+  return clock_->is_hybrid ? from_hybrid_timestamp(time) : time;
 }
 
 }  // namespace skep::query

@@ -5,6 +5,7 @@
 #include <orc/OrcFile.hh>
 #include <set>
 
+#include "query/formats/binary_format.h"
 #include "query/formats/orc/decoder.h"
 #include "query/formats/orc/footer.h"
 #include "query/formats/orc/orc.h"
@@ -150,8 +151,8 @@ class OrcReader final : public RowReader {
 }  // namespace
 
 const Format& orc_format() {
-  static const columnar::ColumnarFormat<read_orc, write_orc> format("ORC");
-  return format;
+  static const BinaryFormat kFormat("ORC", BinaryFormat::Splitting::kAnywhere, read_orc, write_orc);
+  return kFormat;
 }
 
 std::int64_t count_orc_rows(const DataFile& file, std::shared_ptr<InputFile> input) {

@@ -1,7 +1,8 @@
 #include "query/formats/parquet/assembler.h"
 
 #include <functional>
-#include <map>
+
+#include "query/value/order.h"
 
 namespace skep::query {
 namespace {
@@ -40,20 +41,6 @@ int count_on_path(const Node& last, const Test& test) {
 
 int definition_of(const Node& last) {
   return count_on_path(last, [](const Node& node) { return !node.is_required(); });
-}
-
-/// As in Hive, a repeated key keeps its first place and its last value.
-Value::List with_distinct_keys(Value::List entries, const Type& key) {
-  const auto less = [&](const Value& a, const Value& b) { return compare(a, b, key) < 0; };
-  std::map<Value, size_t, decltype(less)> places(less);
-  Value::List kept;
-  for (Value& entry : entries) {
-    if (entry.is_null()) continue;
-    const auto [place, is_new] = places.try_emplace(entry.list().front(), kept.size());
-    if (is_new) kept.emplace_back();
-    kept[place->second] = std::move(entry);
-  }
-  return kept;
 }
 
 }  // namespace

@@ -78,7 +78,7 @@ bool is_from_old_spark(const parquet::FileMetaData& footer, std::string_view mar
 Int128 ParquetClock::Rule::local(Int128 stored) const {
   const Int128 time =
       has_old_zones ? columnar::from_utc_in_old_java(zone, stored) : zone.from_utc(stored);
-  return is_hybrid ? columnar::from_hybrid_timestamp(time) : time;
+  return is_hybrid ? from_hybrid_timestamp(time) : time;
 }
 
 std::unique_ptr<parquet::ParquetFileReader> open_parquet(const DataFile& file,

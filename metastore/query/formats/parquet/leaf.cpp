@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "query/value/bytes.h"
+
 namespace skep::query {
 namespace {
 
@@ -75,17 +77,6 @@ Type integer_type(const LogicalType& logical, Kind physical) {
   return bits == 16 ? Kind::kSmallint : physical;
 }
 
-/// Big-endian, in two's complement.
-std::optional<Int128> decimal_of(std::string_view bytes) {
-  if (bytes.empty()) return 0;
-  Int128 number = static_cast<std::int8_t>(bytes[0]);  // NOLINT(bugprone-signed-char-misuse)
-  for (const char byte : bytes.substr(1)) {
-    if (const Int128 top = number >> 119U; top != 0 && top != -1) return std::nullopt;
-    number = number << 8U | static_cast<std::uint8_t>(byte);
-  }
-  return number;
-}
-
 std::int64_t nanos_per_tick(const parquet::TimestampLogicalType& type) {
   if (type.time_unit() == LogicalType::TimeUnit::MILLIS) return 1'000'000;
   return type.time_unit() == LogicalType::TimeUnit::MICROS ? 1'000 : 1;
@@ -119,7 +110,7 @@ struct LeafMaker {
       return std::string_view(reinterpret_cast<const char*>(value.ptr), length(value));
     };
     if (stored.kind != Kind::kDecimal) return leaf<Physical>(view);
-    return leaf<Physical>([view](const auto& value) { return decimal_of(view(value)); });
+    return leaf<Physical>([view](const auto& value) { return read_big_integer(view(value)); });
   }
 
   [[nodiscard]] std::unique_ptr<ParquetLeaf> ticks() const {
@@ -178,7 +169,7 @@ Type stored_type(const parquet::ColumnDescriptor& column, const Type& wanted) {
   if (logical.is_date()) return Kind::kDate;
   if (logical.is_timestamp() && !wanted.is_number()) return Kind::kTimestamp;
   // A bare number does not say what it counts.
-  const bool wants_time = wanted.kind == Kind::kTimestamp || wanted.kind == Kind::kDate;
+  const bool wants_time = wanted.is_dated();
   switch (column.physical_type()) {
     case parquet::Type::BOOLEAN:
       return Kind::kBoolean;

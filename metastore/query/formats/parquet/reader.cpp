@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "query/formats/binary_format.h"
 #include "query/formats/parquet/assembler.h"
 #include "query/formats/parquet/parquet.h"
 
@@ -128,8 +129,9 @@ std::optional<std::vector<std::string>> plain_columns(const parquet::FileMetaDat
 }  // namespace
 
 const Format& parquet_format() {
-  static const columnar::ColumnarFormat<read_parquet, write_parquet> format("Parquet");
-  return format;
+  static const BinaryFormat kFormat("Parquet", BinaryFormat::Splitting::kAnywhere, read_parquet,
+                                    write_parquet);
+  return kFormat;
 }
 
 std::int64_t count_parquet_rows(const DataFile& file, std::shared_ptr<InputFile> input) {

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "query/formats/parquet/file.h"
 #include "query/formats/parquet/parquet.h"
-#include "query/formats/text/charset.h"
+#include "query/value/java_string.h"
 #include "query/value/numbers.h"
 
 namespace skep::query {

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "query/formats/writables.h"
+#include "query/value/bytes.h"
 #include "query/value/calendar.h"
 #include "query/value/convert.h"
 #include "query/value/numbers.h"
@@ -19,7 +20,6 @@ using writables::take_text;
 
 /// A cell with no bytes is null, so the empty string is a byte that UTF-8 does not start with.
 constexpr std::string_view kEmptyString = "\xBF";
-constexpr int kNanoDigits = 9;
 
 Value read_member(Bytes& in, const Type& type);
 
@@ -28,8 +28,7 @@ Value read_decimal_cell(Bytes& in, const Type& type) {
   const std::string_view digits = take_text(in);
   if (scale > kMaxPrecision || digits.empty() || digits.size() > sizeof(Int128))
     fail(ErrorKind::kFailed, "A decimal is damaged");
-  Int128 unscaled = static_cast<std::int8_t>(digits.front()) < 0 ? -1 : 0;
-  for (const char byte : digits) unscaled = (unscaled * 256) + static_cast<unsigned char>(byte);
+  const Int128 unscaled = read_big_integer(digits).value_or(0);
   if (unscaled >= power_of_ten(kMaxPrecision) || unscaled <= -power_of_ten(kMaxPrecision))
     return {};
   return convert({unscaled}, Type::decimal(kMaxPrecision, static_cast<int>(scale)), type);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "query/formats/binary_format.h"
 #include "query/formats/byte_stream.h"
 #include "query/formats/marker.h"
 #include "query/formats/rc/binary_cells.h"
@@ -154,35 +155,21 @@ class RcReader final : public RowReader {
   size_t rows_left_ = 0;
 };
 
-class RcFormat final : public Format {
- public:
-  [[nodiscard]] std::string_view name() const override { return "RCFile"; }
+std::unique_ptr<RowReader> read_rc(const Layout& layout, const Split& split,
+                                   std::shared_ptr<InputFile> input,
+                                   const std::vector<size_t>& wanted) {
+  refuse_margins(layout, "an RCFile");
+  return std::make_unique<RcReader>(layout, split.file, std::move(input), wanted);
+}
 
-  [[nodiscard]] bool can_split(const Layout& /*layout*/, const DataFile& /*file*/) const override {
-    return false;
-  }
-
-  [[nodiscard]] std::unique_ptr<RowReader> read(const Layout& layout, const Split& split,
-                                                std::shared_ptr<InputFile> input,
-                                                std::vector<size_t> wanted) const override {
-    const Margins margins = Margins::of(layout);
-    if (margins.header + margins.footer > 0)
-      fail(ErrorKind::kUnsupported, "Header and footer lines in an RCFile are not supported");
-    return std::make_unique<RcReader>(layout, split.file, std::move(input), wanted);
-  }
-
-  [[nodiscard]] std::string extension(const Layout& /*layout*/) const override { return ""; }
-
-  [[nodiscard]] std::unique_ptr<RowWriter> write(const Layout& /*layout*/,
-                                                 OutputFile& /*output*/) const override {
-    fail(ErrorKind::kUnsupported, "Writing RCFile is not supported");
-  }
-};
+std::unique_ptr<RowWriter> write_rc(const Layout& /*layout*/, OutputFile& /*output*/) {
+  fail(ErrorKind::kUnsupported, "Writing RCFile is not supported");
+}
 
 }  // namespace
 
 const Format& rc_format() {
-  static const RcFormat kFormat;
+  static const BinaryFormat kFormat("RCFile", BinaryFormat::Splitting::kNever, read_rc, write_rc);
   return kFormat;
 }
 

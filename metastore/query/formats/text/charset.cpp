@@ -49,19 +49,6 @@ std::string_view Charset::from_utf8(std::string_view text) {
   return {result_.data(), static_cast<size_t>(size)};
 }
 
-std::string repaired_utf8(std::string_view text) {
-  std::string repaired;
-  icu::UnicodeString::fromUTF8(text).toUTF8String(repaired);
-  return repaired;
-}
-
-std::uint32_t java_hash(std::string_view text) {
-  const icu::UnicodeString wide = icu::UnicodeString::fromUTF8(text);
-  std::uint32_t hash = 0;
-  for (std::int32_t i = 0; i < wide.length(); ++i) hash = (31 * hash) + wide.charAt(i);
-  return hash;
-}
-
 FirstCharacter::FirstCharacter(std::string_view text) {
   const icu::UnicodeString wide = icu::UnicodeString::fromUTF8(text);
   bytes = text.substr(0, U8_LENGTH(wide.char32At(0)));

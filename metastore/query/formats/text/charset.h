@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -26,12 +25,6 @@ class Charset {
   std::unique_ptr<UConverter, void (*)(UConverter*)> converter_;
   std::string result_;
 };
-
-/// With U+FFFD in place of what is not UTF-8, as Java decodes it.
-std::string repaired_utf8(std::string_view text);
-
-/// That of a Java `String`.
-std::uint32_t java_hash(std::string_view text);
 
 /// The first character of text that is not empty: its bytes, and its first unit in UTF-16.
 struct FirstCharacter {

@@ -10,6 +10,7 @@
 #include "model/parameters.h"
 #include "query/formats/text/charset.h"
 #include "query/formats/text/line_format.h"
+#include "query/value/java_string.h"
 
 // OpenCSVSerde, with the rules of opencsv 2.3. Every column is a string.
 namespace skep::query {

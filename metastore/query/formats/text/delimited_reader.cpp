@@ -12,6 +12,7 @@
 #include "query/formats/text/timestamp_formats.h"
 #include "query/value/convert.h"
 #include "query/value/numbers.h"
+#include "query/value/order.h"
 
 namespace skep::query {
 namespace {
@@ -252,10 +253,7 @@ class DelimitedParser final : public LineParser {
   Value::List read_map(std::string_view text, const Type& type, size_t depth) {
     Value::List entries;
     if (text.empty()) return entries;
-    const auto is_before = [&](const Value& left, const Value& right) {
-      return compare(left, right, type.key()) < 0;
-    };
-    std::set<Value, decltype(is_before)> keys(is_before);
+    std::set<Value, Ascending> keys(Ascending{&type.key()});
     for (const std::string_view piece : split(text, depth, kAll)) {
       const Pieces halves = split(piece, depth + 1, 2);
       Value::List entry(2);

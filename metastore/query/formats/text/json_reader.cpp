@@ -3,7 +3,6 @@
 #include <simdjson.h>
 
 #include <algorithm>
-#include <map>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -12,6 +11,7 @@
 #include "query/formats/text/timestamp_formats.h"
 #include "query/value/convert.h"
 #include "query/value/numbers.h"
+#include "query/value/order.h"
 
 namespace skep::query {
 namespace {
@@ -139,12 +139,7 @@ class JsonParser final : public LineParser {
     return shape == json::json_type::null ? Value{} : read_scalar(text, type);
   }
 
-  /// A key that comes again keeps its place and takes the later value.
   Value read_map(json::value object, const Type& type) {
-    const auto is_before = [&](const Value& left, const Value& right) {
-      return compare(left, right, type.key()) < 0;
-    };
-    std::map<Value, size_t, decltype(is_before)> places(is_before);
     Value::List entries;
     for (json::field field : object.get_object()) {
       const std::string_view name = field.unescaped_key();
@@ -152,11 +147,9 @@ class JsonParser final : public LineParser {
       entry[0] = read_scalar(is_openx_ ? lower_case(name) : name, type.key());
       if (entry[0].is_null()) mismatch(name, type.key());
       entry[1] = read_value(field.value(), type.value());
-      const size_t place = places.try_emplace(entry[0], entries.size()).first->second;
-      entries.resize(places.size());
-      entries[place] = {std::move(entry)};
+      entries.push_back({std::move(entry)});
     }
-    return {std::move(entries)};
+    return {with_distinct_keys(std::move(entries), type.key())};
   }
 
   Value read_struct(json::value object, const Type& type) {

@@ -1,4 +1,3 @@
-#include <absl/strings/str_format.h>
 
 #include <cmath>
 
@@ -11,45 +10,14 @@ namespace skep::query {
 namespace {
 
 void append_string(std::string& out, std::string_view text) {
-  constexpr std::string_view kEscaped = "\"\\\b\f\n\r\t";
-  constexpr std::string_view kLetters = "\"\\bfnrt";
   if (!is_utf8(text)) fail(ErrorKind::kInvalidInput, "JSON cannot hold bytes that are not UTF-8");
-  out += '"';
-  for (const char c : text) {
-    if (static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\') {
-      out += c;
-    } else if (const size_t found = kEscaped.find(c); found != std::string_view::npos) {
-      out += {'\\', kLetters[found]};
-    } else {
-      absl::StrAppendFormat(&out, "\\u%04x", c);
-    }
-  }
-  out += '"';
+  append_json_string(out, text);
 }
 
 void append_quoted(std::string& out, const Value& value, const Type& type) {
   if (value.is_null() || !type.is_primitive())
     fail(ErrorKind::kInvalidInput, "A key in JSON cannot be NULL or nested");
   append_string(out, type.kind == Kind::kBinary ? value.text() : printed(value, type));
-}
-
-void append_value(std::string& out, const Value& value, const Type& type);
-
-void append_members(std::string& out, const Value::List& members, const Type& type) {
-  out += type.kind == Kind::kArray ? '[' : '{';
-  for (size_t i = 0; i < members.size(); ++i) {
-    if (i > 0) out += ',';
-    if (type.kind == Kind::kArray) {
-      append_value(out, members[i], type.element());
-    } else if (type.kind == Kind::kMap) {
-      append_quoted(out, members[i].list()[0], type.key());
-      append_value(out += ':', members[i].list()[1], type.value());
-    } else {
-      append_string(out, type.fields[i].name);
-      append_value(out += ':', members[i], type.fields[i].type);
-    }
-  }
-  out += type.kind == Kind::kArray ? ']' : '}';
 }
 
 void append_value(std::string& out, const Value& value, const Type& type) {
@@ -62,7 +30,7 @@ void append_value(std::string& out, const Value& value, const Type& type) {
   } else if (type.is_primitive()) {
     append_quoted(out, value, type);
   } else {
-    append_members(out, value.list(), type);
+    append_json_members(out, value.list(), type, {append_string, append_quoted, append_value});
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "query/formats/table_words.h"
 
 namespace skep::query {
 namespace {
@@ -25,8 +26,14 @@ size_t line_count(const Layout& layout, const std::string& key, std::int64_t mos
 }  // namespace
 
 Margins Margins::of(const Layout& layout) {
-  return {.header = line_count(layout, "skip.header.line.count", 1'000'000),
-          .footer = line_count(layout, "skip.footer.line.count", 100)};
+  return {.header = line_count(layout, kHeaderLines, 1'000'000),
+          .footer = line_count(layout, kFooterLines, 100)};
+}
+
+void refuse_margins(const Layout& layout, std::string_view file) {
+  const Margins margins = Margins::of(layout);
+  if (margins.header + margins.footer > 0)
+    fail(ErrorKind::kUnsupported, "Header and footer lines in ", file, " are not supported");
 }
 
 Lines::Lines(const Split& split, std::shared_ptr<InputFile> input, Margins margins)

@@ -22,6 +22,9 @@ struct Margins {
   size_t footer = 0;
 };
 
+/// For a format that cannot skip lines. `file` is such as `an RCFile`.
+void refuse_margins(const Layout& layout, std::string_view file);
+
 /// The lines that start in a split, as Hadoop reads them: they end in LF, CR or both, and the file
 /// may start with a byte order mark.
 class Lines {

@@ -6,7 +6,6 @@
 #include <absl/time/clock.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -16,14 +15,6 @@ namespace skep::query {
 namespace {
 
 using Token = TimestampFormats::Token;
-
-constexpr std::int64_t kNanosPerMilli = 1'000'000;
-constexpr auto kMonths =
-    std::to_array<std::string_view>({"January", "February", "March", "April", "May", "June", "July",
-                                     "August", "September", "October", "November", "December"});
-constexpr auto kWeekdays = std::to_array<std::string_view>(
-    {"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"});
-constexpr auto kHalves = std::to_array<std::string_view>({"AM", "PM"});
 
 /// At commas that no backslash escapes.
 std::vector<std::string> split_patterns(std::string_view list) {
@@ -91,7 +82,7 @@ class Match {
       case 'y':
         return year(token.width, is_packed);
       case 'M':
-        return token.width < 3 ? number(month_, 2, 1, 12) : word(month_, kMonths, 1);
+        return token.width < 3 ? number(month_, 2, 1, 12) : word(month_, kMonthNames, 1);
       case 'd':
         return number(day_, digits, 1, 31);
       case 'H':
@@ -107,11 +98,11 @@ class Match {
       case 'S':
         return fraction(token.width);
       case 'a':
-        if (!word(half_, kHalves, 0)) return false;
+        if (!word(half_, kHalvesOfDay, 0)) return false;
         hour_ %= 12;
         return true;
       case 'E':
-        return word(weekday_, kWeekdays, 0);
+        return word(weekday_, kWeekdayNames, 0);
       case 'Z':
         return offset();
       default:

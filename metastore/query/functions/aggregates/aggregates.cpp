@@ -5,8 +5,8 @@
 #include "query/functions/coercion.h"
 #include "query/functions/collections/constructors.h"
 #include "query/functions/kernels.h"
-#include "query/value/convert.h"
 #include "query/value/numbers.h"
+#include "query/value/order.h"
 
 namespace skep::query {
 namespace {

@@ -1,7 +1,6 @@
 #include "query/functions/aggregates/histogram.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace skep::query {
 
@@ -39,7 +38,7 @@ void Histogram::merge_nearest() {
       ties = 1;
     } else if (gap == least) {
       ties += 1;
-      if (next_random() <= 1 / ties) chosen = i;
+      if (random_.next_double() <= 1 / ties) chosen = i;
     }
   }
   Bin& kept = bins_[chosen];
@@ -48,15 +47,6 @@ void Histogram::merge_nearest() {
   kept = {.centre = kept.centre * (kept.height / height) + next.centre / height * next.height,
           .height = height};
   bins_.erase(bins_.begin() + static_cast<std::ptrdiff_t>(chosen) + 1);
-}
-
-double Histogram::next_random() {
-  const auto next_bits = [this](unsigned count) {
-    seed_ = (seed_ * kMultiplier + 11) & ((std::uint64_t{1} << 48U) - 1);
-    return seed_ >> (48 - count);
-  };
-  const std::uint64_t high = next_bits(26);
-  return std::ldexp(static_cast<double>((high << 27U) + next_bits(27)), -53);
 }
 
 }  // namespace skep::query

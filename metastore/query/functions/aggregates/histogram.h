@@ -1,7 +1,8 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
+
+#include "query/functions/java_random.h"
 
 namespace skep::query {
 
@@ -27,15 +28,11 @@ class Histogram {
 
  private:
   void merge_nearest();
-  /// Java's `Random.nextDouble`.
-  double next_random();
-
-  static constexpr std::uint64_t kMultiplier = 0x5DEECE66D;
 
   size_t most_bins_;
   std::vector<Bin> bins_;
   double total_ = 0;
-  std::uint64_t seed_ = 31'183U ^ kMultiplier;
+  JavaRandom random_{31'183};
 };
 
 }  // namespace skep::query

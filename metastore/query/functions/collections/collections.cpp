@@ -6,7 +6,7 @@
 #include "query/functions/collections/constructors.h"
 #include "query/functions/collections/generators.h"
 #include "query/functions/kernels.h"
-#include "query/value/convert.h"
+#include "query/value/order.h"
 
 namespace skep::query {
 namespace {

@@ -8,18 +8,15 @@
 #include "base/error.h"
 #include "query/functions/coercion.h"
 #include "query/functions/kernels.h"
-#include "query/functions/text/java_string.h"
 #include "query/functions/text/text.h"
+#include "query/value/convert.h"
+#include "query/value/java_string.h"
 
 namespace skep::query::strings {
 namespace {
 
 constexpr int kLongestChar = 255;
 constexpr int kLongestVarchar = 65535;
-
-bool is_bounded(const Type& type) {
-  return type.kind == Kind::kChar || type.kind == Kind::kVarchar;
-}
 
 Type concatenated_type(const std::vector<Term>& parts) {
   if (std::ranges::all_of(parts, [](const Term& t) { return t.type.kind == Kind::kBinary; })) {
@@ -28,7 +25,7 @@ Type concatenated_type(const std::vector<Term>& parts) {
   Kind kind = Kind::kChar;
   int length = 0;
   for (const Term& part : parts) {
-    if (!is_bounded(part.type)) return Kind::kString;
+    if (!part.type.is_bounded()) return Kind::kString;
     if (part.type.kind == Kind::kVarchar) kind = Kind::kVarchar;
     length += part.type.precision;
     if (length > (kind == Kind::kChar ? kLongestChar : kLongestVarchar)) return Kind::kString;
@@ -79,10 +76,10 @@ void append_elements(std::string& out, const Column& array, size_t row, std::str
       continue;
     }
     const auto text = elements.get<std::string_view>(i);
-    out += text;
     if (elements.type().kind == Kind::kChar) {
-      const auto width = static_cast<size_t>(elements.type().precision);
-      out.append(width - std::min(width, count_characters(text)), ' ');
+      append_padded(out, text, elements.type());
+    } else {
+      out += text;
     }
   }
 }
@@ -175,7 +172,7 @@ Term change_case(const Call& call, std::string (*change)(std::string_view)) {
   const Type& given = call.arguments[0].type;
   const Term changed = row_function(call, Kind::kString, {call.as_text(0)},
                                     [change](std::string_view text) { return change(text); });
-  return is_bounded(given) ? cast(call.environment, changed, given) : changed;
+  return given.is_bounded() ? cast(call.environment, changed, given) : changed;
 }
 
 Term initcap(const Call& call) {

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "query/functions/kernels.h"
 #include "query/functions/text/text.h"
+#include "query/value/bytes.h"
 
 namespace skep::query::strings {
 namespace {
@@ -80,9 +81,9 @@ Hash murmur3(std::string_view bytes) {
 }
 
 Hash murmur3(std::uint64_t bits, size_t width) {
-  std::string big_endian(width, '\0');
-  for (size_t i = width; i-- > 0; bits >>= 8U) big_endian[i] = static_cast<char>(bits);
-  return murmur3(big_endian);
+  std::string bytes;
+  append_big_endian(bytes, bits, width);
+  return murmur3(bytes);
 }
 
 struct Hasher {

@@ -1,6 +1,5 @@
 #include "query/functions/text/json_tree.h"
 
-#include <absl/strings/str_format.h>
 #include <absl/strings/strip.h>
 
 #include <algorithm>
@@ -9,8 +8,9 @@
 #include <numeric>
 
 #include "base/error.h"
-#include "query/functions/text/java_string.h"
+#include "query/value/java_string.h"
 #include "query/value/numbers.h"
+#include "query/value/print.h"
 
 namespace skep::query::strings {
 namespace {
@@ -143,17 +143,7 @@ class Reader {
 };
 
 void write_string(std::string& out, std::string_view text) {
-  out += '"';
-  for (const char byte : text) {
-    if (const size_t known = kEscaped.find(byte); known != std::string_view::npos) {
-      out += {'\\', kEscapeLetters[known]};
-    } else if (static_cast<unsigned char>(byte) < ' ') {
-      absl::StrAppendFormat(&out, "\\u%04X", byte);
-    } else {
-      out += byte;
-    }
-  }
-  out += '"';
+  append_json_string(out, text, /*has_upper_hex=*/true);
 }
 
 }  // namespace

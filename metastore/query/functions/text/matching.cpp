@@ -1,13 +1,12 @@
 // LIKE, and the functions that take regular expressions.
 
-#include <map>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "query/functions/kernels.h"
-#include "query/functions/text/java_string.h"
 #include "query/functions/text/regex.h"
 #include "query/functions/text/text.h"
+#include "query/value/java_string.h"
+#include "query/value/order.h"
 
 namespace skep::query::strings {
 namespace {
@@ -140,23 +139,19 @@ std::vector<std::string> entry_texts(std::string_view text, std::string_view del
   return {parts.begin(), parts.end()};
 }
 
-/// A repeated key keeps its first place and takes its last value.
 Value map_of(const Value::List& in) {
   const auto delimiter = [&](size_t index, std::string_view usual) -> std::string_view {
     return index < in.size() && !in[index].is_null() ? in[index].text() : usual;
   };
   Value::List entries;
   if (in[0].is_null()) return {entries};
-  std::map<std::string, size_t> places;
   for (const std::string& entry : entry_texts(in[0].text(), delimiter(1, ","))) {
     Matcher matcher(delimiter(2, ":"), entry);
     const auto parts = matcher.split(2);
-    const auto [place, is_new] = places.emplace(parts[0], entries.size());
-    if (is_new) entries.emplace_back();
-    entries[place->second].data = Value::List{
-        Value{place->first}, parts.size() == 2 ? Value{std::string(parts[1])} : Value{}};
+    entries.emplace_back().data = Value::List{
+        Value{std::string(parts[0])}, parts.size() == 2 ? Value{std::string(parts[1])} : Value{}};
   }
-  return {std::move(entries)};
+  return {with_distinct_keys(std::move(entries), Kind::kString)};
 }
 
 Term str_to_map(const Call& call) {

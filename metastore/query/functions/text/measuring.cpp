@@ -7,9 +7,10 @@
 
 #include "query/functions/coercion.h"
 #include "query/functions/kernels.h"
-#include "query/functions/text/java_string.h"
 #include "query/functions/text/text.h"
 #include "query/value/convert.h"
+#include "query/value/java_string.h"
+#include "query/value/order.h"
 
 namespace skep::query::strings {
 namespace {

@@ -11,8 +11,8 @@
 #include "base/text.h"
 #include "query/functions/kernels.h"
 #include "query/functions/text/digits.h"
-#include "query/functions/text/java_string.h"
 #include "query/functions/text/text.h"
+#include "query/value/java_string.h"
 #include "query/value/print.h"
 
 namespace skep::query::strings {

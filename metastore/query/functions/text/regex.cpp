@@ -9,9 +9,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "query/functions/text/java_string.h"
 #include "query/functions/text/regex_syntax.h"
 #include "query/functions/text/text.h"
+#include "query/value/java_string.h"
 
 namespace skep::query::strings {
 namespace {

@@ -13,7 +13,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "query/functions/text/java_string.h"
+#include "query/value/java_string.h"
 
 namespace skep::query::strings {
 namespace {

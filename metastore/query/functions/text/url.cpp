@@ -11,6 +11,7 @@
 #include "query/functions/kernels.h"
 #include "query/functions/text/regex.h"
 #include "query/functions/text/text.h"
+#include "query/value/java_string.h"
 
 namespace skep::query::strings {
 namespace {
@@ -56,9 +57,7 @@ bool read_authority(Url& url, std::string_view text) {
 }
 
 std::optional<Url> read_url(std::string_view text) {
-  const auto is_blank = [](char byte) { return static_cast<unsigned char>(byte) <= ' '; };
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  text = java_trim(text);
   if (absl::StartsWithIgnoreCase(text, "url:")) text.remove_prefix(4);
   Url url;
   const Part after_protocol = cut_at(text, ':');

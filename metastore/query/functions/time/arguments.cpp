@@ -23,8 +23,8 @@ Term date_argument(const Call& call, size_t index) {
 
 Term cast_time_argument(const Call& call, size_t index, Kind kind) {
   const Type& type = call.arguments[index].type;
-  return cast_if(type.is_text() || type.kind == Kind::kDate || type.kind == Kind::kTimestamp, call,
-                 index, kind, "a date, a timestamp or a string");
+  return cast_if(type.is_text() || type.is_dated(), call, index, kind,
+                 "a date, a timestamp or a string");
 }
 
 Term int_argument(const Call& call, size_t index) {

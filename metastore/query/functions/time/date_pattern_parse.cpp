@@ -16,7 +16,6 @@ namespace {
 using Part = DatePattern::Part;
 
 constexpr std::array<std::string_view, 2> kEras = {"BC", "AD"};
-constexpr std::array<std::string_view, 2> kHalves = {"AM", "PM"};
 constexpr std::int64_t kMillisPerDay = kSecondsPerDay * 1000;
 
 struct Range {
@@ -236,7 +235,7 @@ class Parser {
       case 'E':
         return read_name('E', kWeekdayNames, kSunday);
       case 'a':
-        return read_name('a', kHalves, 0);
+        return read_name('a', kHalvesOfDay, 0);
       case 'X':
         return absl::ConsumePrefix(&rest_, "Z") ||
                read_offset(2, part.count == 3 ? ":" : "", part.count > 1);

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
-#include <string_view>
 
 #include "query/value/calendar.h"
 
@@ -13,12 +11,6 @@ namespace skep::query {
 
 inline constexpr std::int64_t kSunday = 0;
 inline constexpr std::int64_t kMonday = 1;
-
-inline constexpr std::array<std::string_view, 7> kWeekdayNames = {
-    "Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"};
-inline constexpr std::array<std::string_view, 12> kMonthNames = {
-    "January", "February", "March",     "April",   "May",      "June",
-    "July",    "August",   "September", "October", "November", "December"};
 
 /// From `kSunday`.
 constexpr std::int64_t weekday(std::int64_t days) { return floor_remainder(days + 4, 7); }

@@ -122,10 +122,8 @@ Term hybrid_calendar(const Call& call) {
                         [](std::int32_t days) { return from_hybrid_days(days); });
   }
   if (kind != Kind::kTimestamp) call.wrong_type(0, "a date or a timestamp");
-  return row_function(call, kind, call.arguments, [](Int128 time) {
-    const std::int32_t days = date_of(time);
-    return time + midnight(from_hybrid_days(days) - days);
-  });
+  return row_function(call, kind, call.arguments,
+                      [](Int128 time) { return from_hybrid_timestamp(time); });
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "query/formats/text/delimited.h"
+#include "query/value/bytes.h"
 #include "query/value/numbers.h"
 
 namespace skep::query::hbase {
@@ -16,9 +17,7 @@ Value binary_value(std::string_view bytes, Kind kind) {
   if (kind == Kind::kBinary) return {std::string(bytes)};
   const size_t width = binary_width(kind);
   if (bytes.size() < width) return {};
-  std::uint64_t bits = 0;
-  for (const char byte : bytes.substr(0, width))
-    bits = (bits << 8U) | static_cast<unsigned char>(byte);
+  const std::uint64_t bits = read_big_endian(bytes.substr(0, width));
   if (kind == Kind::kBoolean) return {bits != 0};
   if (kind == Kind::kFloat) return {double{std::bit_cast<float>(static_cast<std::uint32_t>(bits))}};
   if (kind == Kind::kDouble) return {std::bit_cast<double>(bits)};

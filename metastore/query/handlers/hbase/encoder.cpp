@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "base/error.h"
+#include "query/value/bytes.h"
 #include "query/value/print.h"
 
 namespace skep::query::hbase {
@@ -22,10 +23,8 @@ std::uint64_t bits_of(const Value& value, Kind kind) {
 
 std::string binary_bytes(const Value& value, Kind kind) {
   if (kind == Kind::kBinary) return value.text();
-  const std::uint64_t bits = bits_of(value, kind);
   std::string bytes;
-  for (size_t left = binary_width(kind); left > 0; --left)
-    bytes += static_cast<char>(bits >> (8 * (left - 1)));
+  append_big_endian(bytes, bits_of(value, kind), binary_width(kind));
   return bytes;
 }
 

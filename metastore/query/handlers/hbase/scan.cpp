@@ -4,7 +4,8 @@
 #include <set>
 
 #include "query/handlers/hbase/decoder.h"
-#include "query/value/convert.h"
+#include "query/value/calendar.h"
+#include "query/value/order.h"
 
 namespace skep::query::hbase {
 namespace {
@@ -17,7 +18,6 @@ constexpr size_t kMostPageRows = 4 * kBatchRows;
 constexpr size_t kPageBytes = size_t{4} * 1024 * 1024;
 /// The gateway tells no sizes. So large a guess keeps a range out of a join's hash table.
 constexpr std::int64_t kGuessedRangeRows = 1'000'000;
-constexpr Int128 kNanosPerMilli = 1'000'000;
 
 /// Fetches the rows of some ranges, in pages that are sized by the rows before them.
 class Pages {
@@ -95,15 +95,12 @@ class PlaceReader {
   static Value latest_time(const Row& from, const Type& type) {
     std::int64_t latest = 0;
     for (const auto& [name, cell] : from.cells) latest = std::max(latest, cell.time);
-    return type.kind == Kind::kBigint ? Value{latest} : Value{latest * kNanosPerMilli};
+    return type.kind == Kind::kBigint ? Value{latest} : Value{Int128{latest} * kNanosPerMilli};
   }
 
   /// Hive leaves out empty cells. Of qualifiers that read as the same key, the first counts.
   Value::List entries(const Row& from) {
-    const auto is_before = [&](const Value& left, const Value& right) {
-      return compare(left, right, place_->map_key.type) < 0;
-    };
-    std::set<Value, decltype(is_before)> keys(is_before);
+    std::set<Value, Ascending> keys(Ascending{&place_->map_key.type});
     Value::List found;
     for (auto at = from.cells.lower_bound(place_->cell);
          at != from.cells.end() && at->first.starts_with(place_->cell); ++at) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 
 #include "base/error.h"
@@ -40,6 +41,14 @@ std::optional<std::int64_t> whole_in(const bson_value_t& value) {
   return std::nullopt;
 }
 
+/// A DECIMAL128, whose exponent may have more digits than Hive reads in text.
+Value as_decimal(const bson_value_t& value, const Type& type) {
+  constexpr double kNegligible = 1e-40;
+  const std::string text = decimal_text(value);
+  if (std::abs(read_double(text).value_or(1)) < kNegligible) return {Int128{0}};
+  return or_null(read_decimal(text, type));
+}
+
 /// As Java narrows a number.
 Value as_integer(const bson_value_t& value, Kind kind) {
   std::optional<std::int64_t> number = whole_in(value);
@@ -50,7 +59,7 @@ Value as_integer(const bson_value_t& value, Kind kind) {
       number = std::clamp<std::int64_t>(*number, Limits::min(), Limits::max());
   } else if (value.value_type == BSON_TYPE_DECIMAL128) {
     const Type wide = Type::decimal(kMaxPrecision, kMaxPrecision / 2);
-    return convert(or_null(read_decimal(decimal_text(value), wide)), wide, kind);
+    return convert(as_decimal(value, wide), wide, kind);
   }
   return number ? Value{wrap_integer(*number, kind)} : Value{};
 }
@@ -60,7 +69,8 @@ Value as_real(const bson_value_t& value, const Type& type) {
   if (value.value_type == BSON_TYPE_DOUBLE)
     return convert({value.value.v_double}, Kind::kDouble, type);
   if (value.value_type == BSON_TYPE_DECIMAL128)
-    return convert({decimal_text(value)}, Kind::kString, type);
+    return type.kind == Kind::kDecimal ? as_decimal(value, type)
+                                       : convert({decimal_text(value)}, Kind::kString, type);
   if (value.value_type == BSON_TYPE_UTF8 && type.kind == Kind::kDecimal)
     return or_null(read_decimal(text_in(value), type));
   return {};
@@ -124,8 +134,7 @@ std::optional<std::string> as_text(const bson_value_t& value, const TimeZone& zo
     case BSON_TYPE_BOOL:
       return held.v_bool ? "true" : "false";
     case BSON_TYPE_DATE_TIME:
-      return absl::FormatTime("%a %b %d %H:%M:%S %Z %Y", absl::FromUnixMillis(held.v_datetime),
-                              zone.rules());
+      return zone.java_date(absl::FromUnixMillis(held.v_datetime));
     case BSON_TYPE_DOCUMENT:
     case BSON_TYPE_ARRAY:
       return json_text(value);
@@ -147,7 +156,7 @@ Value as_primitive(const bson_value_t& value, const Type& type, const TimeZone& 
     return {value.value.v_bool};
   if (type.kind == Kind::kBinary && value.value_type == BSON_TYPE_BINARY)
     return {std::string(bytes_in(value))};
-  if (type.kind == Kind::kDate || type.kind == Kind::kTimestamp) return as_time(value, type, zone);
+  if (type.is_dated()) return as_time(value, type, zone);
   return {};
 }
 

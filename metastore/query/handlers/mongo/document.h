@@ -14,7 +14,6 @@ namespace skep::query::mongo {
 /// A `bson_value_t` for templates, which cannot take the attribute of the driver's own name.
 using Scalar = _bson_value_t;
 
-inline constexpr std::int64_t kNanosPerMilli = 1'000'000;
 /// The `bsontype` of a struct that stands for an ObjectId.
 inline constexpr std::int64_t kObjectIdTag = 8;
 

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "query/value/convert.h"
 #include "query/value/numbers.h"
+#include "query/value/order.h"
 
 namespace skep::query::mongo {
 namespace {
@@ -32,8 +33,7 @@ std::vector<Span> spans_of(const Predicate& predicate, const Type& type) {
   if (predicate.test == Test::kLess || predicate.test == Test::kAtMost) return {{{}, values[0]}};
   if (predicate.test != Test::kOneOf) return {{values[0], {}}};
   if (values.size() > kMostRanges) {
-    const auto [least, most] = std::ranges::minmax(
-        values, [&](const Value& a, const Value& b) { return compare(a, b, type) < 0; });
+    const auto [least, most] = std::ranges::minmax(values, Ascending{&type});
     return {{least, most}};
   }
   std::vector<Span> spans;
@@ -197,8 +197,7 @@ bool can_send(const Predicate& predicate, const Type& type) {
     return std::ranges::none_of(values,
                                 [](const Value& value) { return std::isnan(value.real()); });
   if (type.kind != Kind::kString) {
-    return type.is_number() || type.kind == Kind::kBoolean || type.kind == Kind::kDate ||
-           type.kind == Kind::kTimestamp;
+    return type.is_number() || type.kind == Kind::kBoolean || type.is_dated();
   }
   size_t bytes = 0;
   return std::ranges::all_of(values, [&](const Value& value) {

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
-// Hive computes most functions on Java's strings, so it counts in UTF-16 and loses invalid bytes.
-namespace skep::query::strings {
+// Hive keeps most text in Java's strings, so it counts in UTF-16 and loses invalid bytes.
+namespace skep::query {
 
 bool is_ascii(std::string_view text);
 
@@ -23,10 +24,23 @@ std::u32string to_code_points(std::string_view text);
 std::string to_utf8(std::u16string_view text);
 void append_code_point(std::string& out, char32_t code);
 
+/// With U+FFFD in place of what is not UTF-8, as Java decodes it.
+std::string repaired_utf8(std::string_view text);
 /// `text` itself if it is UTF-8, or else a repaired copy in `buffer`.
 std::string_view repaired(std::string_view text, std::string& buffer);
 
 std::string java_upper(std::string_view text);
 std::string java_lower(std::string_view text);
 
-}  // namespace skep::query::strings
+/// That of a Java `String`.
+std::uint32_t java_hash(std::string_view text);
+
+/// Without spaces and control characters at either end.
+inline std::string_view java_trim(std::string_view text) {
+  const auto is_blank = [](char byte) { return static_cast<unsigned char>(byte) <= ' '; };
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+}  // namespace skep::query

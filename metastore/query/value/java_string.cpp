@@ -1,4 +1,4 @@
-#include "query/functions/text/java_string.h"
+#include "query/value/java_string.h"
 
 #include <absl/strings/ascii.h>
 #include <unicode/locid.h>
@@ -10,7 +10,7 @@
 
 #include "base/text.h"
 
-namespace skep::query::strings {
+namespace skep::query {
 namespace {
 
 icu::UnicodeString unicode(std::string_view text) { return icu::UnicodeString::fromUTF8(text); }
@@ -65,9 +65,11 @@ void append_code_point(std::string& out, char32_t code) {
   }
 }
 
+std::string repaired_utf8(std::string_view text) { return to_utf8(unicode(text)); }
+
 std::string_view repaired(std::string_view text, std::string& buffer) {
   if (is_ascii(text) || is_utf8(text)) return text;
-  buffer = to_utf8(unicode(text));
+  buffer = repaired_utf8(text);
   return buffer;
 }
 
@@ -81,4 +83,11 @@ std::string java_lower(std::string_view text) {
   return to_utf8(unicode(text).toLower(icu::Locale::getRoot()));
 }
 
-}  // namespace skep::query::strings
+std::uint32_t java_hash(std::string_view text) {
+  const icu::UnicodeString wide = unicode(text);
+  std::uint32_t hash = 0;
+  for (std::int32_t i = 0; i < wide.length(); ++i) hash = (31 * hash) + wide.charAt(i);
+  return hash;
+}
+
+}  // namespace skep::query

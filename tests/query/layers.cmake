@@ -1,0 +1,20 @@
+# Every target can see all of metastore/, so links alone do not keep a layer from those above it.
+# LAYERS lists the folders of metastore/query from the lowest up. None of them may include a later
+# one, or reach the catalog other than through the client.
+set(forbidden cache catalog hs2 monitor rpc server store transfer)
+list(TRANSFORM LAYERS PREPEND query/)
+list(APPEND forbidden ${LAYERS})
+foreach(layer IN LISTS LAYERS)
+  list(REMOVE_ITEM forbidden ${layer})
+  list(JOIN forbidden "|" choices)
+  file(GLOB_RECURSE sources ${ROOT}/${layer}/*.h ${ROOT}/${layer}/*.cpp)
+  if(NOT sources)
+    message(SEND_ERROR "${layer} has no sources")
+  endif()
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} found REGEX "^#include \"(${choices})/")
+    if(found)
+      message(SEND_ERROR "${source} has ${found}")
+    endif()
+  endforeach()
+endforeach()
