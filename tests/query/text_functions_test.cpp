@@ -2,25 +2,14 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
-#include <string_view>
-#include <utility>
-#include <vector>
 
 #include "runner.h"
+#include "value_cases.h"
 
 namespace skep::test {
 namespace {
 
 using Catch::Matchers::ContainsSubstring;
-using Cases = std::vector<std::pair<std::string_view, std::string>>;
-
-void check_values(const Cases& cases) {
-  Runner runner;
-  for (const auto& [expression, expected] : cases) {
-    CAPTURE(expression);
-    CHECK(runner.run(absl::StrCat("SELECT ", expression)) == Strings{expected});
-  }
-}
 
 TEST_CASE("Strings are cut and searched as in Java") {
   check_values({
@@ -97,7 +86,7 @@ TEST_CASE("Values are encoded, hashed and masked") {
 
 TEST_CASE("What a string function cannot do is named") {
   Runner runner;
-  for (const auto& [expression, reason] : Cases{
+  for (const auto& [expression, reason] : ValueCases{
            {"'a' rlike '(*FAIL)'", "nothing to repeat"},
            {"'a' rlike 'a{'", "count of repeats"},
            {"'a' rlike '[^a[b]]'", "not supported"},

@@ -7,20 +7,12 @@
 #include "query/functions/time/date_pattern.h"
 #include "query/runner.h"
 #include "query/value/calendar.h"
+#include "value_cases.h"
 
 namespace skep::test {
 namespace {
 
 using Catch::Matchers::ContainsSubstring;
-using Cases = std::vector<std::pair<std::string, std::string>>;
-
-void check_values(const Cases& cases) {
-  Runner runner;
-  for (const auto& [expression, value] : cases) {
-    CAPTURE(expression);
-    CHECK(runner.run("select " + expression) == Strings{value});
-  }
-}
 
 TEST_CASE("Days have the names that another calendar library gives them") {
   std::mt19937 random(1);
@@ -162,7 +154,7 @@ TEST_CASE("Zones are Java's") {
 
 TEST_CASE("A date function names what it cannot take") {
   Runner runner;
-  for (const auto& [expression, cause] : Cases{
+  for (const auto& [expression, cause] : ValueCases{
            {"date '2024-01-01' + 1", "date and int"},
            {"interval '1' day - date '2024-01-01'", "interval_day_time and date"},
            {"year(2024)", "a date, a timestamp or a string"},

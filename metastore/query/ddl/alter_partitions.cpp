@@ -86,8 +86,7 @@ void add_partitions(Context& context, const hms::Table& table,
     if (entry.location) {
       if (is_view(table)) fail(ErrorKind::kInvalidInput, "A view's partition has no LOCATION");
       partition.sd.__set_location(partition_location(context, table, *entry.location));
-    }
-    if (!entry.location) {
+    } else {
       context.files.check_allowed(
           table.sd.location.empty()
               ? ""

@@ -12,6 +12,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "query/value/java_string.h"
 
 namespace skep::query {
 namespace {
@@ -122,7 +123,7 @@ class Lexer {
       if (byte == '\n') {
         ++place_.line;
         place_.column = 0;
-      } else if ((static_cast<unsigned char>(byte) & 0xC0U) != 0x80U) {
+      } else if (starts_character(byte)) {
         ++place_.column;
       }
     }

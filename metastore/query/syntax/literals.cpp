@@ -24,12 +24,11 @@ Expr constant(Type type, Value value) {
 std::optional<Expr> decimal(std::string_view text) {
   const size_t most = text.find('e') == std::string_view::npos ? text.size() : kMaxPrecision;
   for (int scale = static_cast<int>(std::min<size_t>(most, kMaxPrecision)); scale >= 0; --scale) {
-    std::optional<Int128> unscaled = read_decimal(text, Type::decimal(kMaxPrecision, scale));
+    const auto unscaled = read_decimal(text, Type::decimal(kMaxPrecision, scale));
     if (!unscaled) continue;
-    for (; scale > 0 && *unscaled % 10 == 0; --scale) *unscaled /= 10;
-    int precision = std::max(scale, 1);
-    while (*unscaled >= power_of_ten(precision)) ++precision;
-    return constant(Type::decimal(precision, scale), {*unscaled});
+    const Decimal number = Decimal{*unscaled, scale}.trimmed();
+    const int precision = std::max(count_digits(number.unscaled), number.scale);
+    return constant(Type::decimal(precision, number.scale), {number.unscaled});
   }
   return std::nullopt;
 }
