@@ -11,7 +11,7 @@ endfunction()
 
 # In order: a store's version is the number of these that it has had.
 embed(migrations.inc migrations/0001_catalog.sql migrations/0002_transactions_and_events.sql
-      migrations/0003_tokens.sql)
+      migrations/0003_tokens.sql migrations/0004_long_parameters.sql)
 embed(views.inc views.sql)
 
 add_library(skep_schema INTERFACE)

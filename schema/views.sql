@@ -64,7 +64,10 @@ FROM skep_live_tables;
 
 {view "TABLE_PARAMS"} AS
 SELECT t.id AS "TBL_ID", {member_key} AS "PARAM_KEY", {member_value t.parameters} AS "PARAM_VALUE"
-FROM skep_live_tables t, {members t.parameters};
+FROM skep_live_tables t, {members t.parameters}
+UNION ALL
+SELECT t.id, p.name, p.content
+FROM skep_live_tables t JOIN skep_long_parameters p ON p.table_id = t.id AND p.last_event_id IS NULL;
 
 {view "SDS"} AS
 SELECT id AS "SD_ID", column_list_id AS "CD_ID", {string storage_format inputFormat} AS "INPUT_FORMAT",

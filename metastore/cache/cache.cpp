@@ -12,8 +12,9 @@ namespace {
 // Roughly what the allocator and the containers add.
 constexpr size_t kEntryOverhead = 512;
 constexpr size_t kReplyOverhead = 192;
-// So that one client trying many patterns cannot push out everything else.
-constexpr size_t kMostRepliesPerScope = 256;
+// The replies of one scope take at most this part of the budget, so that a client that tries many
+// patterns cannot push out everything else.
+constexpr size_t kPartsOfBudget = 8;
 
 /// Stored names hold no line break, so no two scopes that exist have one key.
 std::string key_of(const store::Scope& scope) {
@@ -23,7 +24,18 @@ std::string key_of(const store::Scope& scope) {
 
 }  // namespace
 
+size_t LargeTable::bytes() const {
+  size_t sum = bytes_of(outline.parameters);
+  for (const auto& [layout, tail] : tails) sum += tail->size();
+  return sum;
+}
+
 struct Cache::Entry {
+  void forget_replies() {
+    replies.clear();
+    reply_bytes = 0;
+  }
+
   std::string key;
   std::uint64_t generation = 0;
   bool is_evicted = false;
@@ -35,6 +47,7 @@ struct Cache::Entry {
   std::shared_ptr<const PartitionIndex> index;
   std::uint64_t index_generation = 0;
   IndexDemand demand;
+  std::shared_ptr<const LargeTable> large_table;
 };
 
 Cache::Cache(store::Store& store, size_t budget) : budget_(budget) {
@@ -85,11 +98,9 @@ void Cache::apply_log() {
     return;
   }
   for (const store::Change& change : *changes) {
-    const auto found = entries_.find(key_of(change.scope));
-    if (found == entries_.end()) continue;
-    Entry& entry = **found->second;
-    if (!change.partitions) entry.index.reset();
-    invalidate(entry);
+    invalidate(change);
+    if (change.scope.kind == store::Scope::Kind::kTableList)
+      invalidate({store::Scope::relations()});
   }
 }
 
@@ -106,12 +117,12 @@ Cache::ReplyLookup Cache::find_reply(const store::Scope& scope, const std::strin
 
 void Cache::fill_reply(const Ticket& ticket, const std::string& key, std::string_view reply) {
   const size_t bytes = key.size() + reply.size() + kReplyOverhead;
-  if (bytes > budget_ / 8) return;
+  if (bytes > budget_ / kPartsOfBudget) return;
   auto copy = std::make_shared<const std::string>(reply);
   const std::scoped_lock lock(mutex_);
   Entry& entry = *ticket.entry_;
   if (entry.is_evicted || entry.generation != ticket.generation_) return;
-  if (entry.replies.size() == kMostRepliesPerScope) invalidate(entry);
+  if (entry.reply_bytes + bytes > budget_ / kPartsOfBudget) entry.forget_replies();
   if (entry.replies.emplace(key, std::move(copy)).second) entry.reply_bytes += bytes;
   resize(entry);
   evict_down_to(budget_);
@@ -125,7 +136,7 @@ Cache::IndexLookup Cache::find_index(const store::Scope& scope) {
   Entry& entry = *ticket.entry_;
   const bool is_fresh = entry.index && entry.index_generation == entry.generation;
   metrics::registry().cached_indexes.count(is_fresh);
-  return {entry.index, is_fresh, std::move(ticket), &entry.demand};
+  return {entry.index, is_fresh, std::move(ticket), &entry.demand, entry.large_table};
 }
 
 void Cache::fill_index(const Ticket& ticket, std::shared_ptr<const PartitionIndex> index) {
@@ -133,7 +144,24 @@ void Cache::fill_index(const Ticket& ticket, std::shared_ptr<const PartitionInde
   Entry& entry = *ticket.entry_;
   if (entry.is_evicted) return;
   entry.index.swap(index);
+  entry.large_table.reset();
   entry.index_generation = ticket.generation_;
+  resize(entry);
+  evict_down_to(budget_);
+}
+
+std::shared_ptr<const LargeTable> Cache::peek_at_large_table(const store::Scope& scope) {
+  const std::string scope_key = key_of(scope);
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(scope_key);
+  return found == entries_.end() ? nullptr : (*found->second)->large_table;
+}
+
+void Cache::fill_large_table(const Ticket& ticket, std::shared_ptr<const LargeTable> table) {
+  const std::scoped_lock lock(mutex_);
+  Entry& entry = *ticket.entry_;
+  if (entry.is_evicted || entry.generation != ticket.generation_) return;
+  entry.large_table.swap(table);
   resize(entry);
   evict_down_to(budget_);
 }
@@ -154,17 +182,24 @@ Cache::Ticket Cache::ticket_for(const std::string& scope_key) {
   return ticket;
 }
 
-void Cache::invalidate(Entry& entry) {
+void Cache::invalidate(const store::Change& change) {
+  const auto found = entries_.find(key_of(change.scope));
+  if (found == entries_.end()) return;
+  Entry& entry = **found->second;
+  if (!change.partitions) {
+    entry.index.reset();
+    entry.large_table.reset();
+  }
   ++entry.generation;
-  entry.replies.clear();
-  entry.reply_bytes = 0;
+  entry.forget_replies();
   resize(entry);
 }
 
 void Cache::resize(Entry& entry) {
   bytes_used_ -= entry.bytes;
   entry.bytes = kEntryOverhead + entry.key.size() + entry.reply_bytes +
-                (entry.index ? entry.index->bytes() : 0);
+                (entry.index ? entry.index->bytes() : 0) +
+                (entry.large_table ? entry.large_table->bytes() : 0);
   bytes_used_ += entry.bytes;
   metrics::registry().cache_bytes = bytes_used_;
 }

@@ -9,19 +9,29 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "cache/partition_encoder.h"
 #include "store/store.h"
 
 namespace skep::cache {
 
 class PartitionIndex;
 
+/// Of a table with too many partitions for an index: all that a read needs besides their rows.
+struct LargeTable {
+  [[nodiscard]] size_t bytes() const;
+
+  store::TableOutline outline;
+  Tails tails;
+  std::chrono::steady_clock::time_point until;  ///< Then its partitions are counted again.
+};
+
 /// What reads of one table's partitions have cost without an index, to tell when one would pay.
 struct IndexDemand {
   std::mutex building;
   std::atomic<size_t> rows_read = 0;
-  // Under `building`:
-  size_t known_to_exceed = 0;  ///< The table had at least this many partitions when last counted.
-  std::chrono::steady_clock::time_point too_large_until;
+  std::atomic<std::chrono::steady_clock::time_point> too_large_until;
+  /// Under `building`: the table had at least this many partitions when last counted.
+  size_t known_to_exceed = 0;
 };
 
 /// Encoded replies and partition indexes, by scope, bounded in bytes. Thread-safe.
@@ -59,15 +69,21 @@ class Cache {
   void fill_reply(const Ticket& ticket, const std::string& key, std::string_view reply);
 
   struct IndexLookup {
-    std::shared_ptr<const PartitionIndex>
-        index;  ///< A stale one is kept, to be brought up to date.
+    /// A stale one is kept, to be brought up to date.
+    std::shared_ptr<const PartitionIndex> index;
     bool is_fresh = false;
     Ticket ticket;
     IndexDemand* demand = nullptr;  ///< Valid while the ticket lives.
+    std::shared_ptr<const LargeTable> large_table;
   };
   IndexLookup find_index(const store::Scope& scope);
   /// Null drops the index.
   void fill_index(const Ticket& ticket, std::shared_ptr<const PartitionIndex> index);
+
+  /// It does not look at the log. What is read with its help counts only if `find_index` still has
+  /// it afterwards.
+  std::shared_ptr<const LargeTable> peek_at_large_table(const store::Scope& scope);
+  void fill_large_table(const Ticket& ticket, std::shared_ptr<const LargeTable> table);
 
  private:
   using Recency = std::list<std::shared_ptr<Entry>>;
@@ -76,7 +92,7 @@ class Cache {
   void apply_log();
   // These need `mutex_`.
   Ticket ticket_for(const std::string& scope_key);
-  void invalidate(Entry& entry);
+  void invalidate(const store::Change& change);
   void resize(Entry& entry);
   void evict_down_to(size_t bytes);
 

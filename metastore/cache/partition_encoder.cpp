@@ -1,18 +1,21 @@
 #include "cache/partition_encoder.h"
 
+#include <absl/container/inlined_vector.h>
 #include <arpa/inet.h>
+
+#include "model/accuracy.h"
+#include "store/documents.h"
 
 namespace skep::cache {
 namespace {
 
+using apache::thrift::protocol::T_I32;
+using apache::thrift::protocol::T_I64;
+using apache::thrift::protocol::T_LIST;
+using apache::thrift::protocol::T_MAP;
 using apache::thrift::protocol::T_STOP;
 using apache::thrift::protocol::T_STRING;
 using apache::thrift::protocol::T_STRUCT;
-
-// A struct is its fields in any order, then a stop byte. So the storage descriptor can go last in
-// the partition, and the location first in the descriptor. These are their ids in objects.thrift.
-constexpr std::int16_t kStorageField = 6;
-constexpr std::int16_t kLocationField = 2;
 
 // The generated writer starts a descriptor with its columns, even if they are null.
 constexpr size_t kEmptyColumnsBytes = 8;
@@ -21,22 +24,63 @@ constexpr size_t kMostRememberedTails = 64;
 
 }  // namespace
 
-PartitionEncoder::Pieces PartitionEncoder::encode(store::PartitionRecord& record) {
-  const SharedBytes& tail = tail_for(record.layout);
-  const std::string location = record.location(table_);
-  shape_.trim(record.parameters);
-  head_ = encoder_.encode(store::partition_without_storage(table_, record));
-  head_.pop_back();
-  if (record.layout) {
-    encoder_.clear();
-    encoder_.protocol().writeFieldBegin("sd", T_STRUCT, kStorageField);
-    if (!location.empty()) {
-      encoder_.protocol().writeFieldBegin("location", T_STRING, kLocationField);
-      encoder_.protocol().writeString(location);
-    }
-    head_ += encoder_.bytes();
+PartitionEncoder::PartitionEncoder(const store::Snapshot& snapshot,
+                                   const store::TableOutline& table, PartitionShape shape,
+                                   Tails tails)
+    : snapshot_(snapshot),
+      table_(table),
+      shape_(std::move(shape)),
+      hides_accuracy_(has_doubtful_accuracy(table.parameters)),
+      tails_(std::move(tails)) {}
+
+// Building an object for the generated writer takes three times as long as all of this. The numbers
+// are the fields' ids in objects.thrift.
+PartitionEncoder::Pieces PartitionEncoder::encode(const store::PartitionRow& row) {
+  const SharedBytes& tail = tail_for(row.layout);
+  encoder_.clear();
+  Encoder::Protocol& out = encoder_.protocol();
+  const auto write_text = [&](const char* name, std::int16_t id, const std::string& text) {
+    out.writeFieldBegin(name, T_STRING, id);
+    out.writeString(text);
+  };
+  out.writeFieldBegin("values", T_LIST, 1);
+  store::visit_texts(row.values, [&](std::span<const std::string_view> values) {
+    out.writeListBegin(T_STRING, static_cast<std::uint32_t>(values.size()));
+    for (const std::string_view value : values) out.writeString(value);
+  });
+  write_text("dbName", 2, table_.name.database.name);
+  write_text("tableName", 3, table_.name.name);
+  out.writeFieldBegin("createTime", T_I32, 4);
+  out.writeI32(row.create_time);
+  out.writeFieldBegin("lastAccessTime", T_I32, 5);
+  out.writeI32(row.last_access_time);
+  out.writeFieldBegin("parameters", T_MAP, 7);
+  store::visit_texts(row.parameters, [&](auto texts) { write_parameters(texts); });
+  write_text("catName", 9, table_.name.database.catalog);
+  out.writeFieldBegin("writeId", T_I64, 10);
+  out.writeI64(row.write_id.value_or(store::kNoWriteId));
+  // A struct is its fields in any order, then a stop byte. So the storage descriptor can go last in
+  // the partition, and the location first in the descriptor.
+  if (row.layout) {
+    out.writeFieldBegin("sd", T_STRUCT, 6);
+    if (const std::string location = row.location(table_); !location.empty())
+      write_text("location", 2, location);
   }
-  return {head_, tail};
+  return {encoder_.bytes(), tail};
+}
+
+void PartitionEncoder::write_parameters(std::span<const std::string_view> keys_and_values) {
+  absl::InlinedVector<size_t, 16> kept;
+  for (size_t at = 0; at < keys_and_values.size(); at += 2) {
+    const std::string_view key = keys_and_values[at];
+    if (shape_.keeps(key) && !(hides_accuracy_ && key == kAccuracy)) kept.push_back(at);
+  }
+  Encoder::Protocol& out = encoder_.protocol();
+  out.writeMapBegin(T_STRING, T_STRING, static_cast<std::uint32_t>(kept.size()));
+  for (const size_t at : kept) {
+    out.writeString(keys_and_values[at]);
+    out.writeString(keys_and_values[at + 1]);
+  }
 }
 
 const SharedBytes& PartitionEncoder::tail_for(const std::optional<store::Layout>& layout) {

@@ -25,7 +25,9 @@ class IndexedList final : public PartitionList {
     size_ += count;
   }
 
-  [[nodiscard]] const store::TableOutline& table() const override { return index_->table(); }
+  [[nodiscard]] bool has_grants() const override {
+    return has_partition_grants(index_->table().parameters);
+  }
   [[nodiscard]] size_t size() const override { return size_; }
 
   void write_to(Output& output) override {
@@ -54,12 +56,13 @@ class PartitionIndex::Builder {
 
   /// Reads the names from `first` up to `end`, or with none to the last.
   void load(std::string_view first, std::optional<std::string_view> end) {
-    store::scan_partitions(snapshot_, index_.table_.id, first, [&](store::PartitionRecord& record) {
-      if (end && record.name >= *end) return false;
-      page_.add(record.name, encoder_.encode(record));
+    const auto add = [&](const store::PartitionRow& row) {
+      if (end && row.name >= *end) return false;
+      page_.add(row.name, encoder_.encode(row));
       if (page_.size() == kBatchRows) close_page();
       return fits();
-    });
+    };
+    store::scan_partition_rows(snapshot_, index_.table_.id, first, add);
     if (page_.size() > 0) close_page();
   }
 
@@ -102,7 +105,7 @@ std::shared_ptr<const PartitionIndex> PartitionIndex::build(const store::Snapsho
                                                             size_t most_bytes) {
   auto index = std::make_shared<PartitionIndex>(table);
   index->change_id_ = store::last_change_id(snapshot.sql);
-  for (const auto& [key, value] : table.parameters) index->bytes_ += key.size() + value.size();
+  index->bytes_ = bytes_of(table.parameters);
   // The log is read in the same snapshot as the rows, so kept and reloaded pages show one moment.
   std::optional<std::vector<store::NameRange>> changed;
   if (stale != nullptr && !stale->pages_.empty()) {

@@ -3,7 +3,6 @@
 #include <cstdint>
 
 #include "cache/output.h"
-#include "store/tables.h"
 
 namespace skep::cache {
 
@@ -14,8 +13,8 @@ class PartitionList {
  public:
   virtual ~PartitionList() = default;
 
-  /// Its parameters may be out of date, but for `has_partition_grants`.
-  [[nodiscard]] virtual const store::TableOutline& table() const = 0;
+  /// Whether their table keeps grants for each partition.
+  [[nodiscard]] virtual bool has_grants() const = 0;
   [[nodiscard]] virtual size_t size() const = 0;
 
   /// Writes the encoded elements, without a list header. Call it once.

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "cache/partition_index.h"
 #include "cache/spool.h"
 #include "store/selection.h"
 
 namespace skep::cache {
 namespace {
+
+using Clock = std::chrono::steady_clock;
 
 // An index is built once the reads without one have cost about as much as building it would, so a
 // single look-up in a large table never pays for all of it. Costs are in rows.
@@ -23,15 +26,14 @@ bool reads_whole_table(const Selection& selection) {
 std::unique_ptr<PartitionList> read_from_store(const store::Snapshot& snapshot,
                                                const store::TableOutline& table,
                                                const Selection& selection, Projection projection,
-                                               const PartitionShape& shape) {
-  auto spool = std::make_unique<Spool>(table);
+                                               PartitionEncoder& encoder) {
+  auto spool = std::make_unique<Spool>(has_partition_grants(table.parameters));
   if (projection == Projection::kNames) {
     store::select_partition_names(snapshot, table, selection,
                                   [&](std::string_view name) { spool->add(name); });
   } else {
-    PartitionEncoder encoder(snapshot, table, shape);
-    store::select_partitions(snapshot, table, selection, [&](store::PartitionRecord& record) {
-      spool->add(encoder.encode(record));
+    store::select_partition_rows(snapshot, table, selection, [&](const store::PartitionRow& row) {
+      spool->add(encoder.encode(row));
     });
   }
   return spool;
@@ -46,7 +48,11 @@ std::unique_ptr<PartitionList> PartitionReader::read(const TableName& name,
   // An index holds whole partitions.
   const bool uses_cache = cache_.is_on() && shape.is_whole();
   Cache::IndexLookup lookup;
-  if (uses_cache) lookup = cache_.find_index(store::Scope::partitions_of(name));
+  if (uses_cache) {
+    const store::Scope scope = store::Scope::partitions_of(name);
+    if (auto list = read_large_table(scope, selector, projection)) return list;
+    lookup = cache_.find_index(scope);
+  }
   if (lookup.is_fresh) {
     const Selection selection = selector.resolve(lookup.index->table().keys);
     return PartitionIndex::select(std::move(lookup.index), selection, projection);
@@ -54,14 +60,38 @@ std::unique_ptr<PartitionList> PartitionReader::read(const TableName& name,
   return store_.read([&](const store::Snapshot& snapshot) {
     const store::TableOutline table = store::require_table(snapshot, name);
     const Selection selection = selector.resolve(table.keys);
-    if (!uses_cache) return read_from_store(snapshot, table, selection, projection, shape);
-    if (auto index = index_if_it_pays(snapshot, table, selection, lookup)) {
+    if (auto index = uses_cache ? index_if_it_pays(snapshot, table, selection, lookup) : nullptr)
       return PartitionIndex::select(std::move(index), selection, projection);
-    }
-    auto list = read_from_store(snapshot, table, selection, projection, shape);
+    PartitionEncoder encoder(snapshot, table, shape);
+    auto list = read_from_store(snapshot, table, selection, projection, encoder);
+    if (!uses_cache) return list;
     lookup.demand->rows_read += list->size();
+    const Clock::time_point until = lookup.demand->too_large_until;
+    if (!encoder.tails().empty() && Clock::now() < until)
+      cache_.fill_large_table(lookup.ticket,
+                              std::make_shared<LargeTable>(table, encoder.tails(), until));
     return list;
   });
+}
+
+std::unique_ptr<PartitionList> PartitionReader::read_large_table(const store::Scope& scope,
+                                                                 const Selector& selector,
+                                                                 Projection projection) const {
+  const auto table = cache_.peek_at_large_table(scope);
+  if (!table || Clock::now() >= table->until) return nullptr;
+  const auto still_holds = [&] { return cache_.find_index(scope).large_table == table; };
+  std::unique_ptr<PartitionList> list;
+  try {
+    list = store_.read([&](const store::Snapshot& snapshot) {
+      PartitionEncoder encoder(snapshot, table->outline, {}, table->tails);
+      return read_from_store(snapshot, table->outline, selector.resolve(table->outline.keys),
+                             projection, encoder);
+    });
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::kUnreachable || still_holds()) throw;
+    return nullptr;
+  }
+  return still_holds() ? std::move(list) : nullptr;
 }
 
 std::shared_ptr<const PartitionIndex> PartitionReader::index_if_it_pays(
@@ -70,8 +100,8 @@ std::shared_ptr<const PartitionIndex> PartitionReader::index_if_it_pays(
   IndexDemand& demand = *lookup.demand;
   const size_t spent = demand.rows_read += selection.names ? kCostOfARead : kBatchRows;
   const std::unique_lock building(demand.building, std::try_to_lock);
-  const auto now = std::chrono::steady_clock::now();
-  if (!building || now < demand.too_large_until) return nullptr;
+  const auto now = Clock::now();
+  if (!building || now < demand.too_large_until.load()) return nullptr;
 
   const size_t most_rows = cache_.largest_index() / kLeastBytesPerRow;
   bool may_fit = true;

@@ -20,6 +20,10 @@ class PartitionReader {
                                                     const PartitionShape& shape = {}) const;
 
  private:
+  /// Null if it is not known to be one, or has changed as a whole.
+  [[nodiscard]] std::unique_ptr<PartitionList> read_large_table(const store::Scope& scope,
+                                                                const Selector& selector,
+                                                                Projection projection) const;
   [[nodiscard]] std::shared_ptr<const PartitionIndex> index_if_it_pays(
       const store::Snapshot& snapshot, const store::TableOutline& table, const Selection& selection,
       const Cache::IndexLookup& lookup) const;

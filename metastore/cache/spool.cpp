@@ -1,11 +1,15 @@
 #include "cache/spool.h"
 
 #include <cstring>
+#include <thread>
 
 namespace skep::cache {
 namespace {
 
-constexpr size_t kChunkBytes = size_t{4} * 1024 * 1024;
+constexpr size_t kHeldBytes = size_t{4} * 1024 * 1024;
+// A longer list is worked on in pieces of this size. After each, its thread lets others have the
+// core, or their calls would wait for a whole time slice.
+constexpr size_t kPieceBytes = size_t{32} * 1024;
 constexpr size_t kMostTailBytes = size_t{4} * 1024 * 1024;
 
 /// Before each partition in a chunk. Once too many tails are held, a new one goes in the body.
@@ -20,6 +24,11 @@ struct Header {
 
 void Spool::add(std::string_view name) {
   append_encoded_name(chunk_, name);
+  count_element();
+}
+
+void Spool::add_encoded(std::string_view element) {
+  chunk_ += element;
   count_element();
 }
 
@@ -42,10 +51,11 @@ void Spool::add(const PartitionEncoder::Pieces& pieces) {
 
 void Spool::count_element() {
   ++size_;
-  if (chunk_.size() < kChunkBytes) return;
+  if (chunk_.size() < (spilled_sizes_.empty() ? kHeldBytes : kPieceBytes)) return;
   file_.append(chunk_);
   spilled_sizes_.push_back(chunk_.size());
   chunk_.clear();
+  std::this_thread::yield();
 }
 
 void Spool::write_to(Output& output) {
@@ -56,6 +66,7 @@ void Spool::write_to(Output& output) {
     file_.read(offset, spilled);
     offset += size;
     replay(spilled, output);
+    std::this_thread::yield();
   }
   replay(chunk_, output);
 }

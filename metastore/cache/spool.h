@@ -14,13 +14,14 @@ namespace skep::cache {
 /// file. It is filled before any of it is sent, so that a slow client pins no snapshot.
 class Spool final : public PartitionList {
  public:
-  explicit Spool(store::TableOutline table) : table_(std::move(table)) {}
+  explicit Spool(bool has_grants = false) : has_grants_(has_grants) {}
 
-  /// A spool holds names or partitions, not both.
+  /// A spool holds elements of one kind.
   void add(std::string_view name);
+  void add_encoded(std::string_view element);
   void add(const PartitionEncoder::Pieces& pieces);
 
-  [[nodiscard]] const store::TableOutline& table() const override { return table_; }
+  [[nodiscard]] bool has_grants() const override { return has_grants_; }
   [[nodiscard]] size_t size() const override { return size_; }
   void write_to(Output& output) override;
 
@@ -28,7 +29,7 @@ class Spool final : public PartitionList {
   void count_element();
   void replay(std::string_view chunk, Output& output) const;
 
-  store::TableOutline table_;
+  bool has_grants_;
   size_t size_ = 0;
   std::string chunk_;
   TemporaryFile file_;

@@ -78,11 +78,13 @@ store::PartitionRecord record_for(const store::TableOutline& table, const std::s
 store::EventDetails adopt_statistics(Transaction& transaction, std::int64_t owner_id,
                                      const hms::ColumnStatistics& statistics) {
   store::EventDetails details{.subject = statistics.engine};
+  store::StatisticsRecords records;
   for (const hms::ColumnStatisticsObj& column : statistics.statsObj) {
     check_key_text("column name", column.colName, kMaxColumnNameBytes);
     details.statistics.push_back({column, now_seconds()});
-    store::put_statistics(transaction, owner_id, statistics.engine, details.statistics.back());
+    records[{owner_id, column.colName}] = details.statistics.back();
   }
+  store::put_statistics(transaction, statistics.engine, records);
   return details;
 }
 

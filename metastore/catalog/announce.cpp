@@ -1,5 +1,7 @@
 #include "catalog/announce.h"
 
+#include <set>
+
 namespace skep::catalog {
 namespace {
 
@@ -10,20 +12,23 @@ std::vector<std::int64_t> write_ids_of(Announcer::Truncated truncated) {
 /// Estimates what partitions take in a message, where each has its own copy of the columns.
 class Scale {
  public:
-  explicit Scale(const Snapshot& snapshot) : snapshot_(snapshot) {}
+  Scale(const Snapshot& snapshot, std::span<const store::PartitionRecord> partitions) {
+    std::set<std::int64_t> ids;
+    for (const store::PartitionRecord& partition : partitions) {
+      if (partition.layout)
+        ids.insert({partition.layout->column_list_id, partition.layout->format_id});
+    }
+    descriptors_ = store::descriptor_bytes(snapshot, std::vector(ids.begin(), ids.end()));
+  }
 
   size_t bytes(const store::PartitionRecord& partition) {
-    size_t bytes = partition.name.size();
-    for (const auto& [key, value] : partition.parameters) bytes += key.size() + value.size();
-    if (!partition.layout) return bytes;
-    const auto [known, is_new] = layouts_.try_emplace(*partition.layout);
-    if (is_new) known->second = store::layout_bytes(snapshot_, *partition.layout);
-    return bytes + known->second;
+    const store::Layout layout = partition.layout.value_or(store::Layout());
+    return partition.name.size() + bytes_of(partition.parameters) +
+           descriptors_[layout.column_list_id] + descriptors_[layout.format_id];
   }
 
  private:
-  const Snapshot& snapshot_;
-  std::map<store::Layout, size_t> layouts_;
+  std::map<std::int64_t, size_t> descriptors_;
 };
 
 }  // namespace
@@ -72,8 +77,9 @@ void Announcer::about_partitions(event::Type type, const store::TableOutline& ta
                                  std::vector<store::PartitionRecord> partitions) {
   constexpr std::ptrdiff_t kMostPerEvent = 1000;
   constexpr size_t kMostBytesPerEvent = size_t{4} * 1024 * 1024;
-  if (!is_on_) return;
-  Scale scale(transaction_);
+  if (!is_on_ || partitions.empty()) return;
+  // The last one goes into an event whatever its size.
+  Scale scale(transaction_, std::span(partitions).first(partitions.size() - 1));
   for (auto first = partitions.begin(); first != partitions.end();) {
     auto end = first + 1;
     for (size_t bytes = 0; end != partitions.end() && end - first < kMostPerEvent; ++end) {

@@ -67,7 +67,8 @@ std::vector<hms::Function> Functions::matching(const DatabaseName& database,
                                                std::string_view pattern) const {
   std::vector<hms::Function> found = context_.store.read([&](const Snapshot& snapshot) {
     const auto home = store::find_database(snapshot, database);
-    return home ? store::list_functions(snapshot, *home) : std::vector<hms::Function>();
+    return home ? store::list_functions(snapshot, *home, start_of_names(pattern))
+                : std::vector<hms::Function>();
   });
   const Pattern wanted = Pattern::for_names(pattern);
   std::erase_if(

@@ -149,6 +149,27 @@ PrivilegesByName privileges_by_name(const std::vector<GrantRecord>& grants,
   return found;
 }
 
+std::set<std::string> roles_of(const Context& context, const Snapshot& snapshot,
+                               const Grantee& grantee) {
+  std::vector<Principal> principals = {{PrincipalType::USER, grantee.user}};
+  for (const std::string& group : grantee.groups)
+    principals.push_back({PrincipalType::GROUP, group});
+  return effective_roles(context.settings, snapshot, std::move(principals));
+}
+
+hms::PrincipalPrivilegeSet privileges_among(const std::vector<GrantRecord>& grants,
+                                            const Grantee& grantee,
+                                            const std::set<std::string>& roles) {
+  hms::PrincipalPrivilegeSet privileges;
+  privileges.__set_userPrivileges(
+      privileges_by_name(grants, PrincipalType::USER, std::array{grantee.user}));
+  if (!grantee.groups.empty())
+    privileges.__set_groupPrivileges(
+        privileges_by_name(grants, PrincipalType::GROUP, grantee.groups));
+  privileges.__set_rolePrivileges(privileges_by_name(grants, PrincipalType::ROLE, roles));
+  return privileges;
+}
+
 }  // namespace
 
 std::vector<hms::HiveObjectPrivilege> Grants::list(const std::optional<Principal>& principal,
@@ -184,21 +205,11 @@ std::vector<hms::HiveObjectPrivilege> Grants::list(const std::optional<Principal
 }
 
 hms::PrincipalPrivilegeSet Grants::privileges_of(const hms::HiveObjectRef& object,
-                                                 const std::string& user,
-                                                 const std::vector<std::string>& groups) const {
-  std::vector<Principal> principals = {{PrincipalType::USER, user}};
-  for (const std::string& group : groups) principals.push_back({PrincipalType::GROUP, group});
+                                                 const Grantee& grantee) const {
   return context_.store.read([&](const Snapshot& snapshot) {
     const auto target = find_target(snapshot, object);
     const auto grants = target ? store::grants_on(snapshot, *target) : std::vector<GrantRecord>();
-    hms::PrincipalPrivilegeSet privileges;
-    privileges.__set_userPrivileges(
-        privileges_by_name(grants, PrincipalType::USER, std::array{user}));
-    if (!groups.empty())
-      privileges.__set_groupPrivileges(privileges_by_name(grants, PrincipalType::GROUP, groups));
-    privileges.__set_rolePrivileges(privileges_by_name(
-        grants, PrincipalType::ROLE, effective_roles(context_.settings, snapshot, principals)));
-    return privileges;
+    return privileges_among(grants, grantee, roles_of(context_, snapshot, grantee));
   });
 }
 
@@ -268,6 +279,15 @@ void Grants::refresh(const Caller& /*caller*/, const hms::HiveObjectRef& object,
                                .info = entry.grantInfo});
     }
   });
+}
+
+void attach_privileges(const Context& context, const Snapshot& snapshot, std::int64_t table_id,
+                       std::span<const std::int64_t> ids, const Grantee& grantee,
+                       std::span<hms::Partition> partitions) {
+  const std::set<std::string> roles = roles_of(context, snapshot, grantee);
+  auto grants = store::grants_on_partitions(snapshot, table_id, ids);
+  for (size_t i = 0; i < ids.size(); ++i)
+    partitions[i].__set_privileges(privileges_among(grants[ids[i]], grantee, roles));
 }
 
 GrantTarget require_target(const Snapshot& snapshot, const hms::HiveObjectRef& object) {

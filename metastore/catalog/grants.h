@@ -1,6 +1,7 @@
 #pragma once
 
 #include <skep/hms/access_types.h>
+#include <skep/hms/objects_types.h>
 
 #include <optional>
 #include <string>
@@ -12,6 +13,12 @@
 
 namespace skep::catalog {
 
+/// A user, as a client names them when it asks what they may do.
+struct Grantee {
+  std::string user;
+  std::vector<std::string> groups;
+};
+
 /// Privileges on objects. Engines enforce them on data, and `Rights` on the catalog.
 class Grants {
  public:
@@ -22,9 +29,8 @@ class Grants {
       const std::optional<store::Principal>& principal, const hms::HiveObjectRef& object) const;
 
   /// What a user has on the object: in person, through groups and through roles.
-  [[nodiscard]] hms::PrincipalPrivilegeSet privileges_of(
-      const hms::HiveObjectRef& object, const std::string& user,
-      const std::vector<std::string>& groups) const;
+  [[nodiscard]] hms::PrincipalPrivilegeSet privileges_of(const hms::HiveObjectRef& object,
+                                                         const Grantee& grantee) const;
 
   void grant(const Caller& caller, hms::PrivilegeBag bag) const;
   /// With `option_only`, the principal keeps each privilege and loses the right to grant it.
@@ -38,6 +44,11 @@ class Grants {
  private:
   const Context& context_;
 };
+
+/// Gives each of a table's partitions, whose `ids` these are, its `Grants::privileges_of`.
+void attach_privileges(const Context& context, const Snapshot& snapshot, std::int64_t table_id,
+                       std::span<const std::int64_t> ids, const Grantee& grantee,
+                       std::span<hms::Partition> partitions);
 
 /// Throws if the object does not exist.
 store::GrantTarget require_target(const Snapshot& snapshot, const hms::HiveObjectRef& object);

@@ -37,11 +37,13 @@ void leave_files(Transaction& transaction, const store::TableOutline& table) {
 }
 
 void leave_files(Transaction& transaction, const store::TableOutline& table,
-                 const store::PartitionRecord& partition) {
+                 std::span<const store::PartitionRecord> partitions) {
   if (table.is_view() || !has_claims(transaction, ClaimKind::kLeftBehind)) return;
-  forget_around(transaction, store::claim_path(canonical_location(partition.location(table))));
-  for (const Claim& claim : store::claims_of(transaction, table.id, partition.id))
-    forget_around(transaction, claim.path);
+  for (const store::PartitionRecord& partition : partitions) {
+    forget_around(transaction, store::claim_path(canonical_location(partition.location(table))));
+    for (const Claim& claim : store::claims_of(transaction, table.id, partition.id))
+      forget_around(transaction, claim.path);
+  }
 }
 
 }  // namespace skep::catalog

@@ -22,6 +22,6 @@ void forget(Transaction& transaction, const store::Claim& left);
 /// Call before a table or partition stops using its directories in any way but by discarding them.
 void leave_files(Transaction& transaction, const store::TableOutline& table);
 void leave_files(Transaction& transaction, const store::TableOutline& table,
-                 const store::PartitionRecord& partition);
+                 std::span<const store::PartitionRecord> partitions);
 
 }  // namespace skep::catalog

@@ -82,15 +82,34 @@ class Blockers {
   std::map<std::tuple<LockType::type, std::string, std::string, std::string>, Earlier> earlier_;
 };
 
-/// Counts as a heartbeat, and grants the lock if nothing earlier is in its way.
-hms::LockResponse advance(const Snapshot& snapshot, store::LockRecord& lock) {
-  lock.heartbeat_at = now_millis();
+/// A lock of a transaction lasts as long as that does.
+bool is_silent(const store::LockRecord& lock, std::int64_t oldest_live) {
+  return lock.holder.txnid == 0 && lock.heartbeat_at < oldest_live;
+}
+
+/// Returns whether there were any.
+bool release_silent(const Context& context, Transaction& transaction) {
+  const bool had_txns = abort_silent_txns(context, transaction);
+  const auto ids = store::locks_silent_since(transaction, oldest_live_heartbeat(context));
+  for (const std::int64_t id : ids) store::delete_lock(transaction, id);
+  return had_txns || !ids.empty();
+}
+
+bool is_blocked(const Snapshot& snapshot, const store::LockRecord& lock) {
   Blockers blockers(snapshot);
-  const auto is_blocked = [&](const auto& component) {
+  return std::ranges::any_of(lock.components, [&](const LockComponent& component) {
     return blockers.find(component) != nullptr;
-  };
-  if (!lock.acquired_at && std::ranges::none_of(lock.components, is_blocked))
+  });
+}
+
+/// Grants the lock if nothing earlier that is alive is in its way.
+void acquire_if_free(const Context& context, Transaction& transaction, store::LockRecord& lock) {
+  if (!is_blocked(transaction, lock) ||
+      (release_silent(context, transaction) && !is_blocked(transaction, lock)))
     lock.acquired_at = lock.heartbeat_at;
+}
+
+hms::LockResponse response_for(const store::LockRecord& lock) {
   hms::LockResponse response;
   response.lockid = lock.id;
   response.state = lock.acquired_at ? hms::LockState::ACQUIRED : hms::LockState::WAITING;
@@ -137,23 +156,39 @@ store::LockRecord require_lock(const Snapshot& snapshot, std::int64_t id) {
   return std::move(*lock);
 }
 
-bool is_asked_for(const hms::ShowLocksRequest& request, const LockComponent& component) {
-  const auto matches = [](const std::string& asked, const std::string& name) {
-    return asked.empty() || asked == name;
-  };
-  return matches(normalize_name(request.catname), component.catalog) &&
-         matches(DatabaseName(request.dbname).name, component.database) &&
-         matches(normalize_name(request.tablename), component.table) &&
-         matches(with_lower_case_keys(request.partname), component.partition);
-}
+/// The names that `show_locks` is given. An empty one matches any.
+class Wanted {
+ public:
+  explicit Wanted(const hms::ShowLocksRequest& request)
+      : catalog_(normalize_name(request.catname)),
+        database_(DatabaseName(request.dbname).name),
+        table_(normalize_name(request.tablename)),
+        partition_(with_lower_case_keys(request.partname)) {}
 
-/// Ids of locks, among which are all that are asked for.
-std::vector<std::int64_t> candidates(const Snapshot& snapshot,
-                                     const hms::ShowLocksRequest& request) {
-  if (request.txnid > 0) return store::locks_of_txn(snapshot, request.txnid);
+  [[nodiscard]] bool includes(const LockComponent& component) const {
+    const auto matches = [](const std::string& asked, const std::string& name) {
+      return asked.empty() || asked == name;
+    };
+    return matches(catalog_, component.catalog) && matches(database_, component.database) &&
+           matches(table_, component.table) && matches(partition_, component.partition);
+  }
+
+ private:
+  std::string catalog_;
+  std::string database_;
+  std::string table_;
+  std::string partition_;
+};
+
+/// Among them are all that are asked for.
+std::map<std::int64_t, store::LockRecord> candidates(const Snapshot& snapshot,
+                                                     const hms::ShowLocksRequest& request) {
+  if (request.txnid > 0)
+    return store::find_locks(snapshot, store::locks_of_txn(snapshot, request.txnid));
   const TableName table(request.dbname, request.tablename);
-  if (table.database.name.empty() || table.name.empty()) return store::lock_ids(snapshot);
-  return store::locks_on_table(snapshot, table.database.name, table.name);
+  if (table.database.name.empty() || table.name.empty()) return store::all_locks(snapshot);
+  return store::find_locks(snapshot,
+                           store::locks_on_table(snapshot, table.database.name, table.name));
 }
 
 hms::ShowLocksResponseElement describe(Blockers& blockers, const store::LockRecord& lock,
@@ -191,7 +226,6 @@ hms::LockResponse Locks::lock(const Caller& caller, const hms::LockRequest& requ
   for (const auto& component : request.component)
     record.components.push_back(checked_component(component));
   return context_.store.write([&](Transaction& transaction) {
-    expire(transaction);
     if (txn_id != 0) renew_txn(context_, transaction, txn_id);
     record.id = transaction.next_id();
     std::int64_t ordinal = 0;
@@ -200,7 +234,9 @@ hms::LockResponse Locks::lock(const Caller& caller, const hms::LockRequest& requ
       component.ordinal = ++ordinal;
       component.txn_id = txn_id;
     }
-    hms::LockResponse response = advance(transaction, record);
+    record.heartbeat_at = now_millis();
+    acquire_if_free(context_, transaction, record);
+    hms::LockResponse response = response_for(record);
     if (const std::string reason = reason_not_to_wait(transaction, record); !reason.empty()) {
       response.state = hms::LockState::NOT_ACQUIRED;
       response.__set_errorMessage(reason);
@@ -214,12 +250,18 @@ hms::LockResponse Locks::lock(const Caller& caller, const hms::LockRequest& requ
 
 hms::LockResponse Locks::check(const Caller& /*caller*/, std::int64_t id) const {
   return context_.store.write([&](Transaction& transaction) {
-    expire(transaction);
     store::LockRecord record = require_lock(transaction, id);
-    if (record.holder.txnid != 0) renew_txn(context_, transaction, record.holder.txnid);
-    hms::LockResponse response = advance(transaction, record);
+    if (record.holder.txnid != 0 || is_silent(record, oldest_live_heartbeat(context_))) {
+      if (release_silent(context_, transaction)) record = require_lock(transaction, id);
+      if (record.holder.txnid != 0) renew_txn(context_, transaction, record.holder.txnid);
+    }
+    // First, or the search for silent locks might take this one.
+    record.heartbeat_at = now_millis();
     store::update_lock_times(transaction, record);
-    return response;
+    if (record.acquired_at) return response_for(record);
+    acquire_if_free(context_, transaction, record);
+    if (record.acquired_at) store::update_lock_times(transaction, record);
+    return response_for(record);
   });
 }
 
@@ -238,15 +280,16 @@ void Locks::unlock(const Caller& /*caller*/, std::int64_t id) const {
 std::vector<hms::ShowLocksResponseElement> Locks::show(const Caller& caller,
                                                        const hms::ShowLocksRequest& request) const {
   std::vector<hms::ShowLocksResponseElement> shown;
-
+  const Wanted wanted(request);
+  const std::int64_t oldest_live = oldest_live_heartbeat(context_);
   context_.store.read([&](const Snapshot& snapshot) {
-    for (const auto& [id, record] : store::find_locks(snapshot, candidates(snapshot, request))) {
-      if (record.holder.txnid == 0 && record.heartbeat_at < oldest_live_heartbeat(context_))
-        continue;
+    const auto locks = candidates(snapshot, request);
+    shown.reserve(locks.size());
+    for (const auto& [id, record] : locks) {
+      if (is_silent(record, oldest_live)) continue;
       Blockers blockers(snapshot);
       for (const LockComponent& component : record.components) {
-        if (is_asked_for(request, component))
-          shown.push_back(describe(blockers, record, component));
+        if (wanted.includes(component)) shown.push_back(describe(blockers, record, component));
       }
     }
   });
@@ -258,20 +301,12 @@ std::vector<hms::ShowLocksResponseElement> Locks::show(const Caller& caller,
   return shown;
 }
 
-void Locks::expire(Transaction& transaction) const {
-  abort_silent_txns(context_, transaction);
-  for (const std::int64_t id :
-       store::locks_silent_since(transaction, oldest_live_heartbeat(context_))) {
-    store::delete_lock(transaction, id);
-  }
-}
-
 void Locks::expire() const {
   const auto has_expired = [&](const Snapshot& snapshot) {
     return !store::locks_silent_since(snapshot, oldest_live_heartbeat(context_)).empty();
   };
   if (context_.store.read(has_expired))
-    context_.store.write([&](Transaction& transaction) { expire(transaction); });
+    context_.store.write([&](Transaction& transaction) { release_silent(context_, transaction); });
 }
 
 }  // namespace skep::catalog

@@ -31,8 +31,6 @@ class Locks {
   void expire() const;
 
  private:
-  void expire(Transaction& transaction) const;
-
   const Context& context_;
 };
 

@@ -148,8 +148,8 @@ std::string Moves::unique_suffix() const {
   return absl::StrCat(absl::Hex(lease_.number()), "-", moves_.size());
 }
 
-void Moves::wait_for_others(const Snapshot& snapshot, const Directory& directory) const {
-  wait_for_moves(snapshot, directory, lease_.number());
+void Moves::wait_for_others(const Transaction& transaction, const Directory& directory) const {
+  wait_for_moves(transaction, directory, lease_.number());
 }
 
 void Moves::reserve(Transaction& transaction, const Directory& directory) {

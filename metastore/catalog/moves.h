@@ -33,7 +33,7 @@ class Moves {
   [[nodiscard]] std::string unique_suffix() const;
 
   /// Throws `Interference` if another operation is moving `directory`.
-  void wait_for_others(const Snapshot& snapshot, const Directory& directory) const;
+  void wait_for_others(const Transaction& transaction, const Directory& directory) const;
 
   /// Step one, for a move that the catalog already counts as done. Follow with `finish`.
   /// An empty `target` removes the source.

@@ -48,9 +48,7 @@ void NewDirectories::commit(const std::function<void(Transaction&)>& write) {
   bool a_move_ended = false;
   try {
     context_.store.write([&](Transaction& transaction) {
-      if (transaction.counters.open_moves > 0) {
-        for (const Directory& directory : directories_) wait_for_moves(transaction, directory);
-      }
+      for (const Directory& directory : directories_) wait_for_moves(transaction, directory);
       write(transaction);
       a_move_ended = transaction.counters.finished_moves != planned_at_.finished_moves;
     });

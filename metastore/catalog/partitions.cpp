@@ -8,6 +8,7 @@
 #include "catalog/left_behind.h"
 #include "catalog/partition_rows.h"
 #include "catalog/sharing.h"
+#include "catalog/statistics.h"
 #include "model/partition_order.h"
 #include "store/selection.h"
 
@@ -84,7 +85,7 @@ void write_alterations(const Context& context, Transaction& transaction,
       writer.update(record);
     } else {
       wait_for_moves(transaction, directory);
-      leave_files(transaction, table, record);
+      leave_files(transaction, table, {&record, 1});
       writer.remove(record);
       record.set_location(table, directory.location);
       writer.insert(record);
@@ -97,23 +98,20 @@ void write_alterations(const Context& context, Transaction& transaction,
 
 }  // namespace
 
-std::vector<hms::Partition> Partitions::get(const TableName& table, const Selector& selector,
-                                            const PartitionShape& shape) const {
-  std::vector<hms::Partition> partitions;
-  for_each_batch(table, selector, shape, [&](std::vector<hms::Partition> batch) {
-    std::ranges::move(batch, std::back_inserter(partitions));
-  });
-  return partitions;
-}
-
 void Partitions::for_each_batch(
     const TableName& table, const Selector& selector, const PartitionShape& shape,
-    const std::function<void(std::vector<hms::Partition>)>& visit) const {
+    const Extras& extras, const std::function<void(std::vector<hms::Partition>)>& visit) const {
   context_.store.read([&](const Snapshot& snapshot) {
     const store::TableOutline outline = store::require_table(snapshot, table);
     std::vector<store::PartitionRecord> records;
     const auto visit_batch = [&] {
+      std::vector<std::int64_t> ids(records.size());
+      std::ranges::transform(records, ids.begin(), &store::PartitionRecord::id);
       auto partitions = store::assemble_partitions(snapshot, outline, std::exchange(records, {}));
+      if (extras.privileges_of)
+        attach_privileges(context_, snapshot, outline.id, ids, *extras.privileges_of, partitions);
+      if (extras.statistics_engine)
+        attach_statistics(snapshot, outline, ids, *extras.statistics_engine, partitions);
       for (hms::Partition& partition : partitions) {
         shape.trim(partition.parameters);
         shape.trim(partition.sd, outline.parameters);
@@ -130,22 +128,28 @@ void Partitions::for_each_batch(
 }
 
 void Partitions::for_each_values(const TableName& table, const Selector& selector,
-                                 const std::vector<std::string>& keys,
+                                 const std::vector<std::string>& keys, bool may_skip_repeats,
                                  const std::function<void(std::vector<std::string>)>& visit) const {
   context_.store.read([&](const Snapshot& snapshot) {
     const store::TableOutline outline = store::require_table(snapshot, table);
     std::vector<size_t> positions;
     positions.reserve(keys.size());
     for (const std::string& key : keys) positions.push_back(key_position(outline.keys, key));
-    store::select_partition_names(snapshot, outline, selector.resolve(outline.keys),
-                                  [&](std::string_view name) {
-                                    const auto parts = parse_partition_name(name);
-                                    std::vector<std::string> row;
-                                    row.reserve(positions.size());
-                                    for (const size_t position : positions)
-                                      row.push_back(parts.at(position).second);
-                                    visit(std::move(row));
-                                  });
+    const size_t last_position = std::ranges::max(positions);
+    std::string leading;  // The start of the last name, as far as those keys go.
+    const auto visit_name = [&](std::string_view name) {
+      if (!leading.empty() && name.starts_with(leading)) return;
+      const auto parts = parse_partition_name(name);
+      std::vector<std::string> row;
+      row.reserve(positions.size());
+      for (const size_t position : positions) row.push_back(parts.at(position).second);
+      visit(std::move(row));
+      if (!may_skip_repeats || last_position + 1 == parts.size()) return;
+      size_t end = 0;
+      for (size_t key = 0; key <= last_position; ++key) end = name.find('/', end) + 1;
+      leading = name.substr(0, end);
+    };
+    store::select_partition_names(snapshot, outline, selector.resolve(outline.keys), visit_name);
   });
 }
 

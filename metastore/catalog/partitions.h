@@ -8,6 +8,7 @@
 
 #include "catalog/caller.h"
 #include "catalog/context.h"
+#include "catalog/grants.h"
 #include "model/names.h"
 #include "model/parameters.h"
 #include "model/partition_shape.h"
@@ -20,17 +21,21 @@ class Partitions {
  public:
   explicit Partitions(const Context& context) : context_(context) {}
 
-  /// Builds every partition in memory. The usual reads go through `cache::PartitionReader` instead.
-  [[nodiscard]] std::vector<hms::Partition> get(const TableName& table, const Selector& selector,
-                                                const PartitionShape& shape) const;
+  /// What partitions come with, besides their rows.
+  struct Extras {
+    std::optional<Grantee> privileges_of;
+    std::optional<std::string> statistics_engine;
+  };
 
-  /// The same in batches, from one snapshot. `visit` must not read the store.
+  /// Builds them as objects, from one snapshot; the usual reads go through `cache::PartitionReader`
+  /// instead. `visit` must not read the store.
   void for_each_batch(const TableName& table, const Selector& selector, const PartitionShape& shape,
+                      const Extras& extras,
                       const std::function<void(std::vector<hms::Partition>)>& visit) const;
 
-  /// Visits the values that the selected partitions have for some of the keys, in order of name.
+  /// Visits the values that the selected partitions have for one or more keys, in order of name.
   void for_each_values(const TableName& table, const Selector& selector,
-                       const std::vector<std::string>& keys,
+                       const std::vector<std::string>& keys, bool may_skip_repeats,
                        const std::function<void(std::vector<std::string>)>& visit) const;
 
   /// The limit applies after the order, which `order_partition_names` describes.

@@ -83,6 +83,11 @@ class Addition {
 
   void write(Transaction& transaction) {
     store::LayoutWriter layouts(transaction, table_.id);
+    std::vector<const hms::StorageDescriptor*> descriptors;
+    for (const Item& item : items_) {
+      if (item.partition->__isset.sd) descriptors.push_back(&item.partition->sd);
+    }
+    layouts.store_ahead(descriptors);
     store::PartitionWriter writer(transaction, table_);
     std::vector<store::PartitionRecord> added;
     added.reserve(items_.size());
@@ -180,7 +185,8 @@ void Partitions::add(const Caller& caller, const TableName& table,
 hms::Partition Partitions::append(const Caller& caller, const TableName& table,
                                   const Selector& which, const Parameters& call_context) const {
   const hms::Table definition = context_.store.read([&](const Snapshot& snapshot) {
-    return store::read_definition(snapshot, table_to_add_to(snapshot, table));
+    return store::read_definition(snapshot, table_to_add_to(snapshot, table),
+                                  store::LongParameters::kSkip);
   });
   hms::Partition partition;
   partition.dbName = definition.dbName;

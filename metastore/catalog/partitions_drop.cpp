@@ -15,18 +15,22 @@ void drop_partitions(const Context& context, Transaction& transaction, Disposal&
   const bool purge = purges(table, options);
   const bool discards = discards_files(table, options);
   store::PartitionWriter writer(transaction, table);
+  if (!discards) {
+    leave_files(transaction, table, partitions);
+    writer.remove(partitions);
+  }
   for (const store::PartitionRecord& partition : partitions) {
     store::TrashEntry entry = trash_entry_for(table);
     entry.kind = store::trash_kind::kPartition;
     entry.partition = partition.name;
     entry = disposal.open_entry(transaction, entry, purge);
-    if (!discards && !table.is_view()) {
-      leave_files(transaction, table, partition);
-      note_staying_files(transaction, entry.id, partition.location(table));
-    }
-    writer.remove(partition);
     store::keep_dropped_partition(transaction, entry.id, partition);
-    if (!discards) continue;
+    if (!discards) {
+      if (!table.is_view()) note_staying_files(transaction, entry.id, partition.location(table));
+      continue;
+    }
+    // One by one, so that a directory that several share goes with the last of them.
+    writer.remove(partition);
     const Directory& directory = disposal.directory(files_location(table, partition));
     const Directory& base = disposal.directory(base_location(table));
     disposal.discard(

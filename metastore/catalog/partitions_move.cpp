@@ -99,7 +99,7 @@ class Relocation {
     std::vector<PartitionRecord> before;
     std::vector<PartitionRecord> after;
     for (const Item& item : items_) {
-      if (item.moves_files) leave_files(transaction, source_, item.partition);
+      if (item.moves_files) leave_files(transaction, source_, {&item.partition, 1});
       from.remove(item.partition);
       PartitionRecord partition = item.partition;
       partition.name = item.new_name;

@@ -108,9 +108,10 @@ bool Rights::allow(Right right, const store::DatabaseRecord& database) {
 
 bool Rights::allow(Right right, const store::TableOutline& table) {
   if (allowed_on_tables_.contains({right, table.id})) return true;
-  const bool is_allowed = owns(owner_of(store::read_definition(snapshot_, table))) ||
-                          is_granted(right, {.table_id = table.id}) ||
-                          allow(right, store::require_database(snapshot_, table.name.database));
+  const bool is_allowed =
+      owns(owner_of(store::read_definition(snapshot_, table, store::LongParameters::kSkip))) ||
+      is_granted(right, {.table_id = table.id}) ||
+      allow(right, store::require_database(snapshot_, table.name.database));
   if (is_allowed) allowed_on_tables_.emplace(right, table.id);
   return is_allowed;
 }

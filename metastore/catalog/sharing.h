@@ -52,5 +52,11 @@ void refuse_if_shared(const Directory& directory, const std::optional<OtherUser>
 
 /// Throws `Interference` if a move under another lease is about `directory`, above it or in it.
 void wait_for_moves(const Snapshot& snapshot, const Directory& directory, std::int64_t lease = 0);
+/// A write knows without asking when there are none.
+inline void wait_for_moves(const Transaction& transaction, const Directory& directory,
+                           std::int64_t lease = 0) {
+  if (transaction.counters.open_moves > 0)
+    wait_for_moves(static_cast<const Snapshot&>(transaction), directory, lease);
+}
 
 }  // namespace skep::catalog

@@ -11,6 +11,7 @@
 #include "catalog/context.h"
 #include "model/names.h"
 #include "model/parameters.h"
+#include "store/tables.h"
 
 namespace skep::catalog {
 
@@ -31,10 +32,6 @@ class Statistics {
 
   /// By partition name. Partitions without any are passed over.
   [[nodiscard]] std::map<std::string, std::vector<hms::ColumnStatisticsObj>> get_by_partition(
-      const Query& query, const std::vector<std::string>& partitions) const;
-
-  /// The same, each as `get` gives it.
-  [[nodiscard]] std::map<std::string, hms::ColumnStatistics> get_each(
       const Query& query, const std::vector<std::string>& partitions) const;
 
   /// `partsFound` counts the partitions that have statistics for every column.
@@ -59,6 +56,15 @@ class Statistics {
  private:
   const Context& context_;
 };
+
+inline std::string engine_or_hive(const std::string& engine) {
+  return engine.empty() ? "hive" : engine;
+}
+
+/// Gives each of a table's partitions, whose `ids` these are, what it has for the table's columns.
+void attach_statistics(const Snapshot& snapshot, const store::TableOutline& table,
+                       std::span<const std::int64_t> ids, const std::string& engine,
+                       std::span<hms::Partition> partitions);
 
 /// Those that came with the definition of a new table or partition, whatever object they name.
 void add_initial_statistics(const Context& context, Transaction& transaction,

@@ -43,10 +43,6 @@ bool have_same(const Columns& left, const Columns& right, Member member) {
   return std::ranges::equal(left, right, {}, member, member);
 }
 
-bool has_value(const store::TableOutline& table, const std::string& key, const std::string& value) {
-  return table.parameters.contains(key) && table.parameters.at(key) == value;
-}
-
 /// Readers would take the files of aborted transactions, or of deletes, for rows.
 void check_stays_transactional(const hms::Table& before, const hms::Table& after) {
   if (!is_transactional(before.parameters)) return;
@@ -62,28 +58,28 @@ void check_stays_transactional(const hms::Table& before, const hms::Table& after
 
 }  // namespace
 
-void check_parameter(const store::TableOutline& table, const std::string& key,
-                     const std::string& expected) {
-  if (has_value(table, key, expected)) return;
+void check_parameter(const Snapshot& snapshot, const store::TableOutline& table,
+                     const std::string& key, const std::string& expected) {
+  const std::optional<std::string> value = store::read_parameter(snapshot, table, key);
+  if (value == expected) return;
   // Iceberg reads this text. With any other it cannot tell whether the commit happened.
   fail(ErrorKind::kFailed, "The table has been modified. The parameter value for key '", key,
-       "' is '", table.parameters.contains(key) ? table.parameters.at(key) : "null",
-       "'. The expected value was '", expected, "'");
+       "' is '", value.value_or("null"), "'. The expected value was '", expected, "'");
 }
 
 void set_parameters(const Context& context, Transaction& transaction, store::TableOutline table,
                     const Parameters& parameters) {
-  const Parameters before = table.parameters;
-  for (const auto& [key, value] : parameters) table.parameters[key] = value;
+  hms::Table definition = store::read_definition(transaction, table);
+  for (const auto& [key, value] : parameters) definition.parameters[key] = value;
   for (const auto decides : {is_external, is_transactional, is_insert_only, has_partition_grants}) {
-    if (decides(table.parameters) != decides(before)) {
+    if (decides(definition.parameters) != decides(table.parameters)) {
       fail(ErrorKind::kInvalidOperation, "Only alter_table can change what kind of table ",
            table.name.text(), " is");
     }
   }
-  store::update_table_parameters(transaction, table);
-  if (parameters.contains("comment"))
-    transaction.touch(store::Scope::tables_of(table.name.database));
+  store::update_table(transaction, table, {table.name, table.database_id, table.partition_base},
+                      definition);
+  ++table.revision;
   Announcer(context, transaction).table_altered(table.name, table);
 }
 
@@ -108,8 +104,9 @@ std::optional<AlterCondition> AlterCondition::from(const Caller& caller, const h
 }
 
 bool AlterCondition::check(const Snapshot& snapshot, const store::TableOutline& table) const {
-  if (has_value(table, key_, expected_)) return true;
-  if (!store::was_committed(snapshot, table.id, digest_)) check_parameter(table, key_, expected_);
+  if (store::read_parameter(snapshot, table, key_) == expected_) return true;
+  if (!store::was_committed(snapshot, table.id, digest_))
+    check_parameter(snapshot, table, key_, expected_);
   return false;
 }
 

@@ -30,8 +30,8 @@ class AlterCondition {
 };
 
 /// Throws, as a conditional alter does, unless the parameter has the value.
-void check_parameter(const store::TableOutline& table, const std::string& key,
-                     const std::string& expected);
+void check_parameter(const Snapshot& snapshot, const store::TableOutline& table,
+                     const std::string& key, const std::string& expected);
 
 /// Adds to a table's parameters. Those that decide what kind of table it is need a whole alter.
 void set_parameters(const Context& context, Transaction& transaction, store::TableOutline table,

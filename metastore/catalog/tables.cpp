@@ -44,7 +44,7 @@ void add_belongings(const Context& context, Transaction& transaction,
 
 hms::Table Tables::get(const TableName& name) const {
   return context_.store.read([&](const Snapshot& snapshot) {
-    return read_with_sources(snapshot, store::require_table(snapshot, name));
+    return with_sources(snapshot, store::require_whole_table(snapshot, name).second);
   });
 }
 
@@ -54,12 +54,9 @@ std::vector<hms::Table> Tables::get_several(const DatabaseName& database,
   std::ranges::sort(names);
   names.erase(std::ranges::unique(names).begin(), names.end());
   return context_.store.read([&](const Snapshot& snapshot) {
-    store::require_database(snapshot, database);
-    std::vector<hms::Table> tables;
-    for (const std::string& name : names) {
-      auto table = store::find_table(snapshot, {database, name});
-      if (table) tables.push_back(read_with_sources(snapshot, std::move(*table)));
-    }
+    std::vector<hms::Table> tables =
+        store::find_definitions(snapshot, store::require_database(snapshot, database).id, names);
+    for (hms::Table& table : tables) table = with_sources(snapshot, std::move(table));
     return tables;
   });
 }
@@ -83,7 +80,7 @@ void Tables::create(const Caller& /*caller*/, hms::Table definition,
   const bool counts_files =
       wants_file_counts(context_.settings, call_context, definition.parameters) && has_directory &&
       definition.partitionKeys.empty() && !has_file_counts(definition.parameters);
-  const Parameters as_sent = definition.parameters;
+  const Parameters as_sent = counts_files ? definition.parameters : Parameters();
 
   retry([&] {
     store::DatabaseRecord database;
@@ -94,7 +91,7 @@ void Tables::create(const Caller& /*caller*/, hms::Table definition,
     if (is_at_default_place) {
       definition.sd.__set_location(default_table_location(database, name, definition.parameters));
     }
-    definition.parameters = as_sent;
+    if (counts_files) definition.parameters = as_sent;
     directories.make({has_directory ? definition.sd.location : ""}, [&](size_t /*position*/) {
       if (counts_files)
         count_files(context_.warehouse, definition.sd.location, call_context,
@@ -123,7 +120,8 @@ void Tables::set_parameters(const Caller& /*caller*/,
       const auto table =
           store::require_table(transaction, {update.dbName, update.tblName, update.catName});
       if (update.__isset.expectedParameterKey)
-        check_parameter(table, update.expectedParameterKey, update.expectedParameterValue);
+        check_parameter(transaction, table, update.expectedParameterKey,
+                        update.expectedParameterValue);
       catalog::set_parameters(context_, transaction, table, update.parameters);
     }
   });

@@ -106,7 +106,8 @@ class Alteration {
 
   /// False if the request was applied before.
   bool plan(const Snapshot& snapshot) {
-    std::tie(table_, before_) = store::require_whole_table(snapshot, request_.name);
+    std::tie(table_, before_) =
+        store::require_whole_table(snapshot, request_.name, store::LongParameters::kSkip);
     if (request_.condition && !request_.condition->check(snapshot, table_)) return false;
     after_.createTime = before_.createTime;
     inherit_owner_type(after_, before_);
@@ -198,7 +199,8 @@ class Alteration {
           follows_its_name(current.parameters) != follows_its_name(table_.parameters))
         interfere();
       table_ = current;
-      const hms::Table planned = std::exchange(before_, store::read_definition(snapshot, table_));
+      const hms::Table planned = std::exchange(
+          before_, store::read_definition(snapshot, table_, store::LongParameters::kSkip));
       if (spark_path(context_.warehouse, planned) != spark_path(context_.warehouse, before_))
         interfere();
     }
@@ -284,7 +286,7 @@ class Alteration {
 
   const Context& context_;
   const Request& request_;
-  hms::Table before_;
+  hms::Table before_;  ///< Without its long parameters.
   hms::Table after_;
   TableOutline table_;
   TableOutline altered_;

@@ -137,11 +137,14 @@ Tables::Filtered Tables::names_by_filter(const DatabaseName& database, std::stri
     const auto home = store::find_database(snapshot, database);
     if (!home) return;
     std::vector<KeyColumn> columns(fields.size());
-    store::for_each_table(snapshot, home->id, "", [&](const hms::Table& table) {
+    const auto test = [&](const hms::Table& table) {
       for (size_t i = 0; i < fields.size(); ++i) columns[i] = fields[i].column(table);
       if (std::ssize(found.names) != limit && parsed.select(columns, 1).any())
         found.names.push_back(table.tableName);
-    });
+    };
+    store::for_each_table(
+        snapshot, home->id, "", test,
+        found.is_by_listing_alone ? store::LongParameters::kSkip : store::LongParameters::kRead);
   });
   return found;
 }

@@ -232,10 +232,15 @@ hms::HeartbeatTxnRangeResponse Txns::heartbeat_range(const Caller& /*caller*/, s
   });
 }
 
-Txns::Uncommitted Txns::uncommitted() const {
-  return context_.store.read([](const Snapshot& snapshot) {
-    return Uncommitted{store::read_counters(snapshot).last_txn_id,
-                       store::uncommitted_txns(snapshot)};
+Txns::Uncommitted<store::TxnRecord> Txns::uncommitted() const {
+  return context_.store.read([](const Snapshot& snapshot) -> Uncommitted<store::TxnRecord> {
+    return {store::read_counters(snapshot).last_txn_id, store::uncommitted_txns(snapshot)};
+  });
+}
+
+Txns::Uncommitted<store::TxnStatus> Txns::uncommitted_statuses() const {
+  return context_.store.read([](const Snapshot& snapshot) -> Uncommitted<store::TxnStatus> {
+    return {store::read_counters(snapshot).last_txn_id, store::uncommitted_statuses(snapshot)};
   });
 }
 
@@ -305,11 +310,11 @@ std::int64_t oldest_live_heartbeat(const Context& context) {
   return now_millis() - context.settings.lock_timeout.count();
 }
 
-void abort_silent_txns(const Context& context, Transaction& transaction) {
-  for (const std::int64_t id :
-       store::open_txns_silent_since(transaction, oldest_live_heartbeat(context))) {
+bool abort_silent_txns(const Context& context, Transaction& transaction) {
+  const auto ids = store::open_txns_silent_since(transaction, oldest_live_heartbeat(context));
+  for (const std::int64_t id : ids)
     finish(context, transaction, require_txn(transaction, id), TxnState::ABORTED, kTimedOut);
-  }
+  return !ids.empty();
 }
 
 store::TxnRecord renew_txn(const Context& context, Transaction& transaction, std::int64_t id) {

@@ -29,11 +29,13 @@ class Txns {
                                                                std::int64_t first,
                                                                std::int64_t last) const;
 
+  template <class Txn>
   struct Uncommitted {
     std::int64_t last_id = 0;  ///< Any up to it that is not listed has committed, or wrote nothing.
-    std::vector<store::TxnRecord> txns;
+    std::vector<Txn> txns;
   };
-  [[nodiscard]] Uncommitted uncommitted() const;
+  [[nodiscard]] Uncommitted<store::TxnRecord> uncommitted() const;
+  [[nodiscard]] Uncommitted<store::TxnStatus> uncommitted_statuses() const;
 
   /// Names the partitions of a write whose lock could not.
   void add_partitions(const Caller& caller, const hms::AddDynamicPartitions& request) const;
@@ -53,7 +55,8 @@ class Txns {
 /// Locks and transactions that were last heard of before this have timed out.
 std::int64_t oldest_live_heartbeat(const Context& context);
 
-void abort_silent_txns(const Context& context, Transaction& transaction);
+/// Returns whether there were any.
+bool abort_silent_txns(const Context& context, Transaction& transaction);
 
 /// Counts as a heartbeat. Throws unless the transaction is open.
 store::TxnRecord renew_txn(const Context& context, Transaction& transaction, std::int64_t id);

@@ -24,8 +24,8 @@ std::vector<hms::Table> MaterializedViews::for_rewriting(
           store::require_database(snapshot, DatabaseName(name, database_pattern.catalog));
       for (const std::string& view :
            store::table_names(snapshot, database.id, table_type::kMaterializedView)) {
-        hms::Table definition =
-            read_with_sources(snapshot, store::require_table(snapshot, {database.name(), view}));
+        hms::Table definition = with_sources(
+            snapshot, store::require_whole_table(snapshot, {database.name(), view}).second);
         if (definition.rewriteEnabled) views.push_back(std::move(definition));
       }
     }
@@ -113,8 +113,7 @@ void link_sources(Transaction& transaction, const store::TableOutline& view,
   for (const std::int64_t id : ids) store::insert_source(transaction, view.id, id);
 }
 
-hms::Table read_with_sources(const Snapshot& snapshot, store::TableOutline table) {
-  hms::Table definition = store::read_definition(snapshot, std::move(table));
+hms::Table with_sources(const Snapshot& snapshot, hms::Table definition) {
   if (!definition.__isset.creationMetadata) return definition;
   hms::CreationMetadata& metadata = definition.creationMetadata;
   metadata.catName = definition.catName;

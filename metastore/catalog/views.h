@@ -41,8 +41,8 @@ class MaterializedViews {
 void link_sources(Transaction& transaction, const store::TableOutline& view,
                   const hms::CreationMetadata& metadata);
 
-/// `store::read_definition`, and for a materialized view its sources as they are now.
-hms::Table read_with_sources(const Snapshot& snapshot, store::TableOutline table);
+/// Gives a materialized view its sources as they are now.
+hms::Table with_sources(const Snapshot& snapshot, hms::Table definition);
 
 /// Throws if a materialized view reads the table, unless their database is being dropped.
 void check_no_view_reads(const Snapshot& snapshot, const store::TableOutline& table,

@@ -11,7 +11,7 @@ namespace {
 /// What the transaction `own_id` would see now; with 0, a reader outside any.
 ValidList present_snapshot(const Snapshot& snapshot, std::int64_t own_id) {
   ValidList list{own_id > 0 ? own_id : store::read_counters(snapshot).last_txn_id};
-  for (const store::TxnRecord& txn : store::uncommitted_txns(snapshot)) {
+  for (const store::TxnStatus& txn : store::uncommitted_statuses(snapshot)) {
     if (txn.state == hms::TxnState::OPEN && txn.id != own_id) list.open.emplace(txn.id, txn.id);
   }
   return list;

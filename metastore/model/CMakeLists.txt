@@ -5,4 +5,4 @@ skep_library(model
           location.cpp name_spans.cpp names.cpp parameters.cpp partition_order.cpp pattern.cpp
           selector.cpp valid_lists.cpp
   PUBLIC skep_base
-  PRIVATE absl::time nlohmann_json::nlohmann_json re2::re2)
+  PRIVATE absl::flat_hash_map absl::time nlohmann_json::nlohmann_json re2::re2)

@@ -1,6 +1,7 @@
 #include "model/accuracy.h"
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 namespace skep {
 namespace {
@@ -27,9 +28,9 @@ void set_counts_accurate(Parameters& parameters, bool accurate) {
   parameters[kAccuracy] = state.dump();
 }
 
-void set_columns_accurate(Parameters& parameters, const std::vector<std::string>& columns,
+bool set_columns_accurate(Parameters& parameters, const std::vector<std::string>& columns,
                           bool accurate) {
-  if (columns.empty() || (!accurate && !parameters.contains(kAccuracy))) return;
+  if (columns.empty() || (!accurate && !parameters.contains(kAccuracy))) return false;
   json state = read_state(parameters);
   json& listed = state["COLUMN_STATS"];
   if (!listed.is_object()) listed = json::object();
@@ -41,15 +42,13 @@ void set_columns_accurate(Parameters& parameters, const std::vector<std::string>
     }
   }
   if (listed.empty()) state.erase("COLUMN_STATS");
-  if (state.empty()) {
-    parameters.erase(kAccuracy);
-  } else {
-    parameters[kAccuracy] = state.dump();
-  }
+  if (state.empty()) return parameters.erase(kAccuracy) > 0;
+  const std::string text = state.dump();
+  return std::exchange(parameters[kAccuracy], text) != text;
 }
 
 void hide_doubtful_accuracy(const Parameters& table, Parameters& parameters) {
-  if (parameters.contains(kAccuracy) && is_transactional(table)) parameters.erase(kAccuracy);
+  if (parameters.contains(kAccuracy) && has_doubtful_accuracy(table)) parameters.erase(kAccuracy);
 }
 
 }  // namespace skep

@@ -1,5 +1,6 @@
 #include "model/key_values.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
@@ -9,7 +10,6 @@
 #include <algorithm>
 #include <chrono>
 #include <limits>
-#include <unordered_map>
 
 #include "base/text.h"
 #include "model/column_type.h"
@@ -165,10 +165,11 @@ std::vector<KeyColumn> key_columns(const std::vector<hms::FieldSchema>& keys,
                                    std::span<const std::string_view> names) {
   std::vector<KeyColumn> columns;
   std::vector<std::string_view> unread(names.begin(), names.end());
+  absl::flat_hash_map<std::string_view, size_t> positions;
   for (const hms::FieldSchema& key : keys) {
     const Numbering number_of(key.type);
     KeyColumn& column = columns.emplace_back();
-    std::unordered_map<std::string_view, size_t> positions;
+    positions.clear();
     for (size_t row = 0; row < unread.size(); ++row) {
       const std::string_view part = unread[row].substr(0, unread[row].find('/'));
       unread[row].remove_prefix(std::min(unread[row].size(), part.size() + 1));

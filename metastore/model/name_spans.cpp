@@ -77,6 +77,14 @@ std::vector<NameSpan> spans_of_times(const std::string& head, KeyBounds<std::int
 
 }  // namespace
 
+std::string NameSpan::text_after() const {
+  // Every name has an `=`.
+  std::string text = end;
+  while (!text.empty() && static_cast<unsigned char>(text.back()) > '~') text.pop_back();
+  if (!text.empty()) ++text.back();
+  return text;
+}
+
 NameSpan names_starting_with(const std::string& start) { return through(start, start); }
 
 std::vector<NameSpan> spans_of_texts(const std::string& head, KeyBounds<std::string> bounds) {

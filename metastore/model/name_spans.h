@@ -14,6 +14,9 @@ namespace skep {
 struct NameSpan {
   auto operator<=>(const NameSpan&) const = default;
 
+  /// UTF-8 text, as a database needs, at or soon after `end`.
+  [[nodiscard]] std::string text_after() const;
+
   std::string first;
   std::string end;
 };

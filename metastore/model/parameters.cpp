@@ -21,6 +21,12 @@ bool means_true(std::string_view value) {
 
 }  // namespace
 
+size_t bytes_of(const Parameters& parameters) {
+  size_t bytes = 0;
+  for (const auto& [key, value] : parameters) bytes += key.size() + value.size();
+  return bytes;
+}
+
 std::string_view parameter(const Parameters& parameters, const std::string& key) {
   const auto found = parameters.find(key);
   return found == parameters.end() ? std::string_view() : found->second;

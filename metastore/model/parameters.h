@@ -18,6 +18,9 @@ inline constexpr std::string_view kMaterializedView = "MATERIALIZED_VIEW";
 
 inline constexpr const char* kLastDdlTime = "transient_lastDdlTime";
 
+/// Of their keys and values.
+size_t bytes_of(const Parameters& parameters);
+
 /// Empty if the key is missing.
 std::string_view parameter(const Parameters& parameters, const std::string& key);
 

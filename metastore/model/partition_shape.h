@@ -15,12 +15,13 @@ struct PartitionShape {
     return !omits_columns && !hides_buckets && !included_keys && !excluded_keys;
   }
 
+  [[nodiscard]] bool keeps(std::string_view key) const {
+    return (!included_keys || included_keys->matches(key)) &&
+           (!excluded_keys || !excluded_keys->matches(key));
+  }
+
   void trim(Parameters& parameters) const {
-    if (!included_keys && !excluded_keys) return;
-    std::erase_if(parameters, [&](const auto& entry) {
-      return (included_keys && !included_keys->matches(entry.first)) ||
-             (excluded_keys && excluded_keys->matches(entry.first));
-    });
+    std::erase_if(parameters, [&](const auto& entry) { return !keeps(entry.first); });
   }
 
   void trim(hms::StorageDescriptor& storage, const Parameters& table) const {

@@ -59,6 +59,13 @@ hms::GrantRevokePrivilegeResponse change_privileges(
   return response;
 }
 
+/// An object with no type or no database stands for many, among which may be partitions.
+void forgo_cache_for_partitions(Call& call, const hms::HiveObjectRef& object) {
+  if (!object.__isset.objectType || !object.__isset.dbName || !object.partValues.empty() ||
+      object.objectType == hms::HiveObjectType::PARTITION)
+    call.forgo_cache();
+}
+
 /// For the calls that return true or throw.
 auto succeeds(auto action) {
   return [action](Call& call, auto& args) {
@@ -86,22 +93,23 @@ Demands on_grants(const hms::PrivilegeBag& bag, bool revokes) {
 
 void add_access_methods(MethodTable& table) {
   table.insert({
-      reads(SKEP_RPC(get_role_names),
-            [](Call& call, auto& /*args*/) { return call.catalog.roles.names(); }),
-      reads(SKEP_RPC(list_roles),
-            [](Call& call, auto& args) { return call.catalog.roles.held_by(principal_in(args)); }),
-      reads(SKEP_RPC(get_principals_in_role),
-            [](Call& call, auto& args) {
-              hms::GetPrincipalsInRoleResponse response;
-              response.principalGrants = call.catalog.roles.members(args.request.roleName);
-              return response;
-            }),
-      reads(SKEP_RPC(get_role_grants_for_principal),
-            [](Call& call, auto& args) {
-              hms::GetRoleGrantsForPrincipalResponse response;
-              response.principalGrants = call.catalog.roles.memberships(principal_in(args.request));
-              return response;
-            }),
+      cached(SKEP_RPC(get_role_names), kRelationsScope,
+             [](Call& call, auto& /*args*/) { return call.catalog.roles.names(); }),
+      cached(SKEP_RPC(list_roles), kRelationsScope,
+             [](Call& call, auto& args) { return call.catalog.roles.held_by(principal_in(args)); }),
+      cached(SKEP_RPC(get_principals_in_role), kRelationsScope,
+             [](Call& call, auto& args) {
+               hms::GetPrincipalsInRoleResponse response;
+               response.principalGrants = call.catalog.roles.members(args.request.roleName);
+               return response;
+             }),
+      cached(SKEP_RPC(get_role_grants_for_principal), kRelationsScope,
+             [](Call& call, auto& args) {
+               hms::GetRoleGrantsForPrincipalResponse response;
+               response.principalGrants =
+                   call.catalog.roles.memberships(principal_in(args.request));
+               return response;
+             }),
       writes(
           SKEP_RPC(create_role), [](const auto& args) { return on_role(args.role.roleName); },
           succeeds(
@@ -135,16 +143,18 @@ void add_access_methods(MethodTable& table) {
           },
           change_role),
 
-      reads(SKEP_RPC(list_privileges),
-            [](Call& call, auto& args) {
-              return call.catalog.grants.list(
-                  args.principal_name.empty() ? std::nullopt : std::optional(principal_in(args)),
-                  args.object);
-            }),
-      reads(SKEP_RPC(get_privilege_set),
-            [](Call& call, auto& args) {
-              return call.catalog.grants.privileges_of(args.object, args.user, args.groups);
-            }),
+      cached(SKEP_RPC(list_privileges), kRelationsScope,
+             [](Call& call, auto& args) {
+               forgo_cache_for_partitions(call, args.object);
+               return call.catalog.grants.list(
+                   args.principal_name.empty() ? std::nullopt : std::optional(principal_in(args)),
+                   args.object);
+             }),
+      cached(SKEP_RPC(get_privilege_set), kRelationsScope,
+             [](Call& call, auto& args) {
+               forgo_cache_for_partitions(call, args.object);
+               return call.catalog.grants.privileges_of(args.object, {args.user, args.groups});
+             }),
       writes(
           SKEP_RPC(grant_privileges),
           [](const auto& args) { return on_grants(args.privileges, /*revokes=*/false); },

@@ -87,6 +87,9 @@ inline catalog::DropOptions drop_options(bool delete_data, const Parameters& cal
 inline constexpr auto kTableScope = [](const auto& args) {
   return store::Scope::of(table_in(args));
 };
+inline constexpr auto kRelationsScope = [](const auto& /*args*/) {
+  return store::Scope::relations();
+};
 inline constexpr auto kDatabaseScope = [](const auto& args) {
   return store::Scope::of(database_in(args));
 };

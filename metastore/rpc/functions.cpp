@@ -46,12 +46,16 @@ void add_function_methods(MethodTable& table) {
              [](Call& call, auto& args) {
                return call.catalog.functions.names(database_in(args), pattern_in(args));
              }),
-      reads(SKEP_RPC(get_all_functions),
-            [](Call& call, auto& /*args*/) {
-              hms::GetAllFunctionsResponse response;
-              response.__set_functions(call.catalog.functions.all(kDefaultCatalog));
-              return response;
-            }),
+      cached(
+          SKEP_RPC(get_all_functions),
+          [](const auto& /*args*/) {
+            return store::Scope::catalog_of(DatabaseName(kDefaultDatabase));
+          },
+          [](Call& call, auto& /*args*/) {
+            hms::GetAllFunctionsResponse response;
+            response.__set_functions(call.catalog.functions.all(kDefaultCatalog));
+            return response;
+          }),
       cached(SKEP_RPC(get_functions_req), kDatabaseScope, find_functions),
       writes(
           SKEP_RPC(create_function),

@@ -4,11 +4,9 @@
 #include <list>
 #include <map>
 #include <set>
-
 #include <utility>
-#include "cache/object_list.h"
+
 #include "cache/spool.h"
-#include "model/column_type.h"
 #include "rpc/handlers.h"
 #include "rpc/partition_arguments.h"
 #include "rpc/partition_specs.h"
@@ -31,59 +29,26 @@ void check_request_limit(Call& call, const TableName& table, const Selector& sel
        "). This is controlled on the metastore server by metastore.limit.partition.request");
 }
 
-void attach_privileges(Call& call, const TableName& table, const std::string& user,
-                       const std::vector<std::string>& groups,
-                       std::vector<hms::Partition>& partitions) {
-  hms::HiveObjectRef object;
-  object.objectType = hms::HiveObjectType::PARTITION;
-  object.catName = table.database.catalog;
-  object.dbName = table.database.name;
-  object.objectName = table.name;
-  for (hms::Partition& partition : partitions) {
-    object.partValues = partition.values;
-    partition.__set_privileges(call.catalog.grants.privileges_of(object, user, groups));
-  }
-}
-
-void attach_statistics(Call& call, const store::TableOutline& table, const std::string& engine,
-                       std::vector<hms::Partition>& partitions) {
-  const catalog::Statistics::Query query{
-      table.name, column_names(call.catalog.tables.get(table.name).sd.cols), engine};
-  std::vector<std::string> names;
-  names.reserve(partitions.size());
-  for (const hms::Partition& partition : partitions)
-    names.push_back(partition_name(table.keys, partition.values));
-  auto found = call.catalog.statistics.get_each(query, names);
-  for (size_t i = 0; i < names.size(); ++i) {
-    partitions[i].__isset.colStats = found.contains(names[i]);
-    if (partitions[i].__isset.colStats) partitions[i].colStats = std::move(found[names[i]]);
-  }
-}
-
 List read_partitions(Call& call, auto& args) {
   const auto& fields = fields_of(args);
   const TableName table = table_in(args);
   const Selector selector = selector_in(call, args);
   const PartitionShape shape = shape_in(args);
   check_request_limit(call, table, selector);
-  List list = call.partition_reader.read(table, selector, Projection::kPartitions, shape);
-  const auto with_more = [&](const auto& attach) -> List {
-    std::vector<hms::Partition> partitions = call.catalog.partitions.get(table, selector, shape);
-    attach(partitions);
-    return std::make_unique<cache::ObjectList>(list->table(), std::move(partitions));
+  const auto with = [&](const catalog::Partitions::Extras& extras) -> List {
+    auto spool = std::make_unique<cache::Spool>();
+    Encoder encoder;
+    call.catalog.partitions.for_each_batch(table, selector, shape, extras, [&](const auto& batch) {
+      for (const hms::Partition& partition : batch) spool->add_encoded(encoder.encode(partition));
+    });
+    return spool;
   };
-  if constexpr (requires { fields.user; }) {
-    if (has_partition_grants(list->table().parameters)) {
-      return with_more([&](auto& partitions) {
-        attach_privileges(call, table, fields.user, fields.groups, partitions);
-      });
-    }
-  }
   if constexpr (requires { fields.getColumnStats; }) {
-    if (fields.getColumnStats)
-      return with_more([&](auto& partitions) {
-        attach_statistics(call, list->table(), fields.engine, partitions);
-      });
+    if (fields.getColumnStats) return with({.statistics_engine = fields.engine});
+  }
+  List list = call.partition_reader.read(table, selector, Projection::kPartitions, shape);
+  if constexpr (requires { fields.user; }) {
+    if (list->has_grants()) return with({.privileges_of = {{fields.user, fields.groups}}});
   }
   return list;
 }
@@ -170,12 +135,11 @@ List grouped_specs(Call& call, auto& args, const FieldProjection& projection = {
   const Selector selector = selector_in(call, args);
   check_request_limit(call, name, selector);
   const hms::Table table = call.catalog.tables.get(name);
-  auto specs = std::make_unique<cache::Spool>(store::TableOutline{.name = name});
-  const cache::SharedBytes no_tail = std::make_shared<const std::string>();
+  auto specs = std::make_unique<cache::Spool>();
   call.catalog.partitions.for_each_batch(
-      name, selector, shape_in(args), [&](std::vector<hms::Partition> batch) {
+      name, selector, shape_in(args), {}, [&](std::vector<hms::Partition> batch) {
         for (const hms::PartitionSpec& spec : to_specs(table, std::move(batch)))
-          specs->add(cache::PartitionEncoder::Pieces{projection.encode(spec), no_tail});
+          specs->add_encoded(projection.encode(spec));
       });
   return specs;
 }
@@ -216,15 +180,18 @@ std::vector<std::vector<std::string>> rows_of_values(Call& call, const TableName
                                                      const std::vector<std::string>& keys) {
   std::list<std::vector<std::string>> rows;
   std::map<std::vector<std::string>, decltype(rows)::iterator> places;
-  call.catalog.partitions.for_each_values(
-      table, {Selector::Where{request.filter}}, keys, [&](std::vector<std::string> row) {
-        if (const auto place = places.find(row); place != places.end()) {
-          if (!request.ascending) rows.splice(rows.end(), rows, place->second);
-          return;
-        }
-        rows.push_back(std::move(row));
-        if (request.applyDistinct) places.emplace(rows.back(), std::prev(rows.end()));
-      });
+  call.catalog.partitions.for_each_values(table, {Selector::Where{request.filter}}, keys,
+                                          request.applyDistinct, [&](std::vector<std::string> row) {
+                                            if (const auto place = places.find(row);
+                                                place != places.end()) {
+                                              if (!request.ascending)
+                                                rows.splice(rows.end(), rows, place->second);
+                                              return;
+                                            }
+                                            rows.push_back(std::move(row));
+                                            if (request.applyDistinct)
+                                              places.emplace(rows.back(), std::prev(rows.end()));
+                                          });
   return {std::move_iterator(rows.begin()), std::move_iterator(rows.end())};
 }
 
@@ -299,7 +266,10 @@ void add_partition_read_methods(MethodTable& table) {
             }),
       lists_specs(SKEP_RPC(get_partitions_pspec)),
       lists_specs(SKEP_RPC(get_part_specs_by_filter)),
-      reads(SKEP_RPC(get_partition_values), partition_values),
+      cached(
+          SKEP_RPC(get_partition_values),
+          [](const auto& args) { return store::Scope::partitions_of(table_in(args)); },
+          partition_values),
 
       reads(SKEP_RPC(partition_name_has_valid_characters), has_valid_characters),
       reads(SKEP_RPC(partition_name_to_spec),

@@ -25,11 +25,11 @@ std::string encode_for_all_versions(const hms::GetOpenTxnsResponse& response) {
 }
 
 void reply_with_open_txns(Call& call, const std::vector<hms::TxnType::type>& excluded) {
-  const auto uncommitted = call.catalog.txns.uncommitted();
+  const auto uncommitted = call.catalog.txns.uncommitted_statuses();
   hms::GetOpenTxnsResponse response;
   response.txn_high_water_mark = uncommitted.last_id;
   std::vector<bool> aborted;
-  for (const store::TxnRecord& txn : uncommitted.txns) {
+  for (const store::TxnStatus& txn : uncommitted.txns) {
     if (txn.state == hms::TxnState::OPEN && !response.__isset.min_open_txn)
       response.__set_min_open_txn(txn.id);
     if (std::ranges::count(excluded, txn.type) > 0) continue;

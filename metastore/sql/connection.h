@@ -104,10 +104,10 @@ class Connection {
 
   /// Visits rows a page at a time, until `visit` returns false. The text must end in the like of
   /// `key >= ? ORDER BY key`, where `key` is unique and is the first column; `first` is that value.
-  template <Text kText, class Key, class... Args>
+  template <Text kText, std::int64_t kFirstPage = 16, class Key, class... Args>
   void scan(Key first, const std::function<bool(const Cursor&)>& visit, const Args&... args) {
     constexpr std::int64_t kLargestPage = 1024;
-    for (std::int64_t size = 16;; size = std::min(size * 8, kLargestPage)) {
+    for (std::int64_t size = kFirstPage;; size = std::min(size * 8, kLargestPage)) {
       const Key from = first;
       const Rows rows = query<kText + Text(" LIMIT ?")>(args..., from, size);
       for (std::int64_t count = 1; count < size; ++count) {

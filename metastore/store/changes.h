@@ -14,13 +14,17 @@ namespace skep::store {
 /// A group of replies that go stale together. The numbers are stored.
 struct Scope {
   enum class Kind : std::uint8_t {
-    kCatalog = 1,     ///< The names of its databases.
+    kCatalog = 1,     ///< The names of its databases, and all their functions.
     kDatabase = 2,    ///< A database and its functions.
     kTableList = 3,   ///< The names, types and owners of a database's tables.
     kTable = 4,       ///< A table and its statistics.
     kPartitions = 5,  ///< A table's partitions.
+    /// Roles, grants and constraints. They name other objects, so they also go stale with any
+    /// `kTableList`.
+    kRelations = 6,
   };
 
+  static Scope relations() { return {Kind::kRelations}; }
   static Scope catalog_of(const DatabaseName& name) { return {Kind::kCatalog, name.catalog}; }
   static Scope of(const DatabaseName& name) { return {Kind::kDatabase, name.catalog, name.name}; }
   static Scope tables_of(const DatabaseName& name) {

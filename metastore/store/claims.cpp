@@ -82,8 +82,13 @@ void delete_claims_of(Transaction& transaction, std::int64_t table_id) {
 }
 
 void delete_claims_of(Transaction& transaction, std::int64_t table_id, std::int64_t owner_id) {
-  transaction.sql.execute<"DELETE FROM skep_claims WHERE table_id = ? AND owner_id = ?">(table_id,
-                                                                                         owner_id);
+  delete_claims_of(transaction, table_id, std::span<const std::int64_t>(&owner_id, 1));
+}
+
+void delete_claims_of(Transaction& transaction, std::int64_t table_id,
+                      std::span<const std::int64_t> owner_ids) {
+  transaction.sql.execute_each<"DELETE FROM skep_claims WHERE table_id = ? AND owner_id">(owner_ids,
+                                                                                          table_id);
 }
 
 std::vector<Claim> claims_of(const Snapshot& snapshot, std::int64_t table_id,

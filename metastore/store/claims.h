@@ -48,6 +48,8 @@ void insert_claim(Transaction& transaction, const Claim& claim);
 /// The owner must not have it yet. Many of these make one statement.
 void insert_new_claim(Transaction& transaction, const Claim& claim);
 void delete_claims_of(Transaction& transaction, std::int64_t table_id, std::int64_t owner_id);
+void delete_claims_of(Transaction& transaction, std::int64_t table_id,
+                      std::span<const std::int64_t> owner_ids);
 void delete_claims_of(Transaction& transaction, std::int64_t table_id);
 
 /// Those of a table and its partitions, or with `owner_id` of that owner alone.

@@ -36,10 +36,12 @@ void insert_constraint(Transaction& transaction, const ConstraintRecord& record)
       "";
   transaction.sql.execute<"INSERT INTO skep_constraints VALUES (?, ?, ?, ?)">(
       record.id, record.table_id, record.parent_table_id, to_document(column));
+  transaction.touch(Scope::relations());
 }
 
 void delete_constraint(Transaction& transaction, std::int64_t id) {
   transaction.sql.execute<"DELETE FROM skep_constraints WHERE id = ?">(id);
+  transaction.touch(Scope::relations());
 }
 
 }  // namespace skep::store

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include <map>
 #include "base/digest.h"
 #include "base/error.h"
 #include "store/documents.h"
@@ -16,6 +15,13 @@ void read_descriptor(const Snapshot& snapshot, std::int64_t id, Value& value) {
   if (!row->next())
     fail(ErrorKind::kFailed, "the store is damaged: descriptor ", id, " is missing");
   from_document(row->text(0), value);
+}
+
+/// Its format, and then any columns.
+std::vector<std::string> documents_of(const hms::StorageDescriptor& descriptor) {
+  std::vector documents = {to_document(descriptor)};
+  if (descriptor.__isset.cols) documents.push_back(to_document(descriptor.cols));
+  return documents;
 }
 
 }  // namespace
@@ -34,32 +40,57 @@ std::vector<hms::FieldSchema> read_column_list(const Snapshot& snapshot, std::in
   return columns;
 }
 
-size_t layout_bytes(const Snapshot& snapshot, const Layout& layout) {
-  const auto row =
-      snapshot.sql.query<"SELECT sum(length(document)) FROM skep_descriptors WHERE id IN (?, ?)">(
-          layout.column_list_id, layout.format_id);
-  row->next();
-  return static_cast<size_t>(row->integer(0));
+std::map<std::int64_t, size_t> descriptor_bytes(const Snapshot& snapshot,
+                                                std::span<const std::int64_t> ids) {
+  std::map<std::int64_t, size_t> bytes;
+  snapshot.sql.query_each<"SELECT id, length(document) FROM skep_descriptors WHERE id">(
+      ids,
+      [&](const sql::Cursor& row) { bytes[row.integer(0)] = static_cast<size_t>(row.integer(1)); });
+  return bytes;
+}
+
+bool LayoutWriter::changes_layout(const hms::StorageDescriptor& descriptor) {
+  if (last_) {
+    last_->location = descriptor.location;
+    if (*last_ == descriptor && last_->__isset.cols == descriptor.__isset.cols) return false;
+  }
+  last_ = descriptor;
+  return true;
 }
 
 Layout LayoutWriter::store(const hms::StorageDescriptor& descriptor) {
-  if (last_) {
-    last_->location = descriptor.location;
-    if (*last_ == descriptor && last_->__isset.cols == descriptor.__isset.cols) return last_layout_;
-  }
-  std::vector documents = {to_document(descriptor)};
-  if (descriptor.__isset.cols) documents.push_back(to_document(descriptor.cols));
-  const std::vector<std::int64_t> ids = store_documents(documents);
-  last_layout_ = {descriptor.__isset.cols ? ids.back() : 0, ids.front()};
-  last_ = descriptor;
+  if (!changes_layout(descriptor)) return last_layout_;
+  const std::vector<std::string> documents = documents_of(descriptor);
+  store_documents(documents);
+  last_layout_ = {descriptor.__isset.cols ? ids_.at(documents.back()) : 0,
+                  ids_.at(documents.front())};
   return last_layout_;
 }
 
-std::int64_t LayoutWriter::store_columns(const std::vector<hms::FieldSchema>& columns) {
-  return store_documents({to_document(columns)}).front();
+void LayoutWriter::store_ahead(std::span<const hms::StorageDescriptor* const> descriptors) {
+  // If its ends and its middle are alike, all of a batch is likely to be.
+  if (descriptors.size() < 3) return;
+  changes_layout(*descriptors.front());
+  std::vector<std::string> documents;
+  if (changes_layout(*descriptors[descriptors.size() / 2]) || changes_layout(*descriptors.back())) {
+    for (const hms::StorageDescriptor* descriptor : descriptors) {
+      if (changes_layout(*descriptor))
+        std::ranges::move(documents_of(*descriptor), std::back_inserter(documents));
+    }
+  }
+  last_.reset();
+  store_documents(std::move(documents));
 }
 
-std::vector<std::int64_t> LayoutWriter::store_documents(const std::vector<std::string>& documents) {
+std::int64_t LayoutWriter::store_columns(const std::vector<hms::FieldSchema>& columns) {
+  const std::string document = to_document(columns);
+  store_documents({document});
+  return ids_.at(document);
+}
+
+void LayoutWriter::store_documents(std::vector<std::string> documents) {
+  std::erase_if(documents,
+                [&](const std::string& document) { return !ids_.try_emplace(document).second; });
   std::vector<std::int64_t> ids;
   ids.reserve(documents.size());
   for (const std::string& document : documents)
@@ -78,8 +109,8 @@ std::vector<std::int64_t> LayoutWriter::store_documents(const std::vector<std::s
     if (taken.try_emplace(ids[i], documents[i]).second)
       transaction_.sql.execute<"INSERT INTO skep_descriptors VALUES (?, ?, ?, NULL)">(
           ids[i], table_id_, documents[i]);
+    ids_[documents[i]] = ids[i];
   }
-  return ids;
 }
 
 std::vector<std::int64_t> tables_with_many_descriptors(const Snapshot& snapshot) {

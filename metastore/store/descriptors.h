@@ -3,7 +3,9 @@
 #include <skep/hms/objects_types.h>
 
 #include <compare>
+#include <map>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "store/transaction.h"
@@ -21,8 +23,9 @@ struct Layout {
 
 hms::StorageDescriptor read_layout(const Snapshot& snapshot, const Layout& layout);
 std::vector<hms::FieldSchema> read_column_list(const Snapshot& snapshot, std::int64_t id);
-/// The size of its two documents.
-size_t layout_bytes(const Snapshot& snapshot, const Layout& layout);
+/// The sizes of the documents of column lists and formats, by id.
+std::map<std::int64_t, size_t> descriptor_bytes(const Snapshot& snapshot,
+                                                std::span<const std::int64_t> ids);
 
 /// Stores the layouts of one table's partitions, unless it has them already.
 class LayoutWriter {
@@ -32,15 +35,20 @@ class LayoutWriter {
 
   /// Nearly free when `descriptor` has the same layout as the one before.
   Layout store(const hms::StorageDescriptor& descriptor);
+  /// Stores those of a batch with few queries, after which `store` needs none for them.
+  void store_ahead(std::span<const hms::StorageDescriptor* const> descriptors);
   std::int64_t store_columns(const std::vector<hms::FieldSchema>& columns);
 
  private:
-  std::vector<std::int64_t> store_documents(const std::vector<std::string>& documents);
+  /// Makes it the last one, and returns whether its layout differs from the one before.
+  bool changes_layout(const hms::StorageDescriptor& descriptor);
+  void store_documents(std::vector<std::string> documents);
 
   Transaction& transaction_;
   std::int64_t table_id_;
   std::optional<hms::StorageDescriptor> last_;
   Layout last_layout_;
+  std::unordered_map<std::string, std::int64_t> ids_;  ///< By document
 };
 
 /// The tables that have more descriptors than one layout needs.

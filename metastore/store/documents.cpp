@@ -1,5 +1,6 @@
 #include "store/documents.h"
 
+#include <absl/container/inlined_vector.h>
 #include <absl/strings/escaping.h>
 #include <absl/strings/numbers.h>
 #include <simdjson.h>
@@ -22,10 +23,9 @@ concept Integer = std::is_integral_v<Value> || std::is_enum_v<Value>;
 class Encoder {
  public:
   std::string finish() {
-    if (!json_.validate_unicode()) {
-      fail(ErrorKind::kInvalidObject, "The object holds text that is not UTF-8");
-    }
-    return std::string(json_.view().value());
+    const std::string_view document = json_.view().value();
+    require_utf8(document);
+    return std::string(document);
   }
 
   template <class Value>
@@ -162,7 +162,29 @@ void read(element json, Value& value) {
   }
 }
 
+/// `use` must not parse another.
+void parse(std::string_view document, absl::FunctionRef<void(element)> use) {
+  // A parser keeps memory in proportion to its largest document, and there is one for each thread.
+  constexpr size_t kSmallBytes = 1024;
+  thread_local simdjson::dom::parser for_small;
+  try {
+    if (document.size() <= kSmallBytes) {
+      use(for_small.parse(document.data(), document.size()).value());
+    } else {
+      simdjson::dom::parser for_large;
+      use(for_large.parse(document.data(), document.size()).value());
+    }
+  } catch (const simdjson::simdjson_error& error) {
+    fail(ErrorKind::kFailed, "the store holds a damaged document: ", error.what());
+  }
+}
+
 }  // namespace
+
+void require_utf8(std::string_view text) {
+  if (!simdjson::validate_utf8(text))
+    fail(ErrorKind::kInvalidObject, "The object holds text that is not UTF-8");
+}
 
 template <class Value>
 std::string to_document(const Value& value) {
@@ -173,16 +195,24 @@ std::string to_document(const Value& value) {
 
 template <class Value>
 void from_document(std::string_view document, Value& value) {
-  // A parser keeps memory in proportion to its largest document, and there is one for each thread.
-  constexpr size_t kSmallBytes = 1024;
-  thread_local simdjson::dom::parser for_small;
-  simdjson::dom::parser for_large;
-  try {
-    auto& parser = document.size() <= kSmallBytes ? for_small : for_large;
-    read(parser.parse(document.data(), document.size()).value(), value);
-  } catch (const simdjson::simdjson_error& error) {
-    fail(ErrorKind::kFailed, "the store holds a damaged document: ", error.what());
-  }
+  parse(document, [&](element json) { read(json, value); });
+}
+
+void visit_texts(std::string_view document,
+                 absl::FunctionRef<void(std::span<const std::string_view>)> visit) {
+  parse(document, [&](element json) {
+    absl::InlinedVector<std::string_view, 32> texts;
+    if (simdjson::dom::object members; json.get(members) == simdjson::SUCCESS) {
+      for (const auto [key, text] : members) {
+        texts.push_back(key);
+        texts.push_back(text.get_string().value());
+      }
+    } else {
+      const simdjson::dom::array items = json.get_array().value();
+      for (const element item : items) texts.push_back(item.get_string().value());
+    }
+    visit(texts);
+  });
 }
 
 #define SKEP_DOCUMENT(Type)                      \

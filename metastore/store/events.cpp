@@ -41,6 +41,7 @@ std::int64_t last_unneeded_table(const Snapshot& snapshot) {
 
 constexpr sql::Text kUnneededDescriptors =
     " FROM skep_descriptors WHERE table_id = 0 AND last_event_id < ?";
+constexpr sql::Text kUnneededParameters = " FROM skep_long_parameters WHERE last_event_id < ?";
 
 }  // namespace
 
@@ -84,9 +85,10 @@ std::vector<std::int64_t> write_events_of(const Snapshot& snapshot, std::int64_t
 }
 
 bool has_old_events(const Snapshot& snapshot, std::int64_t time) {
-  return last_old_event(snapshot, time) != 0 || last_unneeded_table(snapshot) != 0 ||
-         snapshot.sql.exists<sql::Text("SELECT 1") + kUnneededDescriptors>(
-             first_kept_event(snapshot));
+  if (last_old_event(snapshot, time) != 0 || last_unneeded_table(snapshot) != 0) return true;
+  const std::int64_t first_kept = first_kept_event(snapshot);
+  return snapshot.sql.exists<sql::Text("SELECT 1") + kUnneededDescriptors>(first_kept) ||
+         snapshot.sql.exists<sql::Text("SELECT 1") + kUnneededParameters>(first_kept);
 }
 
 void prune_events(Transaction& transaction, std::int64_t time) {
@@ -95,7 +97,9 @@ void prune_events(Transaction& transaction, std::int64_t time) {
   sql.execute<"DELETE FROM skep_events WHERE id <= ?">(last);
   sql.execute<"DELETE FROM skep_write_events WHERE event_id <= ?">(last);
   sql.execute<"DELETE FROM skep_past_tables WHERE id <= ?">(last_unneeded_table(transaction));
-  sql.execute<sql::Text("DELETE") + kUnneededDescriptors>(first_kept_event(transaction));
+  const std::int64_t first_kept = first_kept_event(transaction);
+  sql.execute<sql::Text("DELETE") + kUnneededDescriptors>(first_kept);
+  sql.execute<sql::Text("DELETE") + kUnneededParameters>(first_kept);
 }
 
 void mark_partition(Transaction& transaction, std::int64_t table_id, std::string_view name) {

@@ -16,6 +16,11 @@ hms::Function read_row(const sql::Cursor& row, const DatabaseRecord& database) {
   return function;
 }
 
+void touch_functions(Transaction& transaction, const DatabaseName& database) {
+  transaction.touch(Scope::of(database));
+  transaction.touch(Scope::catalog_of(database));
+}
+
 }  // namespace
 
 std::optional<hms::Function> find_function(const Snapshot& snapshot, const DatabaseRecord& database,
@@ -25,9 +30,12 @@ std::optional<hms::Function> find_function(const Snapshot& snapshot, const Datab
   return read_row(*row, database);
 }
 
-std::vector<hms::Function> list_functions(const Snapshot& snapshot,
-                                          const DatabaseRecord& database) {
-  const auto rows = snapshot.sql.query<kSelect + sql::Text(" ORDER BY name")>(database.id);
+std::vector<hms::Function> list_functions(const Snapshot& snapshot, const DatabaseRecord& database,
+                                          const std::string& start) {
+  const std::string end = start + '\x7F';  // Names are printable ASCII.
+  const auto rows =
+      snapshot.sql.query<kSelect + sql::Text(" AND name >= ? AND name < ? ORDER BY name")>(
+          database.id, start, end);
   std::vector<hms::Function> functions;
   while (rows->next()) functions.push_back(read_row(*rows, database));
   return functions;
@@ -47,14 +55,14 @@ void insert_function(Transaction& transaction, const DatabaseRecord& database,
                      const hms::Function& function) {
   transaction.sql.execute<"INSERT INTO skep_functions VALUES (?, ?, ?)">(
       database.id, function.functionName, to_document(function));
-  transaction.touch(Scope::of(database.name()));
+  touch_functions(transaction, database.name());
 }
 
 void delete_function(Transaction& transaction, const DatabaseRecord& database,
                      std::string_view name) {
   transaction.sql.execute<"DELETE FROM skep_functions WHERE database_id = ? AND name = ?">(
       database.id, name);
-  transaction.touch(Scope::of(database.name()));
+  touch_functions(transaction, database.name());
 }
 
 }  // namespace skep::store

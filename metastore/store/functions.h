@@ -11,8 +11,9 @@ namespace skep::store {
 
 std::optional<hms::Function> find_function(const Snapshot& snapshot, const DatabaseRecord& database,
                                            std::string_view name);
-/// In order of name.
-std::vector<hms::Function> list_functions(const Snapshot& snapshot, const DatabaseRecord& database);
+/// Those whose names have this start, in order of name.
+std::vector<hms::Function> list_functions(const Snapshot& snapshot, const DatabaseRecord& database,
+                                          const std::string& start = {});
 
 /// In order of name.
 std::vector<std::string> databases_with_functions(const Snapshot& snapshot,

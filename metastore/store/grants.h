@@ -2,6 +2,7 @@
 
 #include <skep/hms/access_types.h>
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,9 @@ struct GrantRecord {
 
 // All in the order in which they were granted.
 std::vector<GrantRecord> grants_on(const Snapshot& snapshot, const GrantTarget& target);
+/// The same for several partitions of a table, by their ids.
+std::map<std::int64_t, std::vector<GrantRecord>> grants_on_partitions(
+    const Snapshot& snapshot, std::int64_t table_id, std::span<const std::int64_t> ids);
 std::vector<GrantRecord> column_grants_on(const Snapshot& snapshot, std::int64_t table_id);
 std::vector<GrantRecord> grants_to(const Snapshot& snapshot, const Principal& principal);
 std::vector<GrantRecord> all_grants(const Snapshot& snapshot);

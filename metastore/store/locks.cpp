@@ -7,9 +7,15 @@
 namespace skep::store {
 namespace {
 
-constexpr sql::Text kSelectComponents =
-    "SELECT lock_id, ordinal, lock_type, catalog_name, database_name, table_name, partition_name,"
-    " transaction_id FROM skep_lock_components JOIN skep_locks ON id = lock_id";
+constexpr sql::Text kSelect =
+    "SELECT id, ordinal, lock_type, catalog_name, database_name, table_name, partition_name, "
+    "transaction_id";
+constexpr auto kSelectComponents =
+    kSelect + sql::Text(" FROM skep_lock_components JOIN skep_locks ON id = lock_id");
+constexpr auto kSelectLocks =
+    kSelect + sql::Text(
+                  ", heartbeat_at, acquired_at, details"
+                  " FROM skep_locks LEFT JOIN skep_lock_components ON lock_id = id");
 
 LockComponent read_component(const sql::Cursor& row) {
   return {row.integer(0), row.integer(1), static_cast<hms::LockType::type>(row.integer(2)),
@@ -23,6 +29,24 @@ std::vector<LockComponent> read_components(const sql::Rows& rows) {
   return components;
 }
 
+/// Of `kSelectLocks`: one for each component, and one for a lock that has none.
+void add_row(const sql::Cursor& row, std::map<std::int64_t, LockRecord>& locks) {
+  LockRecord& lock = locks.try_emplace(locks.end(), row.integer(0))->second;
+  if (lock.id == 0) {
+    lock.id = row.integer(0);
+    lock.heartbeat_at = row.integer(8);
+    lock.acquired_at = row.optional_integer(9);
+    from_document(row.text(10), lock.holder);
+    lock.holder.txnid = row.integer(7);
+  }
+  if (!row.is_null(1)) lock.components.push_back(read_component(row));
+}
+
+std::map<std::int64_t, LockRecord> in_order(std::map<std::int64_t, LockRecord> locks) {
+  for (auto& [id, lock] : locks) std::ranges::sort(lock.components, {}, &LockComponent::ordinal);
+  return locks;
+}
+
 }  // namespace
 
 std::optional<LockRecord> find_lock(const Snapshot& snapshot, std::int64_t id) {
@@ -34,24 +58,15 @@ std::optional<LockRecord> find_lock(const Snapshot& snapshot, std::int64_t id) {
 std::map<std::int64_t, LockRecord> find_locks(const Snapshot& snapshot,
                                               std::span<const std::int64_t> ids) {
   std::map<std::int64_t, LockRecord> locks;
-  snapshot.sql.query_each<
-      "SELECT id, heartbeat_at, acquired_at, details, transaction_id FROM skep_locks WHERE id">(
-      ids, [&](const sql::Cursor& row) {
-        LockRecord& lock =
-            locks[row.integer(0)] = {row.integer(0), row.integer(1), row.optional_integer(2)};
-        from_document(row.text(3), lock.holder);
-        lock.holder.txnid = row.integer(4);
-      });
-  snapshot.sql
-      .query_each<kSelectComponents + sql::Text(" WHERE lock_id"), " ORDER BY lock_id, ordinal">(
-          ids, [&](const sql::Cursor& row) {
-            locks.at(row.integer(0)).components.push_back(read_component(row));
-          });
-  return locks;
+  snapshot.sql.query_each<kSelectLocks + sql::Text(" WHERE id")>(
+      ids, [&](const sql::Cursor& row) { add_row(row, locks); });
+  return in_order(std::move(locks));
 }
 
-std::vector<std::int64_t> lock_ids(const Snapshot& snapshot) {
-  return sql::integers(snapshot.sql.query<"SELECT id FROM skep_locks ORDER BY id">());
+std::map<std::int64_t, LockRecord> all_locks(const Snapshot& snapshot) {
+  std::map<std::int64_t, LockRecord> locks;
+  for (const auto rows = snapshot.sql.query<kSelectLocks>(); rows->next();) add_row(*rows, locks);
+  return in_order(std::move(locks));
 }
 
 std::vector<std::int64_t> locks_on_table(const Snapshot& snapshot, std::string_view database,

@@ -36,7 +36,7 @@ std::optional<LockRecord> find_lock(const Snapshot& snapshot, std::int64_t id);
 /// Those that exist, by id.
 std::map<std::int64_t, LockRecord> find_locks(const Snapshot& snapshot,
                                               std::span<const std::int64_t> ids);
-std::vector<std::int64_t> lock_ids(const Snapshot& snapshot);
+std::map<std::int64_t, LockRecord> all_locks(const Snapshot& snapshot);
 /// Those with a component on a table of this name, in any catalog. In order too.
 std::vector<std::int64_t> locks_on_table(const Snapshot& snapshot, std::string_view database,
                                          std::string_view table);

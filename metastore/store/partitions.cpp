@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "model/accuracy.h"
 #include "model/location.h"
@@ -21,24 +22,25 @@ constexpr sql::Text kSelect =
     " path, key_values, parameters FROM skep_partitions WHERE table_id = ?";
 constexpr sql::Text kFromName = " AND name >= ? ORDER BY name";
 
-void read_row(const sql::Cursor& row, PartitionRecord& partition) {
-  partition.name = row.text(0);
-  partition.id = row.integer(1);
-  partition.create_time = static_cast<std::int32_t>(row.integer(2));
-  partition.last_access_time = static_cast<std::int32_t>(row.integer(3));
-  partition.write_id = row.optional_integer(4);
+PartitionRow read_row(const sql::Cursor& row) {
   const Layout layout{row.integer(5), row.integer(6)};
-  partition.layout = layout == Layout() ? std::nullopt : std::optional(layout);
-  partition.path = row.optional_string(7);
-  from_document(row.text(8), partition.values);
-  from_document(row.text(9), partition.parameters);
+  return {.name = row.text(0),
+          .id = row.integer(1),
+          .create_time = static_cast<std::int32_t>(row.integer(2)),
+          .last_access_time = static_cast<std::int32_t>(row.integer(3)),
+          .write_id = row.optional_integer(4),
+          .layout = layout == Layout() ? std::nullopt : std::optional(layout),
+          .path = row.is_null(7) ? std::nullopt : std::optional(row.text(7)),
+          .values = row.text(8),
+          .parameters = row.text(9)};
 }
 
-std::optional<PartitionRecord> first_partition(const sql::Rows& row) {
-  if (!row->next()) return std::nullopt;
-  PartitionRecord partition;
-  read_row(*row, partition);
-  return partition;
+std::string location_of(const auto& partition, const TableOutline& table) {
+  const std::string& base = table.partition_base;
+  const auto& path = partition.path;
+  if (!path)
+    return partition.layout && !base.empty() ? absl::StrCat(base, "/", partition.name) : "";
+  return path->empty() || path->starts_with('/') ? absl::StrCat(base, *path) : std::string(*path);
 }
 
 void insert_row(Transaction& transaction, std::int64_t holder_id,
@@ -52,19 +54,33 @@ void insert_row(Transaction& transaction, std::int64_t holder_id,
       to_document(partition.parameters));
 }
 
-void delete_row(Transaction& transaction, std::int64_t holder_id, std::string_view name) {
-  transaction.sql.execute<"DELETE FROM skep_partitions WHERE table_id = ? AND name = ?">(holder_id,
-                                                                                         name);
+void delete_rows(Transaction& transaction, std::int64_t holder_id,
+                 std::span<const std::string> names) {
+  transaction.sql.execute_each<"DELETE FROM skep_partitions WHERE table_id = ? AND name">(
+      names, holder_id);
 }
 
 }  // namespace
 
+std::string PartitionRow::location(const TableOutline& table) const {
+  return location_of(*this, table);
+}
+
+PartitionRecord PartitionRow::record() const {
+  PartitionRecord record{std::string(name),
+                         id,
+                         create_time,
+                         last_access_time,
+                         write_id,
+                         layout,
+                         std::optional<std::string>(path)};
+  from_document(values, record.values);
+  from_document(parameters, record.parameters);
+  return record;
+}
+
 std::string PartitionRecord::location(const TableOutline& table) const {
-  if (!path) {
-    return layout && !table.partition_base.empty() ? absl::StrCat(table.partition_base, "/", name)
-                                                   : "";
-  }
-  return path->empty() || path->starts_with('/') ? table.partition_base + *path : *path;
+  return location_of(*this, table);
 }
 
 void PartitionRecord::set_location(const TableOutline& table, std::string_view location) {
@@ -110,7 +126,8 @@ std::vector<hms::Partition> assemble_partitions(const Snapshot& snapshot, const 
 
 std::optional<PartitionRecord> find_partition(const Snapshot& snapshot, std::int64_t holder_id,
                                               std::string_view name) {
-  return first_partition(snapshot.sql.query<kSelect + sql::Text(" AND name = ?")>(holder_id, name));
+  const auto row = snapshot.sql.query<kSelect + sql::Text(" AND name = ?")>(holder_id, name);
+  return row->next() ? std::optional(read_row(*row).record()) : std::nullopt;
 }
 
 std::optional<std::int64_t> find_partition_id(const Snapshot& snapshot, std::int64_t holder_id,
@@ -123,12 +140,24 @@ std::optional<std::int64_t> find_partition_id(const Snapshot& snapshot, std::int
 
 void scan_partitions(const Snapshot& snapshot, std::int64_t table_id, std::string_view first,
                      const PartitionVisitor& visit) {
-  PartitionRecord partition;
-  const auto visit_row = [&](const sql::Cursor& row) {
-    read_row(row, partition);
+  scan_partition_rows(snapshot, table_id, first, [&](const PartitionRow& row) {
+    PartitionRecord partition = row.record();
     return visit(partition);
-  };
-  snapshot.sql.scan<kSelect + kFromName>(std::string(first), visit_row, table_id);
+  });
+}
+
+void scan_partition_rows(const Snapshot& snapshot, std::int64_t table_id, std::string_view first,
+                         const PartitionRowVisitor& visit) {
+  snapshot.sql.scan<kSelect + kFromName>(
+      std::string(first), [&](const sql::Cursor& row) { return visit(read_row(row)); }, table_id);
+}
+
+void scan_partition_rows(const Snapshot& snapshot, std::int64_t table_id, std::string_view first,
+                         std::string_view end, const PartitionRowVisitor& visit) {
+  constexpr std::int64_t kFirstPage = 300;
+  snapshot.sql.scan<kSelect + sql::Text(" AND name < ?") + kFromName, kFirstPage>(
+      std::string(first), [&](const sql::Cursor& row) { return visit(read_row(row)); }, table_id,
+      end);
 }
 
 void scan_partition_names(const Snapshot& snapshot, std::int64_t table_id, std::string_view first,
@@ -145,25 +174,19 @@ std::vector<std::string> partition_names_before(const Snapshot& snapshot, std::i
                          " AND name < ? ORDER BY name DESC LIMIT ?">(table_id, first, end, most));
 }
 
-void find_partitions(const Snapshot& snapshot, std::int64_t table_id,
-                     std::span<const std::string> names,
-                     const std::function<void(PartitionRecord&)>& visit) {
-  PartitionRecord partition;
-  const auto visit_row = [&](const sql::Cursor& row) {
-    read_row(row, partition);
-    visit(partition);
-  };
-  snapshot.sql.query_each<kSelect + sql::Text(" AND name"), " ORDER BY name">(names, visit_row,
-                                                                              table_id);
+void find_partition_rows(const Snapshot& snapshot, std::int64_t table_id,
+                         std::span<const std::string> names,
+                         const std::function<void(const PartitionRow&)>& visit) {
+  snapshot.sql.query_each<kSelect + sql::Text(" AND name"), " ORDER BY name">(
+      names, [&](const sql::Cursor& row) { visit(read_row(row)); }, table_id);
 }
 
 std::map<std::string, PartitionRecord> find_partitions(const Snapshot& snapshot,
                                                        std::int64_t table_id,
                                                        std::span<const std::string> names) {
   std::map<std::string, PartitionRecord> found;
-  find_partitions(snapshot, table_id, names, [&](const PartitionRecord& partition) {
-    found.emplace(partition.name, partition);
-  });
+  find_partition_rows(snapshot, table_id, names,
+                      [&](const PartitionRow& row) { found.emplace(row.name, row.record()); });
   return found;
 }
 
@@ -179,7 +202,7 @@ std::vector<PartitionRecord> partitions_with_own_path(const Snapshot& snapshot,
                                                       std::int64_t table_id) {
   const auto rows = snapshot.sql.query<kSelect + sql::Text(" AND path IS NOT NULL")>(table_id);
   std::vector<PartitionRecord> partitions;
-  while (rows->next()) read_row(*rows, partitions.emplace_back());
+  while (rows->next()) partitions.push_back(read_row(*rows).record());
   return partitions;
 }
 
@@ -208,19 +231,34 @@ void PartitionWriter::insert(const PartitionRecord& partition) {
   touched_.push_back(partition.name);
 }
 
-void PartitionWriter::update(const PartitionRecord& partition) {
-  delete_row(transaction_, table_.id, partition.name);
-  insert(partition);
+void PartitionWriter::update(PartitionRecord partition) {
+  constexpr size_t kMostHeld = 1024;
+  std::string name = partition.name;
+  updates_.insert_or_assign(std::move(name), std::move(partition));
+  if (updates_.size() == kMostHeld) write_updates();
 }
 
-void PartitionWriter::remove(const PartitionRecord& partition) {
-  delete_row(transaction_, table_.id, partition.name);
-  delete_claims_of(transaction_, table_.id, partition.id);
-  has_removed_ = true;
-  touched_.push_back(partition.name);
+void PartitionWriter::write_updates() {
+  const auto names = std::views::keys(updates_);
+  delete_rows(transaction_, table_.id, std::vector<std::string>(names.begin(), names.end()));
+  for (const auto& [name, partition] : std::exchange(updates_, {})) insert(partition);
+}
+
+void PartitionWriter::remove(std::span<const PartitionRecord> partitions) {
+  std::vector<std::string> names;
+  std::vector<std::int64_t> ids;
+  for (const PartitionRecord& partition : partitions) {
+    updates_.erase(partition.name);
+    names.push_back(touched_.emplace_back(partition.name));
+    ids.push_back(partition.id);
+    has_removed_ = true;
+  }
+  delete_rows(transaction_, table_.id, names);
+  delete_claims_of(transaction_, table_.id, ids);
 }
 
 void PartitionWriter::finish() {
+  write_updates();
   // A few ranges: each name by itself would flood the log, and one range may span the whole table.
   constexpr size_t kMostRanges = 8;
   std::ranges::sort(touched_);
@@ -273,11 +311,9 @@ std::int64_t erase_partitions(Transaction& transaction, std::int64_t holder_id,
   }
   sql.execute_each<"DELETE FROM skep_column_statistics WHERE owner_id">(
       std::span<const std::int64_t>(ids));
-  sql.execute_each<"DELETE FROM skep_claims WHERE table_id = ? AND owner_id">(
-      std::span<const std::int64_t>(ids), table_id);
+  delete_claims_of(transaction, table_id, ids);
   delete_partition_grants(transaction, table_id, ids);
-  sql.execute_each<"DELETE FROM skep_partitions WHERE table_id = ? AND name">(
-      std::span<const std::string>(names), holder_id);
+  delete_rows(transaction, holder_id, names);
   return std::ssize(ids);
 }
 

@@ -3,11 +3,11 @@
 #include <skep/hms/objects_types.h>
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <map>
 #include "store/descriptors.h"
 #include "store/tables.h"
 
@@ -30,6 +30,22 @@ struct PartitionRecord {
   Parameters parameters;
 };
 
+/// The same as it is stored, for reads that only pass it on. Its texts last as long as the visit.
+struct PartitionRow {
+  [[nodiscard]] std::string location(const TableOutline& table) const;
+  [[nodiscard]] PartitionRecord record() const;
+
+  std::string_view name;
+  std::int64_t id = 0;
+  std::int32_t create_time = 0;
+  std::int32_t last_access_time = 0;
+  std::optional<std::int64_t> write_id;
+  std::optional<Layout> layout;
+  std::optional<std::string_view> path;
+  std::string_view values;  ///< This and the next are documents.
+  std::string_view parameters;
+};
+
 /// Everything but the storage descriptor. It takes the record's values and parameters.
 hms::Partition partition_without_storage(const TableOutline& table, PartitionRecord& record);
 
@@ -43,15 +59,21 @@ std::optional<PartitionRecord> find_partition(const Snapshot& snapshot, std::int
 std::optional<std::int64_t> find_partition_id(const Snapshot& snapshot, std::int64_t holder_id,
                                               std::string_view name);
 
-/// A visitor may take the record's contents. It returns whether to go on.
+/// Each returns whether to go on. A visitor may take a record's contents.
 using PartitionVisitor = std::function<bool(PartitionRecord&)>;
+using PartitionRowVisitor = std::function<bool(const PartitionRow&)>;
 using NameVisitor = std::function<bool(std::string_view)>;
 
 /// Visit partitions in order of name, from `first` on.
 void scan_partitions(const Snapshot& snapshot, std::int64_t table_id, std::string_view first,
                      const PartitionVisitor& visit);
+void scan_partition_rows(const Snapshot& snapshot, std::int64_t table_id, std::string_view first,
+                         const PartitionRowVisitor& visit);
 void scan_partition_names(const Snapshot& snapshot, std::int64_t table_id, std::string_view first,
                           const NameVisitor& visit);
+/// For a visitor that will want them all, up to but not including `end`.
+void scan_partition_rows(const Snapshot& snapshot, std::int64_t table_id, std::string_view first,
+                         std::string_view end, const PartitionRowVisitor& visit);
 
 /// Up to `most` of the names from `first` on that come before `end`, the last one first.
 std::vector<std::string> partition_names_before(const Snapshot& snapshot, std::int64_t table_id,
@@ -59,9 +81,9 @@ std::vector<std::string> partition_names_before(const Snapshot& snapshot, std::i
                                                 std::int64_t most);
 
 /// Visit those of the names that exist. If the names are sorted, so are the visits.
-void find_partitions(const Snapshot& snapshot, std::int64_t table_id,
-                     std::span<const std::string> names,
-                     const std::function<void(PartitionRecord&)>& visit);
+void find_partition_rows(const Snapshot& snapshot, std::int64_t table_id,
+                         std::span<const std::string> names,
+                         const std::function<void(const PartitionRow&)>& visit);
 std::map<std::string, PartitionRecord> find_partitions(const Snapshot& snapshot,
                                                        std::int64_t table_id,
                                                        std::span<const std::string> names);
@@ -88,14 +110,19 @@ class PartitionWriter {
       : transaction_(transaction), table_(table) {}
 
   void insert(const PartitionRecord& partition);
-  void update(const PartitionRecord& partition);
+  /// It is held back until `finish`, so that many travel together.
+  void update(PartitionRecord partition);
   /// Takes out the row and its claims. Statistics and grants stay, for wherever the id goes next.
-  void remove(const PartitionRecord& partition);
+  void remove(const PartitionRecord& partition) { remove({&partition, 1}); }
+  void remove(std::span<const PartitionRecord> partitions);
   void finish();
 
  private:
+  void write_updates();
+
   Transaction& transaction_;
   const TableOutline& table_;
+  std::map<std::string, PartitionRecord> updates_;
   std::vector<std::string> touched_;
   bool has_removed_ = false;
 };

@@ -39,6 +39,7 @@ std::vector<std::string> role_names(const Snapshot& snapshot) {
 
 void insert_role(Transaction& transaction, const hms::Role& role) {
   transaction.sql.execute<"INSERT INTO skep_roles VALUES (?, ?)">(role.roleName, to_document(role));
+  transaction.touch(Scope::relations());
 }
 
 void delete_role(Transaction& transaction, const std::string& name) {
@@ -48,6 +49,7 @@ void delete_role(Transaction& transaction, const std::string& name) {
                                                                          name);
   sql.execute<"DELETE FROM skep_role_members WHERE role_name = ?">(name);
   sql.execute<"DELETE FROM skep_roles WHERE name = ?">(name);
+  transaction.touch(Scope::relations());
 }
 
 std::vector<hms::RolePrincipalGrant> memberships_of(const Snapshot& snapshot,
@@ -68,11 +70,13 @@ void insert_membership(Transaction& transaction, const hms::RolePrincipalGrant& 
   transaction.sql.execute<"INSERT INTO skep_role_members VALUES (?, ?, ?, ?)">(
       membership.principalType, membership.principalName, membership.roleName,
       to_document(membership));
+  transaction.touch(Scope::relations());
 }
 
 void delete_membership(Transaction& transaction, const Principal& member, std::string_view role) {
   transaction.sql.execute<sql::Text("DELETE FROM skep_role_members") + kOfPrincipal +
                           sql::Text(" AND role_name = ?")>(member.type, member.name, role);
+  transaction.touch(Scope::relations());
 }
 
 }  // namespace skep::store

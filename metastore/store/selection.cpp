@@ -1,130 +1,201 @@
 #include "store/selection.h"
 
+#include <memory_resource>
+
 namespace skep::store {
 namespace {
 
-/// Finds the names that pass a filter. It jumps over those that lie outside the filter's spans, and
-/// over the rest of a long run whose leading values rule it out.
-class NameSearch {
+/// A row of which only the name has been read has no id.
+bool is_whole(const PartitionRow& row) { return row.id != 0; }
+
+/// Rows that outlive their cursor.
+class Batch {
  public:
-  NameSearch(const TableOutline& table, const Filter& filter, const NameVisitor& visit)
-      : table_(table), filter_(filter), visit_(visit), spans_(filter.name_spans(table.keys)) {}
+  void add(PartitionRow row) {
+    for (std::string_view* text : {&row.name, &row.values, &row.parameters}) keep(*text);
+    if (row.path) keep(*row.path);
+    rows.push_back(row);
+    names.push_back(row.name);
+  }
+
+  void clear() {
+    rows.clear();
+    names.clear();
+    texts_.release();
+  }
+
+  std::vector<PartitionRow> rows;
+  std::vector<std::string_view> names;
+
+ private:
+  static constexpr size_t kFirstBytes = size_t{32} * 1024;
+
+  void keep(std::string_view& text) {
+    if (text.empty()) return;
+    auto* copy = static_cast<char*>(texts_.allocate(text.size(), 1));
+    text = {copy, text.copy(copy, text.size())};
+  }
+
+  std::pmr::monotonic_buffer_resource texts_{kFirstBytes};
+};
+
+/// Finds the partitions that pass a filter. It jumps over the names that lie outside the filter's
+/// spans, and over the rest of a long run whose leading values rule it out. Where few pass, or
+/// without `wants_rows`, it reads only their names.
+class Search {
+ public:
+  Search(const TableOutline& table, const Filter& filter, bool wants_rows,
+         const PartitionRowVisitor& visit)
+      : table_(table),
+        filter_(filter),
+        visit_(visit),
+        spans_(filter.name_spans(table.keys)),
+        wants_rows_(wants_rows && !table.keys.empty()),
+        reads_rows_(wants_rows_) {}
 
   void run(const Snapshot& snapshot) {
-    if (!spans_.empty()) jump_ = spans_.front().first;
-    while (const std::optional<std::string> first = std::exchange(jump_, std::nullopt))
-      scan_partition_names(snapshot, table_.id, *first, std::bind_front(&NameSearch::take, this));
+    go_on_from("");
+    while (const std::optional<std::string> first = std::exchange(jump_, std::nullopt)) {
+      // Most spans are empty, and a look at one name may pass over several.
+      if (!reads_rows_ || (is_before_span_ && span_ + 1 < spans_.size())) {
+        scan_partition_names(snapshot, table_.id, *first,
+                             [&](std::string_view name) { return take({.name = name}); });
+        continue;
+      }
+      const std::string end = spans_[span_].text_after();
+      scan_partition_rows(snapshot, table_.id, *first, end, std::bind_front(&Search::take, this));
+      if (!jump_ && !is_over_) go_on_from(end);
+    }
     if (!is_over_) filter_batch();
   }
 
  private:
   /// Enough to tell whether the next run is long too, and less than a first page of the store.
   static constexpr size_t kRowsAfterAJump = 15;
+  /// Looking a row up by its name costs as much as reading this many in passing.
+  static constexpr size_t kRowsPerLookUp = 4;
+
+  /// Moves to the first span that holds `name` or lies after it. Returns whether it holds it.
+  bool reach(std::string_view name) {
+    while (span_ < spans_.size() && name >= spans_[span_].end) ++span_;
+    return span_ < spans_.size() && name >= spans_[span_].first;
+  }
+
+  void go_on_from(std::string_view name) {
+    is_before_span_ = !reach(name);
+    if (span_ < spans_.size()) jump_ = is_before_span_ ? spans_[span_].first : name;
+  }
 
   /// Returns whether to read on from there.
-  bool take(std::string_view name) {
-    while (span_ < spans_.size() && name >= spans_[span_].end) ++span_;
-    if (span_ == spans_.size()) return false;
-    if (name < spans_[span_].first) {
-      jump_ = spans_[span_].first;
+  bool take(const PartitionRow& row) {
+    if (!reach(row.name) || is_whole(row) != reads_rows_) {
+      go_on_from(row.name);
       return false;
     }
-    if (batch_.size() == filled_) batch_.emplace_back();
-    batch_[filled_++] = name;
-    if (filled_ < batch_rows_) return true;
-    jump_ = filter_batch();
-    batch_rows_ = jump_ ? kRowsAfterAJump : kBatchRows;
-    return !jump_ && !is_over_;
+    batch_.add(row);
+    if (batch_.rows.size() < batch_rows_) return true;
+    const std::optional<std::string> end_of_run = filter_batch();
+    batch_.clear();
+    batch_rows_ = end_of_run ? kRowsAfterAJump : kBatchRows;
+    if (end_of_run) go_on_from(*end_of_run);
+    return !end_of_run && !is_over_;
   }
 
   /// Returns the end of the run that holds the whole batch, if nothing in it can pass.
   std::optional<std::string> filter_batch() {
-    const size_t count = std::exchange(filled_, 0);
-    std::vector<std::string_view> names(batch_.begin(), batch_.end());
-    names.resize(count);
-    std::vector<KeyColumn> columns = key_columns(table_.keys, names);
-    const RowSet rows = filter_.select(columns, count);
+    const size_t count = batch_.rows.size();
+    std::vector<KeyColumn> columns = key_columns(table_.keys, batch_.names);
+    const RowSet passed = filter_.select(columns, count);
     for (size_t row = 0; row < count && !is_over_; ++row)
-      is_over_ = rows[row] && !visit_(names[row]);
-    if (rows.any()) return std::nullopt;
+      is_over_ = passed[row] && !visit_(batch_.rows[row]);
+    reads_rows_ = wants_rows_ && passed.count() * kRowsPerLookUp >= count;
+    if (passed.any()) return std::nullopt;
 
     std::vector<KeyColumn> leading;
     size_t length = 0;
     for (size_t key = 0; key + 1 < columns.size() && columns[key].size() == 1; ++key) {
       leading.push_back(std::move(columns[key]));
-      length = names.front().find('/', length + 1);
+      const std::string_view name = batch_.names.front();
+      length = name.find('/', length + 1);
       // `0` is the character after `/`.
-      if (filter_.select(leading, count).none()) return batch_.front().substr(0, length) + '0';
+      if (filter_.select(leading, count).none()) return std::string(name.substr(0, length)) + '0';
     }
     return std::nullopt;
   }
 
   const TableOutline& table_;
   const Filter& filter_;
-  const NameVisitor& visit_;
+  const PartitionRowVisitor& visit_;
   std::vector<NameSpan> spans_;
   size_t span_ = 0;
   std::optional<std::string> jump_;
-  std::vector<std::string> batch_;
-  size_t filled_ = 0;
+  bool is_before_span_ = false;
+  bool wants_rows_;
+  bool reads_rows_;
+  Batch batch_;
   size_t batch_rows_ = kBatchRows;
   bool is_over_ = false;
 };
 
-/// Offers each name that passes the filter, up to the limit.
-void offer_names(const Snapshot& snapshot, const TableOutline& table, const Selection& selection,
-                 const std::function<void(std::string_view)>& take) {
+/// Offers each partition that passes the filter, up to the limit. Not all need be whole.
+void offer_rows(const Snapshot& snapshot, const TableOutline& table, const Selection& selection,
+                bool wants_rows, const std::function<void(const PartitionRow&)>& take) {
   size_t taken = 0;
-  const NameVisitor offer = [&](std::string_view name) {
-    if (taken < selection.limit) take(name);
+  const PartitionRowVisitor offer = [&](const PartitionRow& row) {
+    if (taken < selection.limit) take(row);
     return ++taken < selection.limit;
   };
-  if (selection.filter.selects_all()) {
-    scan_partition_names(snapshot, table.id, "", offer);
+  if (!selection.filter.selects_all()) {
+    Search(table, selection.filter, wants_rows, offer).run(snapshot);
+  } else if (wants_rows) {
+    scan_partition_rows(snapshot, table.id, "", offer);
   } else {
-    NameSearch(table, selection.filter, offer).run(snapshot);
+    scan_partition_names(snapshot, table.id, "",
+                         [&](std::string_view name) { return offer({.name = name}); });
   }
 }
 
 }  // namespace
 
-void select_partitions(const Snapshot& snapshot, const TableOutline& table,
-                       const Selection& selection,
-                       const std::function<void(PartitionRecord&)>& visit) {
-  if (!selection.names && selection.filter.selects_all()) {
-    size_t taken = 0;
-    scan_partitions(snapshot, table.id, "", [&](PartitionRecord& partition) {
-      if (taken++ == selection.limit) return false;
-      visit(partition);
-      return true;
-    });
-    return;
-  }
+void select_partition_rows(const Snapshot& snapshot, const TableOutline& table,
+                           const Selection& selection,
+                           const std::function<void(const PartitionRow&)>& visit) {
   if (selection.names) {
     size_t found = 0;
-    find_partitions(snapshot, table.id, *selection.names, [&](PartitionRecord& partition) {
-      if (found++ < selection.limit) visit(partition);
+    find_partition_rows(snapshot, table.id, *selection.names, [&](const PartitionRow& row) {
+      if (found++ < selection.limit) visit(row);
     });
     selection.check_found(found);
     return;
   }
-  std::vector<std::string> names;
-  const auto read_batch = [&] {
-    find_partitions(snapshot, table.id, names, visit);
-    names.clear();
+  std::vector<std::string> unread;
+  const auto look_up_unread = [&] {
+    if (!unread.empty()) find_partition_rows(snapshot, table.id, unread, visit);
+    unread.clear();
   };
-  offer_names(snapshot, table, selection, [&](std::string_view name) {
-    names.emplace_back(name);
-    if (names.size() == kBatchRows) read_batch();
+  offer_rows(snapshot, table, selection, /*wants_rows=*/true, [&](const PartitionRow& row) {
+    if (!is_whole(row)) unread.emplace_back(row.name);
+    if (is_whole(row) || unread.size() == kBatchRows) look_up_unread();
+    if (is_whole(row)) visit(row);
   });
-  read_batch();
+  look_up_unread();
+}
+
+void select_partitions(const Snapshot& snapshot, const TableOutline& table,
+                       const Selection& selection,
+                       const std::function<void(PartitionRecord&)>& visit) {
+  select_partition_rows(snapshot, table, selection, [&](const PartitionRow& row) {
+    PartitionRecord partition = row.record();
+    visit(partition);
+  });
 }
 
 void select_partition_names(const Snapshot& snapshot, const TableOutline& table,
                             const Selection& selection,
                             const std::function<void(std::string_view)>& visit) {
   if (!selection.names) {
-    offer_names(snapshot, table, selection, visit);
+    offer_rows(snapshot, table, selection, /*wants_rows=*/false,
+               [&](const PartitionRow& row) { visit(row.name); });
     return;
   }
   size_t found = 0;
@@ -139,9 +210,8 @@ std::vector<PartitionRecord> selected_partitions(const Snapshot& snapshot,
                                                  const TableOutline& table,
                                                  const Selector& selector) {
   std::vector<PartitionRecord> partitions;
-  select_partitions(snapshot, table, selector.resolve(table.keys), [&](PartitionRecord& partition) {
-    partitions.push_back(std::move(partition));
-  });
+  select_partition_rows(snapshot, table, selector.resolve(table.keys),
+                        [&](const PartitionRow& row) { partitions.push_back(row.record()); });
   return partitions;
 }
 

@@ -10,6 +10,10 @@
 // name only; the filter is evaluated here. Each throws if `selection.missing` applies.
 namespace skep::store {
 
+void select_partition_rows(const Snapshot& snapshot, const TableOutline& table,
+                           const Selection& selection,
+                           const std::function<void(const PartitionRow&)>& visit);
+
 void select_partitions(const Snapshot& snapshot, const TableOutline& table,
                        const Selection& selection,
                        const std::function<void(PartitionRecord&)>& visit);

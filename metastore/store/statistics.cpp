@@ -1,8 +1,9 @@
 #include "store/statistics.h"
 
+#include <absl/strings/escaping.h>
+
 #include <algorithm>
 
-#include <absl/strings/escaping.h>
 #include "store/documents.h"
 
 namespace skep::store {
@@ -43,11 +44,19 @@ std::vector<StatisticsRecord> find_statistics(const Snapshot& snapshot, std::int
   return std::move(find_statistics(snapshot, std::span(&owner_id, 1), columns, engine)[owner_id]);
 }
 
-void put_statistics(Transaction& transaction, std::int64_t owner_id, std::string_view engine,
-                    const StatisticsRecord& record) {
-  delete_row(transaction, owner_id, record.column.colName, engine);
-  transaction.sql.execute<"INSERT INTO skep_column_statistics VALUES (?, ?, ?, ?, ?)">(
-      owner_id, record.column.colName, engine, record.analyzed_time, to_document(record.column));
+void put_statistics(Transaction& transaction, std::string_view engine,
+                    const StatisticsRecords& records) {
+  std::map<std::string_view, std::vector<std::int64_t>> owners_by_column;
+  for (const auto& [key, record] : records) owners_by_column[key.second].push_back(key.first);
+  for (const auto& [column, owners] : owners_by_column) {
+    transaction.sql.execute_each<
+        "DELETE FROM skep_column_statistics WHERE column_name = ? AND engine = ? AND owner_id">(
+        std::span<const std::int64_t>(owners), column, engine);
+  }
+  for (const auto& [key, record] : records) {
+    transaction.sql.execute<"INSERT INTO skep_column_statistics VALUES (?, ?, ?, ?, ?)">(
+        key.first, key.second, engine, record.analyzed_time, to_document(record.column));
+  }
 }
 
 std::vector<std::string> delete_statistics(Transaction& transaction, std::int64_t owner_id,

@@ -2,12 +2,12 @@
 
 #include <skep/hms/statistics_types.h>
 
+#include <functional>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
 
-#include <functional>
-#include <map>
 #include "store/transaction.h"
 
 // Column statistics. Their owner is a table or a partition, by id, so they follow it when it moves.
@@ -27,9 +27,12 @@ std::map<std::int64_t, std::vector<StatisticsRecord>> find_statistics(
     const Snapshot& snapshot, std::span<const std::int64_t> owner_ids,
     const std::vector<std::string>& columns, std::string_view engine);
 
-/// Replaces what the column had.
-void put_statistics(Transaction& transaction, std::int64_t owner_id, std::string_view engine,
-                    const StatisticsRecord& record);
+/// By owner and column.
+using StatisticsRecords = std::map<std::pair<std::int64_t, std::string>, StatisticsRecord>;
+
+/// Replaces what those columns had.
+void put_statistics(Transaction& transaction, std::string_view engine,
+                    const StatisticsRecords& records);
 
 /// An empty `column` or `engine` means every one. Returns the columns that lost statistics.
 std::vector<std::string> delete_statistics(Transaction& transaction, std::int64_t owner_id,

@@ -7,6 +7,7 @@
 #include "model/accuracy.h"
 #include "store/claims.h"
 #include "store/documents.h"
+#include "store/long_parameters.h"
 #include "store/write_ids.h"
 
 namespace skep::store {
@@ -64,8 +65,15 @@ std::string containing(std::string_view part) {
 
 constexpr sql::Text kDefinitionColumns = "details, storage_format, column_list, location";
 
-/// `first` is where the row has `kDefinitionColumns`.
-hms::Table complete(TableOutline table, const sql::Cursor& row, int first) {
+constexpr auto kSelectWhole =
+    kOutlineList + sql::Text(", t.details, t.storage_format, t.column_list, t.location, ") +
+    kHasLongParameters<> + kFromTables;
+
+/// `first` is where the row has `kDefinitionColumns` and then `kHasLongParameters`.
+hms::Table complete(const Snapshot& snapshot, TableOutline table, const sql::Cursor& row, int first,
+                    LongParameters long_ones = LongParameters::kRead) {
+  if (long_ones == LongParameters::kRead && row.integer(first + 4) != 0)
+    read_long_parameters(snapshot, {table.id, table.revision}, table.parameters);
   hms::Table definition;
   definition.__set_id(table.id);
   definition.__set_catName(table.name.database.catalog);
@@ -164,40 +172,63 @@ TableOutline require_table(const Snapshot& snapshot, const TableName& name) {
   return std::move(*table);
 }
 
-hms::Table read_definition(const Snapshot& snapshot, TableOutline table) {
-  const auto row = snapshot.sql.query<sql::Text("SELECT ") + kDefinitionColumns +
-                                      sql::Text(" FROM skep_tables WHERE id = ?")>(table.id);
+hms::Table read_definition(const Snapshot& snapshot, TableOutline table, LongParameters long_ones) {
+  const auto row =
+      snapshot.sql.query<sql::Text("SELECT ") + kDefinitionColumns + sql::Text(", ") +
+                         kHasLongParameters<> + sql::Text(" FROM skep_tables t WHERE id = ?")>(
+          table.id);
   row->next();
-  return complete(std::move(table), *row, 0);
+  return complete(snapshot, std::move(table), *row, 0, long_ones);
 }
 
 std::pair<TableOutline, hms::Table> require_whole_table(const Snapshot& snapshot,
-                                                        const TableName& name) {
-  constexpr sql::Text kRest = ", t.details, t.storage_format, t.column_list, t.location";
-  const auto row = snapshot.sql.query<kOutlineList + kRest + kFromTables + kByName>(
-      name.database.catalog, name.database.name, name.name);
+                                                        const TableName& name,
+                                                        LongParameters long_ones) {
+  const auto row = snapshot.sql.query<kSelectWhole + kByName>(name.database.catalog,
+                                                              name.database.name, name.name);
   if (!row->next()) not_found(name);
   TableOutline table = read_outline(*row);
-  return {table, complete(table, *row, kOutlineColumns)};
+  return {table, complete(snapshot, table, *row, kOutlineColumns, long_ones)};
+}
+
+std::vector<hms::Table> find_definitions(const Snapshot& snapshot, std::int64_t database_id,
+                                         std::span<const std::string> names) {
+  std::vector<hms::Table> tables;
+  const auto add = [&](const sql::Cursor& row) {
+    tables.push_back(complete(snapshot, read_outline(row), row, kOutlineColumns));
+  };
+  snapshot.sql.query_each<kSelectWhole +
+                              sql::Text(" WHERE t.database_id = ? AND t.trash_id = 0 AND t.name"),
+                          " ORDER BY t.name">(names, add, database_id);
+  return tables;
+}
+
+std::optional<std::string> read_parameter(const Snapshot& snapshot, const TableOutline& table,
+                                          const std::string& key) {
+  if (table.parameters.contains(key)) return table.parameters.at(key);
+  Parameters long_ones;
+  read_long_parameters(snapshot, {table.id, table.revision}, long_ones);
+  return long_ones.contains(key) ? std::optional(long_ones.at(key)) : std::nullopt;
 }
 
 std::pair<TableOutline, hms::Table> read_table_version(const Snapshot& snapshot, std::int64_t id,
                                                        std::int64_t revision,
                                                        const TableName& name) {
   constexpr auto kSelect = sql::Text("SELECT '', '', '', 0, 0, ") + kVersionColumns +
-                           sql::Text(", ") + kDefinitionColumns;
+                           sql::Text(", ") + kDefinitionColumns + sql::Text(", ");
+  constexpr auto kPresent = kSelect + kHasLongParameters<> +
+                            sql::Text(" FROM skep_tables t WHERE id = ? AND revision = ?");
+  constexpr auto kPast = kSelect + kHasLongParameters<"t.table_id"> +
+                         sql::Text(" FROM skep_past_tables t WHERE table_id = ? AND revision = ?");
   const auto row =
-      snapshot.sql
-          .query<kSelect + sql::Text(" FROM skep_tables WHERE id = ? AND revision = ? UNION ALL ") +
-                 kSelect + sql::Text(" FROM skep_past_tables WHERE table_id = ? AND revision = ?")>(
-              id, revision, id, revision);
+      snapshot.sql.query<kPresent + sql::Text(" UNION ALL ") + kPast>(id, revision, id, revision);
   if (!row->next())
     fail(ErrorKind::kFailed, "the store is damaged: a past version of ", name.text(),
          " is missing");
   TableOutline table = read_outline(*row);
   table.id = id;
   table.name = name;
-  hms::Table definition = complete(table, *row, kOutlineColumns);
+  hms::Table definition = complete(snapshot, table, *row, kOutlineColumns);
   if (definition.__isset.sd && row->text(kOutlineColumns + 2).empty())
     definition.sd.cols = columns_after(snapshot, id, revision);
   return {table, definition};
@@ -240,7 +271,7 @@ std::vector<TableEntry> search_tables(const Snapshot& snapshot, std::string_view
 }
 
 void for_each_table(const Snapshot& snapshot, std::int64_t database_id, const std::string& start,
-                    const std::function<void(const hms::Table&)>& visit) {
+                    const std::function<void(const hms::Table&)>& visit, LongParameters long_ones) {
   const auto visit_row = [&](const sql::Cursor& row) {
     if (!row.text(0).starts_with(start)) return false;
     hms::Table table;
@@ -248,23 +279,31 @@ void for_each_table(const Snapshot& snapshot, std::int64_t database_id, const st
     table.tableType = row.text(1);
     from_document(row.text(2), table.parameters);
     from_document(row.text(3), table);
+    if (row.integer(6) != 0)
+      read_long_parameters(snapshot, {row.integer(4), row.integer(5)}, table.parameters);
     visit(table);
     return true;
   };
-  snapshot.sql.scan<
-      "SELECT name, table_type, parameters, details FROM skep_tables"
-      " WHERE database_id = ? AND trash_id = 0 AND name >= ? ORDER BY name">(start, visit_row,
-                                                                             database_id);
+  constexpr sql::Text kSelect = "SELECT name, table_type, parameters, details, id, revision, ";
+  constexpr sql::Text kFrom =
+      " FROM skep_tables t WHERE database_id = ? AND trash_id = 0 AND name >= ? ORDER BY name";
+  if (long_ones == LongParameters::kRead) {
+    snapshot.sql.scan<kSelect + kHasLongParameters<> + kFrom>(start, visit_row, database_id);
+  } else {
+    snapshot.sql.scan<kSelect + sql::Text("0") + kFrom>(start, visit_row, database_id);
+  }
 }
 
 std::int64_t insert_table(Transaction& transaction, std::int64_t database_id, const TableName& name,
                           const hms::Table& definition) {
   const std::int64_t id = transaction.next_id();
   const StorageColumns storage(definition);
+  DividedParameters parameters(definition.parameters);
+  write_long_parameters(transaction, {id, 0}, std::move(parameters.long_ones));
   transaction.sql.execute<"INSERT INTO skep_tables VALUES (?, ?, 0, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?)">(
       id, database_id, name.name, definition.tableType, storage.location,
       partition_base_at(definition.sd.location), to_document(definition.partitionKeys),
-      to_document(definition.parameters), to_document(definition), storage.format, storage.columns);
+      parameters.document, to_document(definition), storage.format, storage.columns);
   touch_existence(transaction, name);
   return id;
 }
@@ -272,15 +311,18 @@ std::int64_t insert_table(Transaction& transaction, std::int64_t database_id, co
 void update_table(Transaction& transaction, const TableOutline& before, const TablePlace& place,
                   const hms::Table& definition) {
   const StorageColumns storage(definition);
+  DividedParameters parameters(definition.parameters);
+  write_long_parameters(transaction, {before.id, before.revision + 1},
+                        std::move(parameters.long_ones));
   keep_for_events(transaction, before.id,
                   storage.columns ? std::string_view(*storage.columns) : "");
   transaction.sql.execute<
       "UPDATE skep_tables SET revision = revision + 1, table_type = ?, location = ?,"
       " partition_base = ?, partition_keys = ?, parameters = ?, details = ?, storage_format = ?,"
       " column_list = ? WHERE id = ?">(definition.tableType, storage.location, place.partition_base,
-                                       to_document(definition.partitionKeys),
-                                       to_document(definition.parameters), to_document(definition),
-                                       storage.format, storage.columns, before.id);
+                                       to_document(definition.partitionKeys), parameters.document,
+                                       to_document(definition), storage.format, storage.columns,
+                                       before.id);
   if (place.name != before.name) {
     transaction.sql.execute<"UPDATE skep_tables SET database_id = ?, name = ? WHERE id = ?">(
         place.database_id, place.name.name, before.id);
@@ -343,6 +385,7 @@ void erase_table(Transaction& transaction, std::int64_t id) {
   sql.execute<"DELETE FROM skep_partition_marks WHERE table_id = ?">(id);
   erase_write_counter_of(transaction, id);
   keep_for_events(transaction, id, "");
+  retire_long_parameters(transaction, id);
   sql.execute<"DELETE FROM skep_commits WHERE table_id = ?">(id);
   sql.execute<"DELETE FROM skep_tables WHERE id = ?">(id);
 }

@@ -30,7 +30,7 @@ struct TableOutline {
   /// Skep moves the directory, so that SET LOCATION leaves partitions where they are.
   std::string partition_base;
   std::vector<hms::FieldSchema> keys;
-  Parameters parameters;
+  Parameters parameters;  ///< Perhaps without the long ones; see `long_parameters.h`.
 };
 
 /// `TableOutline::partition_base` for a location.
@@ -42,10 +42,20 @@ std::optional<TableOutline> find_table(const Snapshot& snapshot, std::int64_t id
 /// Throws, with Hive's text, if there is none.
 TableOutline require_table(const Snapshot& snapshot, const TableName& name);
 
-hms::Table read_definition(const Snapshot& snapshot, TableOutline table);
+enum class LongParameters : std::uint8_t { kSkip, kRead };
+
+hms::Table read_definition(const Snapshot& snapshot, TableOutline table,
+                           LongParameters long_ones = LongParameters::kRead);
 /// `require_table` and `read_definition` in one query.
-std::pair<TableOutline, hms::Table> require_whole_table(const Snapshot& snapshot,
-                                                        const TableName& name);
+std::pair<TableOutline, hms::Table> require_whole_table(
+    const Snapshot& snapshot, const TableName& name,
+    LongParameters long_ones = LongParameters::kRead);
+/// The definitions of those of a database's tables that exist, in order if `names` are.
+std::vector<hms::Table> find_definitions(const Snapshot& snapshot, std::int64_t database_id,
+                                         std::span<const std::string> names);
+/// A long one too.
+std::optional<std::string> read_parameter(const Snapshot& snapshot, const TableOutline& table,
+                                          const std::string& key);
 /// A revision that an event refers to, of a table that then had `name`. It may be long gone.
 std::pair<TableOutline, hms::Table> read_table_version(const Snapshot& snapshot, std::int64_t id,
                                                        std::int64_t revision,
@@ -59,7 +69,8 @@ std::vector<std::string> table_names(const Snapshot& snapshot, std::int64_t data
 
 /// Visits the like, without storage or partition keys.
 void for_each_table(const Snapshot& snapshot, std::int64_t database_id, const std::string& start,
-                    const std::function<void(const hms::Table&)>& visit);
+                    const std::function<void(const hms::Table&)>& visit,
+                    LongParameters long_ones = LongParameters::kSkip);
 
 struct TableEntry {
   TableName name;
@@ -87,7 +98,7 @@ struct TablePlace {
 
 void update_table(Transaction& transaction, const TableOutline& before, const TablePlace& place,
                   const hms::Table& definition);
-/// Advances `table.revision` too.
+/// For changes to short ones. Advances `table.revision` too.
 void update_table_parameters(Transaction& transaction, TableOutline& table);
 
 void move_table_to_trash(Transaction& transaction, const TableOutline& table,

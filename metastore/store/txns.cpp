@@ -47,6 +47,18 @@ std::vector<TxnRecord> uncommitted_txns(const Snapshot& snapshot) {
   return txns;
 }
 
+std::vector<TxnStatus> uncommitted_statuses(const Snapshot& snapshot) {
+  const auto rows = snapshot.sql.query<
+      "SELECT id, state, transaction_type FROM skep_transactions WHERE commit_mark = 0">();
+  std::vector<TxnStatus> txns;
+  while (rows->next()) {
+    txns.push_back({rows->integer(0), static_cast<TxnState::type>(rows->integer(1)),
+                    static_cast<hms::TxnType::type>(rows->integer(2))});
+  }
+  std::ranges::sort(txns, {}, &TxnStatus::id);
+  return txns;
+}
+
 std::vector<std::int64_t> open_txns_silent_since(const Snapshot& snapshot, std::int64_t time) {
   return sql::integers(
       snapshot.sql.query<"SELECT id FROM skep_transactions WHERE state = ? AND heartbeat_at < ?">(

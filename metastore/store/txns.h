@@ -23,6 +23,14 @@ struct TxnRecord {
 std::optional<TxnRecord> find_txn(const Snapshot& snapshot, std::int64_t id);
 /// The open and the aborted, in order of id.
 std::vector<TxnRecord> uncommitted_txns(const Snapshot& snapshot);
+
+struct TxnStatus {
+  std::int64_t id;
+  hms::TxnState::type state;
+  hms::TxnType::type type;
+};
+/// Of the same. Every statement of Hive's asks for them all.
+std::vector<TxnStatus> uncommitted_statuses(const Snapshot& snapshot);
 std::vector<std::int64_t> open_txns_silent_since(const Snapshot& snapshot, std::int64_t time);
 
 void insert_txn(Transaction& transaction, const TxnRecord& txn);

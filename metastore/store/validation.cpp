@@ -25,6 +25,7 @@ const std::vector<Reference>& references() {
       {"tables", "database_id", {"databases"}, "c.trash_id = 0"},
       {"tables", "trash_id", {"trash"}},
       {"descriptors", "table_id", {"tables"}},
+      {"long_parameters", "table_id", {"tables"}, "c.last_event_id IS NULL"},
       {"partitions", "table_id", {"tables", "trash"}},
       {"partitions", "column_list_id", {"descriptors"}},
       {"partitions", "storage_format_id", {"descriptors"}},

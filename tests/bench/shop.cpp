@@ -10,21 +10,12 @@ namespace skep::bench {
 namespace {
 
 constexpr size_t kWideColumns = 2'000;
+constexpr int kHeavyParts = 256;
 constexpr int kFewPartitions = 10;
 
 test::Columns five_columns() {
   return {test::column("year", "int"), test::column("month", "int"), test::column("day", "int"),
           test::column("region", "string"), test::column("kind", "string")};
-}
-
-/// As Spark and Iceberg keep schemas there.
-hms::Table with_heavy_properties(hms::Table table) {
-  constexpr int kParts = 256;
-  constexpr size_t kPartBytes = 4'000;
-  std::string part;
-  while (part.size() < kPartBytes) part += R"({"name":"column","type":"string","nullable":true},)";
-  for (int i = 0; i < kParts; ++i) table.parameters[absl::StrCat("schema.part.", i)] = part;
-  return table;
 }
 
 void in_batches(int first, int end, const std::function<void(int, int)>& work) {
@@ -39,7 +30,7 @@ Shop::Shop(int port, std::filesystem::path root, int client)
       five_keys(table(kDatabase, "five_keys", five_columns())),
       varied(table(kDatabase, "varied", day_and_hour())),
       wide(table(kDatabase, "wide", day_and_hour(), kWideColumns)),
-      heavy(with_heavy_properties(table(kDatabase, "heavy", day_and_hour()))),
+      heavy(test::with_long_parameters(table(kDatabase, "heavy", day_and_hour()), kHeavyParts)),
       client_(client),
       random_(static_cast<unsigned>(client + 1)) {}
 

@@ -123,12 +123,15 @@ TEST_CASE_METHOD(PlainEvents,
   CHECK(object_in<hms::Table>(json::parse(events[3].message)["tableObjJson"]) == renamed);
 }
 
-TEST_CASE_METHOD(PlainEvents, "each of a long run of alters shows the columns of its time") {
-  std::vector<hms::Table> versions = {api.create(sample_table("db", "t"))};
+TEST_CASE_METHOD(PlainEvents, "each of a long run of alters shows the table of its time") {
+  std::vector<hms::Table> versions = {api.create(with_long_parameters(sample_table("db", "t")))};
   take();
   for (int i = 0; i < 70; ++i) {
     hms::Table next = versions.back();
     next.retention = i;
+    if (i % 7 == 0) next.parameters["schema.part.1"] += "more";
+    if (i == 20) next.parameters = {};
+    if (i == 30) next = with_long_parameters(next);
     if (i == 3 || i == 4 || i == 50) next.sd.cols.push_back(column("c" + std::to_string(i), "int"));
     api.alter(next);
     versions.push_back(api.table("db", "t"));
@@ -269,14 +272,17 @@ TEST_CASE_METHOD(PlainEvents, "clients report inserts in either layout, reloads 
 TEST_CASE("expired events go with all that was kept for them, and ids go on") {
   PlainEvents fixture("hive.metastore.event.db.listener.timetolive=1s");
   Api& api = fixture.api;
-  const hms::Table table = api.create(sample_table("db", "t", {column("p", "int")}));
+  const hms::Table table =
+      api.create(with_long_parameters(sample_table("db", "t", {column("p", "int")})));
   api.add(table, {"1"});
   api.alter(table);
   api.drop(table, {{"ifPurge", "true"}});
   CHECK(eventually([&] {
     const Sandbox& sandbox = fixture.sandbox;
-    return events_after(api, 0).empty() &&
-           rows_in<"skep_descriptors">(sandbox) + rows_in<"skep_past_tables">(sandbox) == 0;
+    return events_after(api, 0).empty() && rows_in<"skep_descriptors">(sandbox) +
+                                                   rows_in<"skep_past_tables">(sandbox) +
+                                                   rows_in<"skep_long_parameters">(sandbox) ==
+                                               0;
   }));
   api.create(table);
   CHECK(current_id(api) == 6);

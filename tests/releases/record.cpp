@@ -95,6 +95,12 @@ void add_partitioned_table(Api& api) {
   constrain(api, facts);
 }
 
+void add_long_parameters(Api& api) {
+  hms::Table table = api.create(with_long_parameters(sample_table("db", "described")));
+  table.parameters["schema.part.1"] += "changed";
+  api.alter(table);
+}
+
 void add_access(Api& api) {
   hms::Role readers;
   readers.roleName = "readers";
@@ -158,8 +164,8 @@ nlohmann::json fill(const Sandbox& sandbox) {
   Process server(sandbox, words);
   Api api(server.wait_for_port());
   api.get(&Api::set_ugi, "etl", {});
-  for (const auto add : {add_databases, add_measured_table, add_partitioned_table, add_access,
-                         add_transactions, add_trash})
+  for (const auto add : {add_databases, add_measured_table, add_partitioned_table,
+                         add_long_parameters, add_access, add_transactions, add_trash})
     add(api);
   hms::RuntimeStat statistic;
   statistic.payload = "plan";

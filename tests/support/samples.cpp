@@ -34,6 +34,14 @@ hms::Table sample_table(const std::string& database, const std::string& name, co
   return table;
 }
 
+hms::Table with_long_parameters(hms::Table table, int parts) {
+  constexpr size_t kPartBytes = 4'000;
+  std::string part;
+  while (part.size() < kPartBytes) part += R"({"name":"column","type":"string","nullable":true},)";
+  for (int i = 0; i < parts; ++i) table.parameters["schema.part." + std::to_string(i)] = part;
+  return table;
+}
+
 hms::Table at(hms::Table table, const std::string& location) {
   table.sd.__set_location(location);
   return table;

@@ -21,6 +21,8 @@ hms::Table sample_table(const std::string& database, const std::string& name,
                         const Columns& keys = {});
 
 hms::Table at(hms::Table table, const std::string& location);
+/// As Spark and Iceberg keep schemas there: `schema.part.0` and so on, of 4 KB each.
+hms::Table with_long_parameters(hms::Table table, int parts = 10);
 hms::Table external(hms::Table table);
 
 /// With the table's storage, at its default place unless given a location.

@@ -3,6 +3,8 @@
 #include "cache/partition_reader.h"
 #include "support/api.h"
 #include "support/embedded.h"
+#include "support/furnishing.h"
+#include "support/requests.h"
 
 namespace skep::test {
 namespace {
@@ -103,6 +105,93 @@ TEST_CASE_METHOD(CacheFixture,
   CHECK_FALSE(is_indexed());
   CHECK(count({}) == 2001);
   CHECK(is_indexed());
+}
+
+TEST_CASE("a table too large for an index is read as it is now, whatever has changed") {
+  Fixture fixture({"skep.cache.size=256KB"});
+  Api& api = fixture.api;
+  const auto create = [&](const std::string& key) {
+    const hms::Table made = api.create(sample_table("db", "t", {column(key, "int")}));
+    std::vector<hms::Partition> partitions;
+    partitions.reserve(1000);
+    for (int i = 0; i < 1000; ++i)
+      partitions.push_back(sample_partition(made, {std::to_string(i)}, made.sd.location));
+    api.add_partitions(partitions);
+    REQUIRE(api.get(&Api::get_partitions, "db", "t", kAll).size() == 1000);
+    return made;
+  };
+  hms::Table table = create("p");
+  CHECK(api.filter(table, "p > 997") == Strings{"998", "999"});
+  CHECK_THAT(FAILURE(api.partition(table, {"1000"})), StartsWith("NoSuchObject"));
+
+  table.sd.cols.push_back(column("added", "int"));
+  api.add(table, {"1000"});
+  CHECK(api.partition(table, {"1000"}).sd.cols == table.sd.cols);
+  api.rename(table, "db", "u");
+  CHECK_THAT(FAILURE(api.partition(table, {"1"})), ContainsSubstring("table not found"));
+
+  table = create("q");
+  api.drop(table);
+  table = create("r");
+  CHECK(api.filter(table, "r > 998") == Strings{"999"});
+  api.drop(table);
+  CHECK_THAT(FAILURE(api.filter(table, "none = 1")), ContainsSubstring("table not found"));
+}
+
+TEST_CASE_METHOD(Fixture, "cached grants, roles, keys and functions follow all that they name") {
+  constexpr auto kRole = hms::PrincipalType::ROLE;
+  constexpr auto kUser = hms::PrincipalType::USER;
+  const Server uncached(sandbox, {"skep.cache.size=0"});
+  Api other(uncached.port());
+  const hms::Table parent = api.create(sample_table("db", "parent"));
+  hms::Table facts = api.create(sample_table("db", "facts", {column("day", "string")}));
+  api.add(facts, {"a/b"});
+  const auto answers_of = [&](Api& asked) {
+    hms::HiveObjectRef object;
+    object.__set_dbName("db");
+    object.__set_objectName("facts");
+    object.__set_columnName("id");
+    std::string bytes;
+    for (int type = hms::HiveObjectType::GLOBAL; type <= hms::HiveObjectType::COLUMN; ++type) {
+      object.__set_objectType(static_cast<hms::HiveObjectType::type>(type));
+      object.__set_partValues(type == hms::HiveObjectType::PARTITION ? Strings{"a/b"} : Strings());
+      bytes += encode(asked.get(&Api::get_privilege_set, object, "ann", {}));
+      for (const auto& grant : asked.get(&Api::list_privileges, "readers", kRole, object))
+        bytes += encode(grant);
+    }
+    for (const auto& grant : asked.get(&Api::list_privileges, "readers", kRole, {}))
+      bytes += encode(grant);
+    for (const auto& role : asked.get(&Api::list_roles, "ann", kUser)) bytes += encode(role);
+    return bytes + encode(asked.get(&Api::get_all_functions)) +
+           encode(asked.get(&Api::get_foreign_keys, about<hms::ForeignKeysRequest>(facts))) +
+           encode(asked.get(&Api::get_all_table_constraints,
+                            about<hms::TableConstraintsRequest>(facts)));
+  };
+  hms::Role readers;
+  readers.roleName = "readers";
+  other.create_role(readers);
+  const std::vector<std::function<void()>> changes = {
+      [&] { other.grant_role("readers", "ann", kUser, "etl", kUser, false); },
+      [&] { grant_at_every_level(other); },
+      [&] { other.drop_partition_of(facts, {"a/b"}); },
+      [&] { add_keys(other, facts, parent); },
+      [&] { other.rename(parent, "db", "renamed"); },
+      [&] { other.drop(other.table("db", "renamed")); },
+      [&] { other.create_function(sample_function("db", "f")); },
+      [&] { other.drop_database("db", true, true); },
+      [&] { REQUIRE(skep({"undrop", "db"}).status == 0); },
+      [&] { other.drop_function("db", "f"); },
+      [&] { other.revoke_role("readers", "ann", kUser); },
+      [&] { other.drop_role("readers"); },
+  };
+  std::string before = answers_of(api);
+  for (size_t step = 0; step < changes.size(); ++step) {
+    CAPTURE(step);
+    changes[step]();
+    const std::string after = answers_of(other);
+    CHECK(after != before);
+    CHECK((before = answers_of(api)) == after);
+  }
 }
 
 }  // namespace skep::test

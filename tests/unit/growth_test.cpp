@@ -1,6 +1,7 @@
 // No call may ask more of the store than its job needs.
 
 #include <absl/strings/str_cat.h>
+#include <skep/partition_name.h>
 
 #include <catch2/generators/catch_generators.hpp>
 #include <random>
@@ -54,6 +55,18 @@ struct Counted {
       store::select_partition_names(snapshot, table,
                                     Selector{Selector::Where{filter}}.resolve(table.keys),
                                     [&](std::string_view found) { names.emplace_back(found); });
+    });
+    return names;
+  }
+
+  /// By way of whole rows, which a search reads in passing or looks up.
+  Strings partitions_where(const std::string& filter, std::int64_t limit) {
+    Strings names;
+    store.read([&](const store::Snapshot& snapshot) {
+      const store::TableOutline table = store::require_table(snapshot, name);
+      for (const auto& found :
+           store::selected_partitions(snapshot, table, {Selector::Where{filter}, limit}))
+        names.push_back(partition_name(table.keys, found.values));
     });
     return names;
   }
@@ -162,6 +175,9 @@ TEST_CASE_METHOD(Counted, "a search that jumps over names finds what testing eve
     CAPTURE(filter);
     const Strings expected = passing(table.partitionKeys, names, filter);
     REQUIRE(names_where(filter) == expected);
+    const std::int64_t limit =
+        round % 4 == 0 ? std::ssize(expected) : std::min<std::int64_t>(round, std::ssize(expected));
+    REQUIRE(partitions_where(filter, limit) == Strings(expected.begin(), expected.begin() + limit));
     // The server has had an index since it listed the names.
     REQUIRE(api.get_num_partitions_by_filter("default", "t", filter) == std::ssize(expected));
   }
@@ -189,6 +205,8 @@ TEST_CASE_METHOD(Counted, "a filter on the first key reads few names beyond thos
     std::ranges::for_each(days, [](std::string& day) { std::erase(day, '-'); });
   create({column("k", search.type), column("n", "int")}, product(days, 1));
   CHECK(effort_of([&] { CHECK(names_where(search.filter).size() == search.found); }).rows < 40);
+  CHECK(effort_of([&] { CHECK(partitions_where(search.filter, -1).size() == search.found); }).rows <
+        40);
 }
 
 TEST_CASE_METHOD(Counted, "a filter jumps over long runs that their leading values rule out") {
@@ -233,7 +251,7 @@ TEST_CASE_METHOD(Counted, "PostgreSQL visits few rows to find a few", "[servers]
     for (std::int64_t id = 1; id <= 200; ++id) {
       store::insert_constraint(transaction, {id, id, id});
       store::insert_grant(transaction, {.target = {.table_id = id}});
-      store::insert_lock(transaction, {.id = id, .heartbeat_at = 2});
+      store::insert_lock(transaction, {.id = id, .heartbeat_at = 2, .components = {{id}}});
       const store::TxnRecord txn{transaction.counters.last_txn_id = id, hms::TxnState::COMMITTED};
       store::insert_txn(transaction, txn);
       store::add_to_write_set(transaction, {{id, id, store::WriteKind::kChange, ""}});
@@ -253,6 +271,7 @@ TEST_CASE_METHOD(Counted, "PostgreSQL visits few rows to find a few", "[servers]
     CHECK(store::constraints_referring_to(snapshot, 7).size() == 1);
     CHECK(store::grants_on(snapshot, {.table_id = 7}).size() == 1);
     CHECK(store::locks_silent_since(snapshot, 1).empty());
+    CHECK(store::find_lock(snapshot, 200).has_value());
     CHECK(store::writes_committed_during(snapshot, 200).size() == 1);
     CHECK(visited() > before);
     CHECK(visited() < before + 20);
@@ -292,6 +311,28 @@ TEST_CASE_METHOD(Counted, "the statistics of many partitions are written with fe
   CHECK(effort_of([&] { catalog.statistics.update(caller, batch, /*merge=*/false); }).queries < 10);
   CHECK_THAT(api.partition(table, {"0", "0"}).parameters["COLUMN_STATS_ACCURATE"],
              ContainsSubstring("\"id\"") && ContainsSubstring("\"name\""));
+
+  for (const int highest : {7, 5})
+    batch.push_back(
+        statistics_of(table, {integer_statistics("id", -highest, highest)}, "tens=9/ones=9"));
+  CHECK(effort_of([&] { catalog.statistics.update(caller, batch, /*merge=*/true); }).queries < 10);
+  const auto merged = catalog.statistics.get({name, {"id"}}, "tens=9/ones=9").statsObj.at(0);
+  CHECK(merged.statsData.longStats.lowValue == -7);
+  CHECK(merged.statsData.longStats.highValue == 7);
+}
+
+TEST_CASE_METHOD(Counted, "partitions with columns of their own come and go with few queries") {
+  const hms::Table table = api.create(sample_table("default", "t", {column("p", "int")}));
+  std::vector<hms::Partition> batch;
+  for (int i = 0; i < 100; ++i) {
+    batch.push_back(
+        sample_partition(table, {absl::StrCat(100 + i)}, table.sd.location + "/shared"));
+    batch.back().sd.cols.emplace_back(table.sd.cols.front()).name = absl::StrCat("only_", i / 2);
+  }
+  CHECK(effort_of([&] { catalog.partitions.add(caller, name, batch, false, {}); }).queries < 15);
+  CHECK(api.get(&Api::get_partitions, "default", "t", kAll) == batch);
+  CHECK(effort_of([&] { catalog.partitions.drop(caller, name, {}, {}); }).queries < 15);
+  CHECK(api.partition_names(table).empty());
 }
 
 TEST_CASE_METHOD(Counted, "a cached listing follows comments, and other databases") {
@@ -378,6 +419,12 @@ TEST_CASE_METHOD(Counted, "replies that are made in batches hold the same as who
   for (const auto& row : api.get(&Api::get_partition_values, values).partitionValues)
     ones += row.row.at(0);
   CHECK(ones == "3987654210");
+  values.partitionKeys = {table.partitionKeys.front()};
+  CHECK(api.get(&Api::get_partition_values, values).partitionValues.size() == 251);
+  api.add(table, {"9999", "3"});
+  CHECK(api.get(&Api::get_partition_values, values).partitionValues.size() == 252);
+  values.__set_applyDistinct(false);
+  CHECK(api.get(&Api::get_partition_values, values).partitionValues.size() == 2502);
 }
 
 }  // namespace skep::test

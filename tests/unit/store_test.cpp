@@ -20,7 +20,6 @@ void insert_role(Transaction& transaction, const std::string& name) {
   hms::Role role;
   role.roleName = name;
   store::insert_role(transaction, role);
-  transaction.touch(store::Scope::of(DatabaseName(name)));
 }
 
 }  // namespace
