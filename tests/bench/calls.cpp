@@ -18,7 +18,7 @@ namespace {
 
 constexpr int kRounds = 3;
 constexpr Seconds kTurn(0.25);
-constexpr Seconds kFloorTurn(0.05);
+constexpr Seconds kFloorTurn(0.02);
 constexpr Seconds kJavaWarmUp(2);
 
 std::vector<Script> scripts_of(const std::string& families) {
@@ -97,9 +97,9 @@ void time_script(std::list<Contestant>& servers, const Script& script, std::stri
   for (int round = 0; round < kRounds; ++round) {
     // A run of a script takes Hive longer, and it needs as many for a median.
     for (Contestant& server : servers) server.take_turn(script, kTurn * (server.is_hive() ? 2 : 1));
+    time_floor(servers.front().shop, script, stage);
   }
   for (const Contestant& server : servers) server.report_medians(stage);
-  time_floor(servers.front().shop, script, stage);
 }
 
 }  // namespace
