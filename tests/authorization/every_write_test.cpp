@@ -2,10 +2,10 @@
 
 #include <absl/strings/match.h>
 
-#include "monitoring/lock_request.h"
 #include "rpc/method_table.h"
 #include "site.h"
 #include "support/filled_request.h"
+#include "support/lock_request.h"
 #include "support/wire.h"
 
 namespace skep::test {

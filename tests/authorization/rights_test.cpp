@@ -1,8 +1,8 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include <future>
-#include "monitoring/lock_request.h"
 #include "site.h"
+#include "support/lock_request.h"
 #include "support/rows.h"
 
 namespace skep::test {

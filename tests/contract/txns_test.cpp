@@ -5,6 +5,7 @@
 #include <random>
 
 #include "support/api.h"
+#include "support/lock_request.h"
 #include "support/requests.h"
 #include "support/rows.h"
 #include "support/wire.h"
@@ -65,12 +66,9 @@ struct Acid : Fixture {
   static hms::LockRequest lock_request(std::int64_t txn, DataOperationType::type operation,
                                        const std::string& partition = "",
                                        LockType::type type = LockType::SHARED_WRITE) {
-    hms::LockRequest request;
+    hms::LockRequest request = test::lock_request("db", "t", type);
     request.__set_txnid(txn);
-    hms::LockComponent& component = request.component.emplace_back();
-    component.type = type;
-    component.dbname = "db";
-    component.__set_tablename("t");
+    hms::LockComponent& component = request.component.front();
     if (!partition.empty()) component.__set_partitionname(partition);
     component.__set_operationType(operation);
     return request;

@@ -3,7 +3,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "monitoring/http.h"
-#include "monitoring/lock_request.h"
+#include "support/lock_request.h"
 
 namespace skep::test {
 namespace {

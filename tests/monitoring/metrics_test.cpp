@@ -7,7 +7,7 @@
 
 #include "monitor/series.h"
 #include "monitoring/http.h"
-#include "monitoring/lock_request.h"
+#include "support/lock_request.h"
 #include "support/rows.h"
 #include "support/wire.h"
 

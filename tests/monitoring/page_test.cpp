@@ -4,7 +4,7 @@
 
 #include "base/masking.h"
 #include "monitoring/http.h"
-#include "monitoring/lock_request.h"
+#include "support/lock_request.h"
 
 namespace skep::test {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "monitor/monitor.h"
 #include "monitoring/http.h"
-#include "monitoring/lock_request.h"
 #include "security/fixtures/certificates.h"
 #include "security/fixtures/logins.h"
+#include "support/lock_request.h"
 #include "support/rows.h"
 #include "support/wire.h"
 

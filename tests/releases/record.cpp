@@ -8,6 +8,7 @@
 #include "releases/answers.h"
 #include "store/shape.h"
 #include "support/furnishing.h"
+#include "support/lock_request.h"
 #include "support/requests.h"
 #include "support/rows.h"
 
@@ -114,16 +115,9 @@ void add_access(Api& api) {
 }
 
 void lock_for_update(Api& api, std::int64_t transaction) {
-  hms::LockRequest request;
+  hms::LockRequest request = lock_request("db", "acid");
   request.__set_txnid(transaction);
-  request.user = "etl";
-  request.hostname = "worker";
-  hms::LockComponent& component = request.component.emplace_back();
-  component.type = hms::LockType::EXCLUSIVE;
-  component.level = hms::LockLevel::TABLE;
-  component.dbname = "db";
-  component.__set_tablename("acid");
-  component.__set_operationType(hms::DataOperationType::UPDATE);
+  request.component.front().__set_operationType(hms::DataOperationType::UPDATE);
   api.get(&Api::lock, request);
 }
 
