@@ -29,6 +29,12 @@ struct TableState {
     return {definition.dbName, definition.tableName, definition.catName};
   }
 
+  [[nodiscard]] Names column_names() const {
+    Names names;
+    for (const hms::FieldSchema& column : definition.sd.cols) names.push_back(column.name);
+    return names;
+  }
+
   hms::Table definition;
   catalog::WriteHistory writes;
   std::vector<std::int64_t> open_write_ids;  ///< They are among the invalid ones.

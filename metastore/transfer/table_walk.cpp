@@ -78,21 +78,25 @@ void TableWalk::include(const DatabaseName& database) {
 }
 
 void TableWalk::run() {
-  std::vector<std::pair<Entry, TableState>> materialized_views;  // They follow their sources.
+  std::vector<TableName> names;
+  std::ranges::transform(entries_, std::back_inserter(names), &Entry::name);
+  TableReader reader(route_.source, std::move(names), engines_);
+  std::vector<std::pair<Entry, TableReading>> materialized_views;  // They follow their sources.
   for (const Entry& entry : entries_) {
     show_progress(entry.name);
+    const TableReading table = reader.next();
     pass_.attempt(Kind::kTable, entry.name.text(), [&] {
-      TableState table = route_.source.table(entry.name.database.name, entry.name.name);
-      if (table.definition.__isset.creationMetadata) {
-        materialized_views.emplace_back(entry, std::move(table));
+      if (table.state.get().definition.__isset.creationMetadata) {
+        materialized_views.emplace_back(entry, table);
       } else {
-        visit(entry, std::move(table));
+        visit(entry, table);
       }
     });
     ++entries_done_;
   }
-  std::ranges::stable_sort(materialized_views, {},
-                           [](const auto& view) { return view.second.definition.createTime; });
+  std::ranges::stable_sort(materialized_views, {}, [](const auto& view) {
+    return view.second.state.get().definition.createTime;
+  });
   for (const auto& view : materialized_views)
     pass_.attempt(Kind::kTable, view.first.name.text(), [&] { visit(view.first, view.second); });
   visit_foreign_keys();
@@ -145,8 +149,9 @@ bool TableWalk::make_safe(TableState& table) {
   return true;
 }
 
-void TableWalk::visit(const Entry& entry, TableState wanted) {
+void TableWalk::visit(const Entry& entry, const TableReading& source) {
   const TableName& name = entry.name;
+  TableState wanted = source.state.get();
   if (!make_safe(wanted)) return;
   // Skep stores this parameter of a transactional table, but does not show it.
   if (!pass_.copies())
@@ -159,17 +164,18 @@ void TableWalk::visit(const Entry& entry, TableState wanted) {
     return;
   }
   copies_.insert(name.text());
-  visit_constraints(name);
-  std::set<std::string> columns;
-  add_names(columns, wanted.definition.sd.cols);
-  const bool has_statistics = visit_statistics(wanted, {}, columns);
+  visit_constraints(name, source.constraints.get());
+  bool has_statistics = false;
+  for (const auto& [engine, statistics] : source.statistics) {
+    has_statistics = has_statistics || !statistics.get().empty();
+    settle_statistics(wanted, {}, wanted.column_names(), engine, statistics.get());
+  }
   if (pass_.copies() && (has_statistics || wanted.definition.parameters.contains(kAccuracy)))
     pass_.target().restore_accuracy(wanted);
   if (!wanted.definition.partitionKeys.empty()) visit_partitions(wanted);
 }
 
-void TableWalk::visit_constraints(const TableName& table) {
-  const Named<ConstraintColumns> wanted = route_.source.constraints(table);
+void TableWalk::visit_constraints(const TableName& table, const Named<ConstraintColumns>& wanted) {
   const Named<ConstraintColumns> present = route_.destination.constraints(table);
   for (const auto& [name, constraint] : wanted) {
     const ConstraintColumns* other = Pass::find(present, name);
@@ -270,24 +276,30 @@ bool TableWalk::visit_statistics(const TableState& table, const Names& partition
   constexpr size_t kColumnsAtOnce = 20;  // Or a wide table's batch would be huge.
   const TableName name = table.name();
   const Names all(columns.begin(), columns.end());
-  const size_t step =
-      partitions.empty() ? all.size() : kColumnsAtOnce * kBatchSize / partitions.size();
-  const std::string prefix = name.text() + " ";
+  const size_t step = kColumnsAtOnce * kBatchSize / partitions.size();
   bool has_any = false;
   for (const std::string& engine : engines_) {
     for (size_t done = 0; done < all.size(); done += step) {
       const Names some = slice(all, done, step);
       const auto wanted = route_.source.statistics(name, partitions, some, engine);
-      if (wanted.empty() && pass_.copies()) continue;
       has_any = has_any || !wanted.empty();
-      const auto present = route_.destination.statistics(name, partitions, some, engine);
-      pass_.settle_batches(
-          Kind::kStatistic, prefix, wanted, present, kBatchSize,
-          [&](const auto& batch) { pass_.target().add(table, by_owner(name, batch)); });
-      pass_.list_extra(Kind::kStatistic, prefix, wanted, present);
+      settle_statistics(table, partitions, some, engine, wanted);
     }
   }
   return has_any;
+}
+
+void TableWalk::settle_statistics(const TableState& table, const Names& partitions,
+                                  const Names& columns, const std::string& engine,
+                                  const Named<Statistic>& wanted) {
+  if (wanted.empty() && pass_.copies()) return;
+  const TableName name = table.name();
+  const std::string prefix = name.text() + " ";
+  const auto present = route_.destination.statistics(name, partitions, columns, engine);
+  pass_.settle_batches(
+      Kind::kStatistic, prefix, wanted, present, kBatchSize,
+      [&](const auto& batch) { pass_.target().add(table, by_owner(name, batch)); });
+  pass_.list_extra(Kind::kStatistic, prefix, wanted, present);
 }
 
 }  // namespace skep::transfer

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "transfer/pass.h"
+#include "transfer/table_reader.h"
 
 namespace skep::transfer {
 
@@ -27,17 +28,20 @@ class TableWalk {
     bool is_on_target;
   };
 
-  void visit(const Entry& entry, TableState wanted);
+  void visit(const Entry& entry, const TableReading& source);
   /// Returns false if the table must stay behind.
   bool make_safe(TableState& table);
-  void visit_constraints(const TableName& table);
+  void visit_constraints(const TableName& table, const Named<ConstraintColumns>& wanted);
   void visit_foreign_keys();
   void visit_partitions(const TableState& table);
   void visit_batch(const TableState& table, Named<hms::Partition> wanted, const Names& on_source,
                    const Names& on_target);
-  /// Returns whether the source has any.
+  /// Those of partitions. Returns whether the source has any.
   bool visit_statistics(const TableState& table, const Names& partitions,
                         const std::set<std::string>& columns);
+  /// `wanted` is what the source has for these partitions, or with none for the table.
+  void settle_statistics(const TableState& table, const Names& partitions, const Names& columns,
+                         const std::string& engine, const Named<Statistic>& wanted);
   void leave_behind(const TableName& table, std::string_view kind, std::string_view reason);
   void show_progress(const TableName& table, size_t partitions_done = 0, size_t partitions = 0);
 
