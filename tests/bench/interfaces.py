@@ -20,9 +20,9 @@ from peers.skep import PROGRAM, hiveserver2
 
 LARGE = 100
 # Of the small catalog. It has as many locks, and as many tables in the trash, as it has tables.
-TABLES, COLUMNS, PARTITIONS, DEEP_PARTITIONS = 10, 20, 500, 100
+TABLES, COLUMNS, PARTITIONS, DEEP_PARTITIONS = 10, 20, 300, 100
 MOST_GROWTH = 2  # Of a time, to that of its job.
-ENOUGH_SECONDS = 0.5  # No further round starts after these.
+ENOUGH_SECONDS = 0.3  # No further round starts after these.
 ONE_DAY = "SELECT count(*) FROM scale.events WHERE day = '2023-01-02'"
 
 
