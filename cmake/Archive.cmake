@@ -13,7 +13,7 @@ install(DIRECTORY ${environment}/share/terminfo ${environment}/share/zoneinfo
         DESTINATION lib/skep ${server})
 install(FILES packaging/hive-site.xml packaging/skep.service DESTINATION share/skep ${server})
 install(DIRECTORY docs examples DESTINATION share/doc/skep ${server})
-install(FILES LICENSE README.md DESTINATION share/doc/skep ${server})
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/skep ${server})
 
 configure_file(cmake/Bundle.cmake.in Bundle.cmake @ONLY)
 install(SCRIPT ${PROJECT_BINARY_DIR}/Bundle.cmake ${server})

@@ -121,6 +121,8 @@ hms::EnvironmentContext detail::context_for(const AlterOptions& options) {
 std::vector<std::string> Client::table_names(const std::string& database,
                                              const std::string& pattern) {
   return connection_->run([&](Link& link) {
+    // With any pattern, Hive 4 loads every table that matches.
+    if (pattern == "*") return link.call(&Service::get_all_tables, link.qualified(database));
     return link.call(&Service::get_tables, link.qualified(database), pattern);
   });
 }

@@ -50,7 +50,7 @@ struct Cache::Entry {
   std::shared_ptr<const LargeTable> large_table;
 };
 
-Cache::Cache(store::Store& store, size_t budget) : budget_(budget) {
+Cache::Cache(store::Store& store, size_t budget) : store_(store), budget_(budget) {
   if (!is_on()) return;
   log_ = store.driver().connect();
   applied_change_id_ = store::last_change_id(*log_);
@@ -64,6 +64,7 @@ size_t Cache::bytes_used() {
 
 /// Readers share a check of the log, but only one that began after they arrived.
 void Cache::catch_up() {
+  store_.require_known_schema();
   std::uint64_t seen = checks_;
   const std::uint64_t needed = seen + 2 + (seen % 2);
   while (seen % 2 == 1 || !checks_.compare_exchange_weak(seen, seen + 1)) {

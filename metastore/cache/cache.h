@@ -96,6 +96,7 @@ class Cache {
   void resize(Entry& entry);
   void evict_down_to(size_t bytes);
 
+  const store::Store& store_;
   const size_t budget_;
 
   /// Twice the checks of the log that have succeeded, plus one while another is under way.

@@ -37,6 +37,7 @@ Housekeeping::Housekeeping(const Catalog& catalog) {
   recover_moves(catalog.context);
   every(1s, [&](const std::stop_token& /*stop*/) { recover_moves(catalog.context); });
   every(1s, [&](const std::stop_token& /*stop*/) {
+    catalog.context.store.look_at_schema();
     catalog.locks.expire();
     prune_change_log(catalog.context.store);
   });

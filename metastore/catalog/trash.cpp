@@ -164,7 +164,8 @@ TrashEntry latest(const Context& context, std::string_view entry_kind, std::stri
     if (entry.kind == entry_kind && matches(entry)) return entry;
   }
   fail(ErrorKind::kNoSuchObject, "the trash holds no ", entry_kind, " ", label,
-       "; `skep trash` lists what it holds");
+       "; `skep trash` lists what it holds",
+       entry_kind == kind::kDatabase ? ", and a table is named DATABASE.TABLE" : "");
 }
 
 [[noreturn]] void name_is_taken(const TrashEntry& entry) {

@@ -148,14 +148,15 @@ std::vector<hms::FieldSchema> data_columns(const query::Files& files, const hms:
 void add_columns(Lines& lines, Client& client, const query::Files& files, const hms::Table& table,
                  const Pattern& wanted) {
   const std::vector<hms::FieldSchema> data = data_columns(files, table);
-  const std::vector<hms::SQLPrimaryKey> key = primary_key(client, table.dbName, table.tableName);
+  std::optional<std::vector<hms::SQLPrimaryKey>> key;
   std::int64_t position = 0;
   for (const auto* columns : {&data, &table.partitionKeys}) {
     for (const hms::FieldSchema& column : *columns) {
       ++position;
       if (!wanted.matches(column.name)) continue;
+      if (!key) key = primary_key(client, table.dbName, table.tableName);
       const bool is_nullable =
-          std::ranges::find(key, column.name, &hms::SQLPrimaryKey::column) == key.end();
+          std::ranges::count(*key, column.name, &hms::SQLPrimaryKey::column) == 0;
       lines.push_back(column_line(table, column, position, is_nullable));
     }
   }

@@ -206,8 +206,9 @@ Json locks(const Catalog& catalog, const Query& query) {
 /// The latest first.
 Json trash(const Catalog& catalog, const Query& query) {
   return catalog.context.store.read([&](const Snapshot& snapshot) {
-    const auto all = store::trash_entries(snapshot, now_millis());
-    return page_of_all(query, all | std::views::reverse, [&](const store::TrashEntry& entry) {
+    const auto rest = store::latest_trash_entries(snapshot, now_millis(),
+                                                  number_in(query, "offset"), kPageSize + 1);
+    return page_of(query, rest, [&](const store::TrashEntry& entry) {
       catalog::Trash::Item item{entry, store::trash_directories(snapshot, entry.id)};
       for (store::TrashDirectory& directory : item.directories) {
         directory.origin = masked_text(directory.origin);

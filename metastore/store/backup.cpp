@@ -115,7 +115,10 @@ std::int64_t restore(const fs::path& file,
     fail(ErrorKind::kInvalidInput, file.string(), " is damaged, or was not made by `skep backup`");
   const WorkDirectory work = work_directory_in(fs::temp_directory_path());
   gunzip_file(file, work.file("store"));
-  Store source(sql::open_sqlite(work.file("store"), sql::IfMissing::kFail), sql::IfMissing::kFail);
+  auto unpacked = sql::open_sqlite(work.file("store"), sql::IfMissing::kFail);
+  if (schema_version(*unpacked, *unpacked->connect()) == 0)
+    fail(ErrorKind::kInvalidInput, file.string(), " holds no store");
+  Store source(std::move(unpacked));
   Store target(open_target());
   return target.write([&](Transaction& transaction) {
     if (transaction.counters != Counters()) {

@@ -17,7 +17,7 @@ std::unique_ptr<sql::Connection> connect_and_upgrade(sql::Driver& driver,
   }
   if (version == latest_schema_version()) return connection;
   // A mere look must not lock the older replicas out.
-  if (if_missing == sql::IfMissing::kFail && driver.file().empty()) {
+  if (if_missing == sql::IfMissing::kFail) {
     fail(ErrorKind::kFailed, driver.url(), " has schema version ", version,
          "; run `skep schema upgrade` first");
   }
@@ -30,6 +30,12 @@ std::unique_ptr<sql::Connection> connect_and_upgrade(sql::Driver& driver,
 Store::Store(std::unique_ptr<sql::Driver> driver, sql::IfMissing if_missing)
     : driver_(std::move(driver)), writer_(connect_and_upgrade(*driver_, if_missing)) {
   idle_readers_.reserve(driver_->most_readers());
+}
+
+void Store::look_at_schema() {
+  const Reader reader(*this);
+  is_outdated_ = sql::integers(reader.sql->query<"SELECT schema_version FROM skep_state">()) !=
+                 std::vector{latest_schema_version()};
 }
 
 Store::Reader::Reader(Store& owner) : store(owner), sql(store.take_reader()) {

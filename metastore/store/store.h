@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
@@ -17,8 +18,8 @@ namespace skep::store {
 /// The catalog's database. Thread-safe.
 class Store {
  public:
-  /// Upgrades the schema, or creates it. Throws, leaving the database untouched, if it is not
-  /// Skep's or is newer than this program.
+  /// With `kCreate`, creates the schema or upgrades it. Throws, leaving the database untouched, if
+  /// it is not Skep's or is newer than this program.
   explicit Store(std::unique_ptr<sql::Driver> driver,
                  sql::IfMissing if_missing = sql::IfMissing::kCreate);
 
@@ -26,6 +27,7 @@ class Store {
   /// another read.
   template <class Work>
   auto read(Work&& work) {
+    require_known_schema();
     const Reader reader(*this);
     return std::forward<Work>(work)(Snapshot{*reader.sql});
   }
@@ -52,6 +54,13 @@ class Store {
       commit([&](Transaction& transaction) { result = work(transaction); });
       return result;
     }
+  }
+
+  /// A write sees by itself that a newer Skep has upgraded the store. Reads fail from the first of
+  /// these calls after that, since they might leave out what it has stored.
+  void look_at_schema();
+  void require_known_schema() const {
+    if (is_outdated_) refuse_changed_schema();
   }
 
   [[nodiscard]] sql::Driver& driver() const { return *driver_; }
@@ -87,6 +96,7 @@ class Store {
 
   std::unique_ptr<sql::Driver> driver_;
   Writer writer_;
+  std::atomic<bool> is_outdated_ = false;
   std::mutex pool_mutex_;
   std::condition_variable reader_returned_;
   std::vector<std::unique_ptr<sql::Connection>> idle_readers_;

@@ -11,16 +11,18 @@ constexpr sql::Text kSelect =
     " last_transaction_id, open_moves FROM skep_state WHERE id = 1";
 
 Counters read_row(const sql::Rows& row) {
-  if (!row->next() || row->integer(0) != latest_schema_version()) {
-    fail(ErrorKind::kFailed,
-         "the store's schema has changed since this program started; restart it, "
-         "as the Skep that made the change");
-  }
+  if (!row->next() || row->integer(0) != latest_schema_version()) refuse_changed_schema();
   return {row->integer(1), row->integer(2), row->integer(3),
           row->integer(4), row->integer(5), row->integer(6)};
 }
 
 }  // namespace
+
+void refuse_changed_schema() {
+  fail(ErrorKind::kFailed,
+       "the store's schema has changed since this program started; restart it, "
+       "as the Skep that made the change");
+}
 
 Counters read_counters(const Snapshot& snapshot) { return read_row(snapshot.sql.query<kSelect>()); }
 

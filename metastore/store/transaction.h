@@ -37,6 +37,9 @@ struct Transaction : Snapshot {
   Counters counters;
 };
 
+/// For a store that another Skep has upgraded.
+[[noreturn]] void refuse_changed_schema();
+
 Counters read_counters(const Snapshot& snapshot);
 /// The start of every write: it waits until no other, in any process, is under way.
 Counters lock_counters(sql::Connection& sql);

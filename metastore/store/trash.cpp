@@ -49,6 +49,13 @@ std::vector<TrashEntry> trash_entries(const Snapshot& snapshot, std::int64_t tim
       snapshot.sql.query<kSelectEntries + sql::Text(" WHERE expires_at > ? ORDER BY id")>(time));
 }
 
+std::vector<TrashEntry> latest_trash_entries(const Snapshot& snapshot, std::int64_t time,
+                                             std::int64_t offset, std::int64_t most) {
+  // The sum keeps the index by expiry out of it, which would need a sort of them all.
+  constexpr sql::Text kPage = " WHERE expires_at + 0 > ? ORDER BY id DESC LIMIT ? OFFSET ?";
+  return read_entries(snapshot.sql.query<kSelectEntries + kPage>(time, most, offset));
+}
+
 std::vector<TrashEntry> expired_trash_entries(const Snapshot& snapshot, std::int64_t time,
                                               std::int64_t most) {
   return read_entries(

@@ -46,6 +46,9 @@ struct TrashDirectory {
 std::optional<TrashEntry> find_trash_entry(const Snapshot& snapshot, std::int64_t id);
 /// Those that have not expired at `time`, oldest first.
 std::vector<TrashEntry> trash_entries(const Snapshot& snapshot, std::int64_t time);
+/// A page of the same, the latest first.
+std::vector<TrashEntry> latest_trash_entries(const Snapshot& snapshot, std::int64_t time,
+                                             std::int64_t offset, std::int64_t most);
 std::vector<TrashEntry> expired_trash_entries(const Snapshot& snapshot, std::int64_t time,
                                               std::int64_t most);
 bool has_dropped_partitions(const Snapshot& snapshot, std::int64_t table_id);

@@ -102,8 +102,8 @@ TEST_CASE_METHOD(EmptyStore,
       INSERT INTO skep_tables VALUES (3, 2, 0, 'v', 7, 'VIRTUAL_VIEW', NULL, '', '[]', '{"k":"v"}', '{}', NULL, NULL);
       INSERT INTO skep_locks VALUES (4, 9000000000000, 1, '{}');
       INSERT INTO skep_lock_components VALUES (4, 1, 3, 'hive', 'default', 'v', '');)");
-  CHECK_THAT(skep({"schema", "validate"}).errors,
-             ContainsSubstring("run `skep schema upgrade` first"));
+  for (const Strings& look : {Strings{"schema", "validate"}, {"ls"}, {"trash"}})
+    CHECK_THAT(skep(look).errors, ContainsSubstring("run `skep schema upgrade` first"));
   CHECK_THAT(skep({"schema", "upgrade", "--dry-run"}).output,
              ContainsSubstring("CREATE TABLE skep_events") &&
                  !ContainsSubstring("CREATE TABLE skep_state"));
@@ -151,10 +151,15 @@ TEST_CASE_METHOD(EmptyStore, "a database that is not Skep's, or is newer, is ref
 }
 
 TEST_CASE_METHOD(EmptyStore,
-                 "a running server writes nothing to a store that a newer one has upgraded") {
+                 "a running server stops serving a store that a newer one has upgraded") {
   const Server server(sandbox);
+  Api api(server.port());
+  REQUIRE(api.get(&Api::get_all_databases) == Strings{"default"});
   Prompt(sandbox).run("UPDATE skep_state SET schema_version = 999");
-  CHECK_THAT(FAILURE(Api(server.port()).create_function(sample_function("default", "f"))),
+  CHECK_THAT(FAILURE(api.create_function(sample_function("default", "f"))),
+             ContainsSubstring("schema has changed"));
+  CHECK(eventually([&] { return FAILURE(api.get(&Api::get_all_databases)) != "none"; }));
+  CHECK_THAT(FAILURE(api.get(&Api::get_table_objects_by_name, "default", {"t"})),
              ContainsSubstring("schema has changed"));
 }
 
