@@ -59,7 +59,7 @@ alter::AddPartitions parse_add_partitions(Parser& parser) {
 
 alter::DropPartitions parse_drop_partitions(Parser& parser) {
   alter::DropPartitions drop;
-  drop.if_exists = parser.accept("if exists");
+  parser.accept("if exists");  // Hive passes over a missing one without it too.
   do {
     drop.partitions.push_back(require_partition(parser));
   } while (parser.accept(","));

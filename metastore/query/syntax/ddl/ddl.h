@@ -218,7 +218,6 @@ struct AddPartitions {
 
 struct DropPartitions {
   std::vector<PartitionSpec> partitions;
-  bool if_exists = false;
   bool purges = false;
 };
 
