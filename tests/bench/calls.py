@@ -4,7 +4,7 @@ import re
 import subprocess
 
 from lab import STORES, choose_hive, open_lab
-from report import judged, measure, number, print_table
+from report import measure, number, print_table
 
 # A call must reach either: this many times Hive's rate, or this share of the floor's.
 TIMES_HIVE, OF_FLOOR = 5, 0.6
@@ -28,21 +28,38 @@ class Standing:
         self.times_hive = self.hives / self.ours if self.hives else 0
         # One is the bar.
         self.score = max(self.times_hive / TIMES_HIVE, self.of_floor / OF_FLOOR)
+        self.is_missed = bool(self.hives) and self.score < 1
 
-    def cells(self):
-        verdict = judged(f"{number(self.times_hive)}×", self.score >= 1) if self.hives else ""
-        return [number(self.ours * 1e6), f"{self.of_floor:.0%}", verdict]
+    def cell(self):
+        """The time, and whichever of the two ratios is nearer to its bar or further past it."""
+        by_floor = self.score == self.of_floor / OF_FLOOR
+        ratio = f"{self.of_floor:.0%}" if by_floor else f"{number(self.times_hive)}×"
+        text = f"{number(self.ours * 1e6)} ({ratio})"
+        return f"**{text}**" if self.is_missed else text
 
 
-def print_store(figures, store, round_trip):
-    ranked = []
-    for call, seconds in figures.items():
-        small, large = (Standing(seconds, store, size, round_trip) for size in ["small", "large"])
-        row = [call, *small.cells(), *large.cells(), number(large.ours / small.ours) + "×"]
-        ranked.append((min(small.score, large.score), row))
-    shares = [f"Of floor ({OF_FLOOR:.0%})", f"or to HMS ({TIMES_HIVE}×)"]
-    header = [f"On {store}", "Small, µs", *shares, "Large, µs", *shares, "Large to small"]
-    print_table(header, [row for _, row in sorted(ranked)])
+def print_standings(figures, round_trips):
+    columns = [(store, size) for store in round_trips for size in ["small", "large"]]
+    standings = {
+        call: {
+            (store, size): Standing(seconds, store, size, round_trips[store])
+            for store, size in columns
+        }
+        for call, seconds in figures.items()
+    }
+    ranked = sorted(
+        standings, key=lambda call: min(each.score for each in standings[call].values())
+    )
+    print_table(
+        ["Call, µs", *map(", ".join, columns)],
+        [[call, *(each.cell() for each in standings[call].values())] for call in ranked],
+    )
+    for store in round_trips:
+        missed = sum(
+            any(row[store, size].is_missed for size in ["small", "large"])
+            for row in standings.values()
+        )
+        print(f"On {store}, {missed} of {len(standings)} calls miss, in bold.")
 
 
 def run(arguments):
@@ -58,8 +75,9 @@ def run(arguments):
             servers["hive"] = start(lab.hive())
         figures = measure(["calls", lab.work / "data", size, arguments.family], servers)
         round_trip = round_trip_seconds(lab.postgres) if "postgresql" in stores else 0
-    for store in stores:
-        print_store(figures, store, round_trip if store == "postgresql" else 0)
+    print_standings(
+        figures, {store: round_trip if store == "postgresql" else 0 for store in stores}
+    )
     print(f"The large catalog is {size} times the small one. Each time is a median.")
     if lab.hive_version:
         print(f"HMS is {lab.hive_version}. It records no events.")
