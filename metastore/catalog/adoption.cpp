@@ -121,7 +121,7 @@ void Adoption::add(const std::vector<hms::HiveObjectPrivilege>& grants) const {
 
 void Adoption::advance_txns(std::int64_t id) const {
   context_.store.write([&](Transaction& transaction) {
-    transaction.counters.last_txn_id = std::max(transaction.counters.last_txn_id, id);
+    transaction.counters().last_txn_id = std::max(transaction.counters().last_txn_id, id);
   });
 }
 

@@ -134,7 +134,7 @@ void Adoption::add(const TableName& name, const std::vector<hms::Partition>& par
       const store::TableOutline table = require_same_table(transaction, read);
       if (const auto found = find_partitions(transaction, table.id, items); !found.empty())
         fail(ErrorKind::kAlreadyExists, "Partition ", found.begin()->first, " already exists");
-      const bool has_moves = transaction.counters.open_moves > 0;
+      const bool has_moves = transaction.counters().open_moves > 0;
       store::LayoutWriter layouts(transaction, table.id);
       store::PartitionWriter writer(transaction, table);
       std::vector<store::PartitionRecord> added;

@@ -73,7 +73,7 @@ void Catalogs::create(const Caller& /*caller*/, hms::Catalog definition) const {
   retry([&] {
     NewDirectories directories = context_.store.read([&](const Snapshot& snapshot) {
       check_is_new(snapshot, definition.name);
-      return NewDirectories(context_, snapshot);
+      return NewDirectories(context_, store::read_counters(snapshot));
     });
     directories.make({database.locationUri});
     directories.commit([&](Transaction& transaction) {

@@ -120,7 +120,7 @@ void Databases::create(const Caller& /*caller*/, hms::Database definition) const
     NewDirectories directories = context_.store.read([&](const Snapshot& snapshot) {
       const hms::Catalog catalog = check_can_create(snapshot, name).definition;
       if (definition.locationUri.empty()) place_by_default(context_, catalog, definition);
-      return NewDirectories(context_, snapshot);
+      return NewDirectories(context_, store::read_counters(snapshot));
     });
     qualify_locations(context_.warehouse, definition, "");
     directories.make({definition.locationUri, definition.managedLocationUri});

@@ -1,6 +1,7 @@
 #include "catalog/locks.h"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <tuple>
 
@@ -15,6 +16,9 @@ namespace {
 using hms::LockType;
 using store::LockComponent;
 
+constexpr std::array kStrongestFirst = {LockType::EXCLUSIVE, LockType::EXCL_WRITE,
+                                        LockType::SHARED_WRITE, LockType::SHARED_READ};
+
 bool are_compatible(LockType::type one, LockType::type other) {
   if (one == LockType::EXCLUSIVE || other == LockType::EXCLUSIVE) return false;
   return one == LockType::SHARED_READ || other == LockType::SHARED_READ ||
@@ -28,10 +32,10 @@ class Blockers {
 
   /// Null if nothing is in the way.
   const LockComponent* find(const LockComponent& wanted) {
-    for (const LockType::type type : {LockType::EXCLUSIVE, LockType::EXCL_WRITE,
-                                      LockType::SHARED_WRITE, LockType::SHARED_READ}) {
-      if (are_compatible(wanted.type, type)) continue;
-      const Earlier& earlier = earlier_near(wanted, type);
+    const EarlierByType& rivals = rivals_of(wanted);
+    for (const LockType::type type : kStrongestFirst) {
+      if (!rivals.contains(type)) continue;
+      const Earlier& earlier = rivals.at(type);
       if (const LockComponent* found = overlapping(earlier.same_level, wanted.partition))
         return found;
       // Hive reads a database only to keep it from being dropped, which no table's lock does.
@@ -48,21 +52,25 @@ class Blockers {
     ByPartition same_level;  ///< On a table as the wanted one is, or both on a database.
     std::optional<LockComponent> other_level;
   };
+  using EarlierByType = std::map<LockType::type, Earlier>;
 
-  const Earlier& earlier_near(const LockComponent& wanted, LockType::type type) {
+  const EarlierByType& rivals_of(const LockComponent& wanted) {
     const auto [known, is_new] =
-        earlier_.try_emplace({type, wanted.catalog, wanted.database, wanted.table});
-    Earlier& earlier = known->second;
-    if (!is_new) return earlier;
-    for (const LockComponent& other : store::earlier_components_near(snapshot_, wanted, type)) {
+        rivals_.try_emplace({wanted.type, wanted.catalog, wanted.database, wanted.table});
+    if (!is_new) return known->second;
+    std::vector<LockType::type> types;
+    std::ranges::remove_copy_if(kStrongestFirst, std::back_inserter(types),
+                                std::bind_front(are_compatible, wanted.type));
+    for (const LockComponent& other : store::earlier_components_near(snapshot_, wanted, types)) {
       if (other.txn_id != 0 && other.txn_id == wanted.txn_id) continue;
+      Earlier& earlier = known->second[other.type];
       if (other.table == wanted.table) {
         earlier.same_level.emplace(other.partition, other);
       } else if (!earlier.other_level) {
         earlier.other_level = other;
       }
     }
-    return earlier;
+    return known->second;
   }
 
   /// No name covers every partition, and a partial one, `a=1`, covers `a=1/b=2`.
@@ -79,7 +87,8 @@ class Blockers {
   }
 
   const Snapshot& snapshot_;
-  std::map<std::tuple<LockType::type, std::string, std::string, std::string>, Earlier> earlier_;
+  std::map<std::tuple<LockType::type, std::string, std::string, std::string>, EarlierByType>
+      rivals_;
 };
 
 /// A lock of a transaction lasts as long as that does.
@@ -102,11 +111,10 @@ bool is_blocked(const Snapshot& snapshot, const store::LockRecord& lock) {
   });
 }
 
-/// Grants the lock if nothing earlier that is alive is in its way.
-void acquire_if_free(const Context& context, Transaction& transaction, store::LockRecord& lock) {
-  if (!is_blocked(transaction, lock) ||
-      (release_silent(context, transaction) && !is_blocked(transaction, lock)))
-    lock.acquired_at = lock.heartbeat_at;
+/// Whether nothing earlier that is alive is in the lock's way.
+bool is_free(const Context& context, Transaction& transaction, const store::LockRecord& lock) {
+  return !is_blocked(transaction, lock) ||
+         (release_silent(context, transaction) && !is_blocked(transaction, lock));
 }
 
 hms::LockResponse response_for(const store::LockRecord& lock) {
@@ -227,15 +235,17 @@ hms::LockResponse Locks::lock(const Caller& caller, const hms::LockRequest& requ
     record.components.push_back(checked_component(component));
   return context_.store.write([&](Transaction& transaction) {
     if (txn_id != 0) renew_txn(context_, transaction, txn_id);
-    record.id = transaction.next_id();
     std::int64_t ordinal = 0;
     for (LockComponent& component : record.components) {
-      component.lock_id = record.id;
+      component.lock_id = std::numeric_limits<std::int64_t>::max();  // Every other is earlier.
       component.ordinal = ++ordinal;
       component.txn_id = txn_id;
     }
+    const bool is_acquired = is_free(context_, transaction, record);
+    record.id = transaction.next_id();
+    for (LockComponent& component : record.components) component.lock_id = record.id;
     record.heartbeat_at = now_millis();
-    acquire_if_free(context_, transaction, record);
+    if (is_acquired) record.acquired_at = record.heartbeat_at;
     hms::LockResponse response = response_for(record);
     if (const std::string reason = reason_not_to_wait(transaction, record); !reason.empty()) {
       response.state = hms::LockState::NOT_ACQUIRED;
@@ -258,9 +268,10 @@ hms::LockResponse Locks::check(const Caller& /*caller*/, std::int64_t id) const 
     // First, or the search for silent locks might take this one.
     record.heartbeat_at = now_millis();
     store::update_lock_times(transaction, record);
-    if (record.acquired_at) return response_for(record);
-    acquire_if_free(context_, transaction, record);
-    if (record.acquired_at) store::update_lock_times(transaction, record);
+    if (!record.acquired_at && is_free(context_, transaction, record)) {
+      record.acquired_at = record.heartbeat_at;
+      store::update_lock_times(transaction, record);
+    }
     return response_for(record);
   });
 }

@@ -9,9 +9,6 @@
 
 namespace skep::catalog {
 
-NewDirectories::NewDirectories(const Context& context, const Snapshot& snapshot)
-    : context_(context), planned_at_(store::read_counters(snapshot)) {}
-
 void NewDirectories::make(const std::vector<std::string>& locations,
                           const std::function<void(size_t)>& if_existing) {
   directories_.resize(locations.size());
@@ -50,7 +47,7 @@ void NewDirectories::commit(const std::function<void(Transaction&)>& write) {
     context_.store.write([&](Transaction& transaction) {
       for (const Directory& directory : directories_) wait_for_moves(transaction, directory);
       write(transaction);
-      a_move_ended = transaction.counters.finished_moves != planned_at_.finished_moves;
+      a_move_ended = transaction.counters().finished_moves != planned_at_.finished_moves;
     });
   } catch (const Error& error) {
     // If another client came first, the directories are now its own.

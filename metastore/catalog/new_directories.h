@@ -12,8 +12,9 @@ namespace skep::catalog {
 /// reader finds an object without one.
 class NewDirectories {
  public:
-  /// `snapshot` is the one in which the operation was checked.
-  NewDirectories(const Context& context, const Snapshot& snapshot);
+  /// `planned_at` is from the snapshot in which the operation was checked.
+  NewDirectories(const Context& context, const store::Counters& planned_at)
+      : context_(context), planned_at_(planned_at) {}
 
   /// Makes those that are not empty or there already. For one that is there it calls `if_existing`
   /// with its position, perhaps on another thread. If any fails, the new ones are removed again.
@@ -26,10 +27,10 @@ class NewDirectories {
   /// Commits `write`, unless a move is taking one of the directories away.
   void commit(const std::function<void(Transaction&)>& write);
 
-  /// Whether no database, table or partition has changed since the constructor's snapshot, so
+  /// Whether no database, table or partition has changed since the plan, so
   /// that its checks need not be repeated. Ask before writing anything.
   [[nodiscard]] bool is_as_planned(const Transaction& transaction) const {
-    return transaction.counters == planned_at_;
+    return transaction.counters() == planned_at_;
   }
 
  private:

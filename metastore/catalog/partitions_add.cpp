@@ -167,9 +167,10 @@ void Partitions::add(const Caller& caller, const TableName& table,
                      const Parameters& call_context) const {
   partitions = retry([&] {
     const auto check = [&](const Snapshot& snapshot) {
+      auto counters = store::ask_for_counters(snapshot);
       Addition checked(context_, caller, table_to_add_to(snapshot, table), if_not_exists);
       checked.check(snapshot, partitions);
-      return std::pair(std::move(checked), NewDirectories(context_, snapshot));
+      return std::pair(std::move(checked), NewDirectories(context_, counters.get()));
     };
     auto [addition, directories] = partitions.size() == 1 ? context_.store.read_before_write(check)
                                                           : context_.store.read(check);

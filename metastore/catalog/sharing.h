@@ -55,7 +55,7 @@ void wait_for_moves(const Snapshot& snapshot, const Directory& directory, std::i
 /// A write knows without asking when there are none.
 inline void wait_for_moves(const Transaction& transaction, const Directory& directory,
                            std::int64_t lease = 0) {
-  if (transaction.counters.open_moves > 0)
+  if (transaction.counters().open_moves > 0)
     wait_for_moves(static_cast<const Snapshot&>(transaction), directory, lease);
 }
 

@@ -20,11 +20,10 @@ namespace skep::catalog {
 namespace {
 
 store::DatabaseRecord check_can_create(const Snapshot& snapshot, const TableName& name) {
+  const sql::Rows namesake = store::ask_for_table_id(snapshot, name);
   auto database = store::find_database(snapshot, name.database);
   if (!database) fail(ErrorKind::kInvalidObject, name.database.name);
-  if (store::find_table(snapshot, name)) {
-    fail(ErrorKind::kAlreadyExists, "Table ", name.name, " already exists");
-  }
+  if (namesake->next()) fail(ErrorKind::kAlreadyExists, "Table ", name.name, " already exists");
   return std::move(*database);
 }
 
@@ -85,8 +84,9 @@ void Tables::create(const Caller& /*caller*/, hms::Table definition,
   retry([&] {
     store::DatabaseRecord database;
     NewDirectories directories = context_.store.read_before_write([&](const Snapshot& snapshot) {
+      auto counters = store::ask_for_counters(snapshot);
       database = check_can_create(snapshot, name);
-      return NewDirectories(context_, snapshot);
+      return NewDirectories(context_, counters.get());
     });
     if (is_at_default_place) {
       definition.sd.__set_location(default_table_location(database, name, definition.parameters));

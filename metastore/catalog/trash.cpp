@@ -152,20 +152,14 @@ class Restoration {
   std::string problem_;
 };
 
-std::vector<TrashEntry> kept_entries(const Context& context) {
-  return context.store.read(
-      [](const Snapshot& snapshot) { return store::trash_entries(snapshot, now_millis()); });
-}
-
-TrashEntry latest(const Context& context, std::string_view entry_kind, std::string_view label,
-                  const std::function<bool(const TrashEntry&)>& matches) {
-  const std::vector<TrashEntry> entries = kept_entries(context);
-  for (const TrashEntry& entry : std::views::reverse(entries)) {
-    if (entry.kind == entry_kind && matches(entry)) return entry;
-  }
-  fail(ErrorKind::kNoSuchObject, "the trash holds no ", entry_kind, " ", label,
+TrashEntry latest(const Context& context, const TrashEntry& like, std::string_view label) {
+  std::optional<TrashEntry> entry = context.store.read([&](const Snapshot& snapshot) {
+    return store::latest_trash_entry(snapshot, now_millis(), like);
+  });
+  if (entry) return std::move(*entry);
+  fail(ErrorKind::kNoSuchObject, "the trash holds no ", like.kind, " ", label,
        "; `skep trash` lists what it holds",
-       entry_kind == kind::kDatabase ? ", and a table is named DATABASE.TABLE" : "");
+       like.kind == kind::kDatabase ? ", and a table is named DATABASE.TABLE" : "");
 }
 
 [[noreturn]] void name_is_taken(const TrashEntry& entry) {
@@ -173,8 +167,24 @@ TrashEntry latest(const Context& context, std::string_view entry_kind, std::stri
        " again; rename or drop it first");
 }
 
-bool is_in(const TrashEntry& entry, const DatabaseName& database) {
-  return entry.catalog == database.catalog && entry.database == database.name;
+TrashEntry named(std::string_view entry_kind, const DatabaseName& database,
+                 std::string table = "") {
+  return {.kind = std::string(entry_kind),
+          .catalog = database.catalog,
+          .database = database.name,
+          .table = std::move(table)};
+}
+
+std::vector<Trash::Item> with_directories(const Snapshot& snapshot,
+                                          std::vector<TrashEntry> entries) {
+  auto directories = store::trash_directories(snapshot, entries);
+  std::vector<Trash::Item> items;
+  items.reserve(entries.size());
+  for (TrashEntry& entry : entries) {
+    std::vector<TrashDirectory>& own = directories[entry.id];
+    items.push_back({std::move(entry), std::move(own)});
+  }
+  return items;
 }
 
 Trash::Outcome restore_table(const Context& context, const TrashEntry& entry) {
@@ -200,14 +210,13 @@ std::vector<TrashEntry> tables_dropped_with(const Context& context, const TrashE
   std::multimap<std::string, TrashEntry> by_origin;
   std::set<std::string> names;
   std::int64_t next_drop = database.dropped_at;
-  const std::vector<TrashEntry> entries = kept_entries(context);
-  for (const TrashEntry& entry : std::views::reverse(entries)) {
-    if (entry.kind != kind::kTable || entry.database_id != database.database_id) continue;
+  for (const auto& [entry, directories] : context.store.read([&](const Snapshot& snapshot) {
+         return with_directories(
+             snapshot, store::dropped_tables_of(snapshot, now_millis(), database.database_id));
+       })) {
     if (next_drop - entry.dropped_at > kLongestPauseMillis) break;
     next_drop = entry.dropped_at;
     if (!names.insert(entry.table).second) continue;
-    const auto directories = context.store.read(
-        [&](const Snapshot& snapshot) { return store::trash_directories(snapshot, entry.id); });
     by_origin.emplace(
         directories.empty() ? "" : context.warehouse.usual_name(directories.front().origin), entry);
   }
@@ -219,11 +228,7 @@ std::vector<TrashEntry> tables_dropped_with(const Context& context, const TrashE
 
 std::vector<Trash::Item> Trash::list() const {
   return context_.store.read([](const Snapshot& snapshot) {
-    std::vector<Item> items;
-    for (const TrashEntry& entry : store::trash_entries(snapshot, now_millis())) {
-      items.push_back({entry, store::trash_directories(snapshot, entry.id)});
-    }
-    return items;
+    return with_directories(snapshot, store::trash_entries(snapshot, now_millis()));
   });
 }
 
@@ -231,8 +236,7 @@ std::vector<Trash::Outcome> Trash::undrop_database(const Caller& /*caller*/,
                                                    const DatabaseName& name) const {
   TrashEntry entry;
   std::vector<Outcome> outcomes = {retry([&] {
-    entry = latest(context_, kind::kDatabase, name.name,
-                   [&](const auto& kept) { return is_in(kept, name); });
+    entry = latest(context_, named(kind::kDatabase, name), name.name);
     return Restoration(context_, entry)
         .run(
             [&](const Snapshot& snapshot) {
@@ -260,10 +264,8 @@ std::vector<Trash::Outcome> Trash::undrop_database(const Caller& /*caller*/,
 
 Trash::Outcome Trash::undrop_table(const Caller& /*caller*/, const TableName& name) const {
   return retry([&] {
-    return restore_table(context_,
-                         latest(context_, kind::kTable, name.text(), [&](const TrashEntry& kept) {
-                           return is_in(kept, name.database) && kept.table == name.name;
-                         }));
+    return restore_table(
+        context_, latest(context_, named(kind::kTable, name.database, name.name), name.text()));
   });
 }
 
@@ -274,9 +276,9 @@ Trash::Outcome Trash::undrop_partition(const Caller& /*caller*/, const TableName
         [&](const Snapshot& snapshot) { return store::require_table(snapshot, table); });
     const std::string name = canonical_partition_name(outline.keys, partition);
     TrashEntry entry =
-        latest(context_, kind::kPartition, table.text() + "/" + name, [&](const TrashEntry& kept) {
-          return kept.table_id == outline.id && kept.partition == name;
-        });
+        latest(context_,
+               {.kind = std::string(kind::kPartition), .table_id = outline.id, .partition = name},
+               table.text() + "/" + name);
     entry.database = table.database.name;  // The table may have been renamed since.
     entry.table = table.name;
     const auto record = context_.store.read(

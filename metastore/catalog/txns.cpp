@@ -158,7 +158,7 @@ std::vector<std::int64_t> Txns::open(const Caller& caller, hms::OpenTxnRequest r
     std::vector<std::int64_t> ids(static_cast<size_t>(request.num_txns));
     const std::int64_t now = now_millis();
     for (std::int64_t& id : ids) {
-      id = ++transaction.counters.last_txn_id;
+      id = ++transaction.counters().last_txn_id;
       store::insert_txn(transaction, {id, TxnState::OPEN, request.txn_type, now, now, request});
     }
     if (request.txn_type != hms::TxnType::READ_ONLY)
@@ -277,8 +277,8 @@ std::int64_t Txns::latest_in_conflict(std::int64_t id) const {
 
 void Txns::seed(const Caller& /*caller*/, std::int64_t id) const {
   context_.store.write([&](Transaction& transaction) {
-    check_seed(id, transaction.counters.last_txn_id);
-    transaction.counters.last_txn_id = id;
+    check_seed(id, transaction.counters().last_txn_id);
+    transaction.counters().last_txn_id = id;
   });
 }
 

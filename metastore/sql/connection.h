@@ -84,8 +84,9 @@ class Connection {
   virtual ~Connection() = default;
 
   /// Each `?` in the text takes one argument. The rows must be destroyed before a commit.
+  /// A query may wait until a row is asked for, so those started before then share a round trip.
   template <Text kText, class... Args>
-  Rows query(const Args&... args) {
+  [[nodiscard]] Rows query(const Args&... args) {
     return start(kText.characters.data(), bind<kText>(args...));
   }
 
@@ -136,7 +137,7 @@ class Connection {
     in_chunks<kHead, "">(keys, std::bind_front(&Connection::submit, this), args...);
   }
 
-  Rows query(const Generated& statement) { return start(statement.text(), {}); }
+  [[nodiscard]] Rows query(const Generated& statement) { return start(statement.text(), {}); }
   void execute(const Generated& statement, std::span<const Value> values) {
     submit(statement.text(), values);
   }
@@ -146,11 +147,11 @@ class Connection {
 
   /// Starts a transaction that sees one snapshot and holds up no writer.
   virtual void begin_read() = 0;
-  /// Starts a transaction. Once it has read `skep_state` with `lock_and_query`, it is the only
-  /// writer, and sees all that was committed before.
+  /// Starts a transaction. After `lock_and_query` of `skep_state`, its statements run as the only
+  /// writer's, and see all that was committed before.
   virtual void begin_write() = 0;
   template <Text kText>
-  Rows lock_and_query() {
+  [[nodiscard]] Rows lock_and_query() {
     return locks_rows() ? query<kText + Text(" FOR UPDATE")>() : query<kText>();
   }
   /// What was written is on disk when this returns.

@@ -263,16 +263,15 @@ class MysqlSession final : public Session {
   /// First, so that no statement reads the rest of its rows or says goodbye by itself.
   ~MysqlSession() override { handle_.reset(); }
 
-  void run(std::span<const Statement> batch, const RowSink& sink) override {
+  void run(std::span<const Statement> batch) override {
     for (const Statement& statement : batch) {
-      const RowSink& own = &statement == &batch.back() ? sink : RowSink();
       if (statement.values.empty()) {  // Those that begin a transaction cannot be prepared.
-        run_once(statement.text, own);
+        run_once(statement.text, statement.sink);
         continue;
       }
       read_rollback();
       prepared_.try_emplace(statement.text, handle(), statement.text)
-          .first->second.run(statement.values, own);
+          .first->second.run(statement.values, statement.sink);
     }
   }
 

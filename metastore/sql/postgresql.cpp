@@ -5,6 +5,7 @@
 #include <absl/strings/str_split.h>
 #include <libpq-fe.h>
 
+#include <queue>
 #include <set>
 #include <unordered_map>
 
@@ -112,21 +113,21 @@ class PostgresqlSession final : public Session {
     return absl::NullSafeStringView(PQparameterStatus(handle(), "server_encoding"));
   }
 
-  void run(std::span<const Statement> batch, const RowSink& sink) override {
+  void run(std::span<const Statement> batch) override {
     for (const Statement& statement : batch) send(statement);
     sync();
     wait_(socket());
-    receive(sink);
+    receive();
   }
 
   void run_once(const std::string& text, const RowSink& sink) override {
     constexpr int kRowsAtOnce = 256;
-    receive(nullptr);
+    receive();
     check(PQsendQueryParams(handle(), text.c_str(), 0, nullptr, nullptr, nullptr, nullptr, 0));
-    ++unread_commands_;
+    expect(sink);
     sync();
     PQsetChunkedRowsMode(handle(), kRowsAtOnce);
-    receive(sink);
+    receive();
   }
 
   void send_rollback() override {
@@ -168,7 +169,7 @@ class PostgresqlSession final : public Session {
       known->second = absl::StrCat("skep", names_.size());
       check(PQsendPrepare(handle(), known->second.c_str(), with_numbered_parameters(text).c_str(),
                           0, nullptr));
-      ++unread_commands_;
+      expect(nullptr);
     }
     return known->second;
   }
@@ -185,8 +186,11 @@ class PostgresqlSession final : public Session {
     }
     check(PQsendQueryPrepared(handle(), prepared(statement.text).c_str(), static_cast<int>(count),
                               values.data(), nullptr, nullptr, 0));
-    ++unread_commands_;
+    expect(statement.sink);
   }
+
+  /// Notes where the rows of the command just sent will go.
+  void expect(const RowSink& sink) { unread_commands_.push(sink ? &sink : nullptr); }
 
   void sync() {
     check(PQpipelineSync(handle()));
@@ -194,16 +198,18 @@ class PostgresqlSession final : public Session {
   }
 
   /// Reads all that is outstanding. A null result ends each command.
-  void receive(const RowSink& sink) {
+  void receive() {
     while (unread_syncs_ > 0) {
       const Result result(PQgetResult(handle()), PQclear);
       if (!result) {
-        check(PQstatus(handle()) == CONNECTION_OK && --unread_commands_ >= 0 ? 1 : 0);
+        check(PQstatus(handle()) == CONNECTION_OK && !unread_commands_.empty() ? 1 : 0);
+        unread_commands_.pop();
         continue;
       }
       check_result(result);
       if (PQresultStatus(result.get()) == PGRES_PIPELINE_SYNC) --unread_syncs_;
-      if (unread_commands_ == 1 && sink) pass_rows(result.get(), sink);
+      if (!unread_commands_.empty() && unread_commands_.front() != nullptr)
+        pass_rows(result.get(), *unread_commands_.front());
     }
   }
 
@@ -221,7 +227,7 @@ class PostgresqlSession final : public Session {
   std::unique_ptr<PGconn, decltype(&PQfinish)> handle_{nullptr, PQfinish};
   std::unordered_map<const char*, std::string> names_;
   EagerWait wait_;
-  int unread_commands_ = 0;
+  std::queue<const RowSink*> unread_commands_;
   int unread_syncs_ = 0;
 };
 
@@ -356,9 +362,9 @@ class PostgresqlServer final : public Server {
 
   bool has_database(Session& session) const {
     bool exists = false;
-    session.run(
-        std::array{Statement{"SELECT 1 FROM pg_database WHERE datname = ?", {url_.database}}},
-        [&](auto /*row*/) { exists = true; });
+    session.run(std::array{Statement{"SELECT 1 FROM pg_database WHERE datname = ?",
+                                     {url_.database},
+                                     [&](auto /*row*/) { exists = true; }}});
     return exists;
   }
 

@@ -33,15 +33,16 @@ class ServerError : public std::runtime_error {
   unsigned code;  ///< The server's own, if it has numbers.
 };
 
+/// Takes a row, with numbers in decimal.
+using RowSink = std::function<void(std::span<const std::optional<std::string_view>>)>;
+
 struct Statement {
   using Bound = std::variant<std::nullptr_t, std::int64_t, std::string>;
 
   const char* text;  ///< Lives as long as the program, so its address identifies it.
   std::vector<Bound> values;
+  RowSink sink;  ///< Null if its rows are not wanted.
 };
-
-/// Takes a row, with numbers in decimal.
-using RowSink = std::function<void(std::span<const std::optional<std::string_view>>)>;
 
 /// One network connection.
 class Session {
@@ -49,8 +50,7 @@ class Session {
   virtual ~Session() = default;
 
   /// Runs the statements in order, prepared, in as few round trips as the protocol allows.
-  /// The rows of the last go to `sink`.
-  virtual void run(std::span<const Statement> batch, const RowSink& sink) = 0;
+  virtual void run(std::span<const Statement> batch) = 0;
   /// Runs a statement without keeping it prepared, or all its rows in memory.
   virtual void run_once(const std::string& text, const RowSink& sink) = 0;
   /// Does not wait for the answer: the next call reads it.

@@ -12,55 +12,6 @@ using Cause = ServerError::Cause;
 
 constexpr int kMostAttempts = 3;
 
-/// The rows of one answer.
-class Answer final : public Cursor {
- public:
-  RowSink sink() {
-    return [this](std::span<const std::optional<std::string_view>> row) {
-      width_ = row.size();
-      for (const auto& cell : row) {
-        cells_.push_back({bytes_.size(), cell.value_or("").size(), !cell});
-        bytes_ += cell.value_or("");
-      }
-    };
-  }
-
-  void clear() {
-    cells_.clear();
-    bytes_.clear();
-    end_of_row_ = 0;
-  }
-
-  bool next() override { return !cells_.empty() && (end_of_row_ += width_) <= cells_.size(); }
-  [[nodiscard]] bool is_null(int column) const override { return at(column).is_null; }
-  [[nodiscard]] std::int64_t integer(int column) const override {
-    std::int64_t number = 0;
-    return absl::SimpleAtoi(text(column), &number) ? number : 0;
-  }
-  [[nodiscard]] std::string_view text(int column) const override {
-    return std::string_view(bytes_).substr(at(column).offset, at(column).size);
-  }
-  void finish() noexcept override { delete this; }
-
- private:
-  struct Cell {
-    size_t offset;
-    size_t size;
-    bool is_null;
-  };
-
-  [[nodiscard]] const Cell& at(int column) const {
-    return cells_.at(end_of_row_ - width_ + static_cast<size_t>(column));
-  }
-
-  std::vector<Cell> cells_;
-  std::string bytes_;
-  size_t width_ = 0;
-  size_t end_of_row_ = 0;
-};
-
-void ignore_rows(std::span<const std::optional<std::string_view>> /*row*/) {}
-
 /// A server's text is UTF-8 without NUL. No row holds any other, so a query asks for NULL instead,
 /// which matches none.
 Statement copy_of(const char* text, std::span<const Value> values, bool is_query) {
@@ -83,6 +34,63 @@ Statement copy_of(const char* text, std::span<const Value> values, bool is_query
 
 }  // namespace
 
+/// The rows of one query.
+struct ServerConnection::Received {
+  struct Cell {
+    size_t offset;
+    size_t size;
+    bool is_null;
+  };
+
+  void add(std::span<const std::optional<std::string_view>> row) {
+    width = row.size();
+    for (const auto& cell : row) {
+      cells.push_back({bytes.size(), cell.value_or("").size(), !cell});
+      bytes += cell.value_or("");
+    }
+  }
+
+  void clear() {
+    cells.clear();
+    bytes.clear();
+  }
+
+  std::vector<Cell> cells;
+  std::string bytes;
+  size_t width = 0;
+  bool is_complete = false;
+};
+
+class ServerConnection::Answer final : public Cursor {
+ public:
+  Answer(ServerConnection& connection, std::shared_ptr<const Received> rows)
+      : connection_(connection), rows_(std::move(rows)) {}
+
+  bool next() override {
+    if (!rows_->is_complete) connection_.flush();
+    if (!rows_->is_complete) fail(ErrorKind::kFailed, "a query of the store was broken off");
+    return !rows_->cells.empty() && (end_of_row_ += rows_->width) <= rows_->cells.size();
+  }
+  [[nodiscard]] bool is_null(int column) const override { return at(column).is_null; }
+  [[nodiscard]] std::int64_t integer(int column) const override {
+    std::int64_t number = 0;
+    return absl::SimpleAtoi(text(column), &number) ? number : 0;
+  }
+  [[nodiscard]] std::string_view text(int column) const override {
+    return std::string_view(rows_->bytes).substr(at(column).offset, at(column).size);
+  }
+  void finish() noexcept override { delete this; }
+
+ private:
+  [[nodiscard]] const Received::Cell& at(int column) const {
+    return rows_->cells.at(end_of_row_ - rows_->width + static_cast<size_t>(column));
+  }
+
+  ServerConnection& connection_;
+  std::shared_ptr<const Received> rows_;
+  size_t end_of_row_ = 0;
+};
+
 Error describe_failure(const Server& server, const ServerError& error, bool was_committing) {
   const std::string store = "the store " + server.url().text();
   const std::string_view cause = absl::StripAsciiWhitespace(error.what());
@@ -96,26 +104,28 @@ Error describe_failure(const Server& server, const ServerError& error, bool was_
 }
 
 Rows ServerConnection::start(const char* text, std::span<const Value> values) {
-  enqueue(copy_of(text, values, /*is_query=*/true));
-  auto answer = std::make_unique<Answer>();
-  send(answer->sink(), [&] { answer->clear(); });
-  return Rows(answer.release());
+  auto rows = std::make_shared<Received>();
+  Statement statement = copy_of(text, values, /*is_query=*/true);
+  statement.sink = [rows](auto row) { rows->add(row); };
+  enqueue(std::move(statement));
+  awaited_.push_back(rows);
+  return Rows(new Answer(*this, std::move(rows)));
 }
 
 void ServerConnection::submit(const char* text, std::span<const Value> values) {
   enqueue(copy_of(text, values, /*is_query=*/false));
-  if (state_ == State::kOutside) send(ignore_rows, nullptr);
+  if (state_ == State::kOutside) send(/*may_repeat=*/false);
   if (batch_.is_full()) flush();
 }
 
 void ServerConnection::stream(const Generated& query, const RowVisitor& visit) {
   flush();
-  Answer answer;
-  const RowSink keep = answer.sink();
+  const auto one_row = std::make_shared<Received>(Received{.is_complete = true});
   use_session_once([&](Session& session) {
     session.run_once(query.text(), [&](auto row) {
-      answer.clear();
-      keep(row);
+      one_row->clear();
+      one_row->add(row);
+      Answer answer(*this, one_row);
       answer.next();
       visit(answer);
     });
@@ -146,8 +156,9 @@ void ServerConnection::change_schema(const std::string& statement) {
 void ServerConnection::commit() {
   if (state_ == State::kUnsent) flush();
   enqueue({"COMMIT"});
+  awaited_.clear();
   try {
-    use_session([&](Session& session) { session.run(batch_.take(), ignore_rows); });
+    use_session([&](Session& session) { session.run(batch_.take()); });
   } catch (const ServerError& error) {
     give_up(error, /*was_committing=*/true);
   }
@@ -156,6 +167,7 @@ void ServerConnection::commit() {
 
 void ServerConnection::rollback() {
   batch_.clear();
+  awaited_.clear();
   if (std::exchange(state_, State::kOutside) != State::kOpen || !session_) return;
   try {
     session_->send_rollback();
@@ -188,25 +200,27 @@ void ServerConnection::enqueue(Statement statement) {
 
 void ServerConnection::flush() {
   if (state_ == State::kFailed) std::rethrow_exception(failure_);
-  if (!batch_.empty()) send(ignore_rows, [] {});
+  if (!batch_.empty()) send(/*may_repeat=*/true);
 }
 
-void ServerConnection::send(const RowSink& sink, const std::function<void()>& before_repeat) {
+void ServerConnection::send(bool may_repeat) {
   const std::vector<Statement> statements = batch_.take();
+  const auto answers = std::exchange(awaited_, {});
   for (int attempt = 1;; ++attempt) {
     const bool had_session = session_ != nullptr;
     try {
-      use_session([&](Session& session) { session.run(statements, sink); });
+      use_session([&](Session& session) { session.run(statements); });
+      for (const auto& rows : answers) rows->is_complete = true;
       if (state_ == State::kUnsent) state_ = State::kOpen;
       return;
     } catch (const ServerError& error) {
       // An idle session may have been ended long ago, by a restart of the server.
       const bool may_pass =
           error.cause == Cause::kTransient || (error.cause == Cause::kNoAnswer && had_session);
-      if (!may_pass || !before_repeat || state_ == State::kOpen || attempt == kMostAttempts)
+      if (!may_pass || !may_repeat || state_ == State::kOpen || attempt == kMostAttempts)
         give_up(error);
     }
-    before_repeat();
+    for (const auto& rows : answers) rows->clear();
   }
 }
 
@@ -223,7 +237,7 @@ void ServerConnection::use_session(const std::function<void(Session&)>& exchange
   try {
     const Watchdog::Wait wait(watchdog_, session_->socket());
     if (limits_idling_ && !std::exchange(session_limits_idling_, true))
-      session_->run_once(server_.statements().limit_idling, ignore_rows);
+      session_->run_once(server_.statements().limit_idling, nullptr);
     exchange(*session_);
   } catch (...) {
     session_.reset();

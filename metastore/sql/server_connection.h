@@ -9,7 +9,7 @@ namespace skep::sql {
 
 /// A connection to a server, which saves round trips and outlives its sessions.
 ///
-/// Statements that return no rows wait for the next query or the commit, and travel with it. A
+/// Statements wait until a row is asked for or the commit is, and then travel together. A
 /// failure ends the session, and the next transaction opens another. Until a transaction has had an
 /// answer nothing depends on it, so up to then it is started again without its caller knowing.
 class ServerConnection final : public Connection {
@@ -38,14 +38,16 @@ class ServerConnection final : public Connection {
 
  private:
   enum class State : std::uint8_t { kOutside, kUnsent, kOpen, kFailed };
+  struct Received;
+  class Answer;
 
   void submit(const char* text, std::span<const Value> values) override;
   [[nodiscard]] bool locks_rows() const override { return true; }
 
   void begin(const char* statement);
   void enqueue(Statement statement);
-  /// Sends the batch. `before_repeat`, if given, says that it is safe to send it again.
-  void send(const RowSink& sink, const std::function<void()>& before_repeat);
+  /// Sends the batch.
+  void send(bool may_repeat);
   void flush();
   /// Runs `exchange` on the session, which it opens if need be. Throws `ServerError`.
   void use_session(const std::function<void(Session&)>& exchange);
@@ -64,6 +66,7 @@ class ServerConnection final : public Connection {
   State state_ = State::kOutside;
   std::exception_ptr failure_;  ///< What ended the transaction, while `kFailed`.
   Batch batch_;
+  std::vector<std::shared_ptr<Received>> awaited_;  ///< Of the queries in the batch.
 };
 
 /// The error that Skep's callers see.

@@ -41,7 +41,7 @@ class Leases {
     const std::scoped_lock lock(mutex_);
     session_by_number_.erase(number);
     try {
-      sql_.start(statements_.unlock, std::array{Value(number)});
+      sql_.start(statements_.unlock, std::array{Value(number)})->next();
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the lock went with the session.
     }
   }

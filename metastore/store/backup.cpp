@@ -121,7 +121,7 @@ std::int64_t restore(const fs::path& file,
   Store source(std::move(unpacked));
   Store target(open_target());
   return target.write([&](Transaction& transaction) {
-    if (transaction.counters != Counters()) {
+    if (transaction.counters() != Counters()) {
       fail(ErrorKind::kInvalidOperation, target.driver().url(),
            " is not empty, and was left untouched; restore into a new database or file, before "
            "any server is started on it");

@@ -141,7 +141,7 @@ void retire_unused_descriptors(Transaction& transaction, std::int64_t table_id) 
   for (const std::int64_t id : unused_descriptors(transaction, table_id)) {
     transaction.sql
         .execute<"UPDATE skep_descriptors SET table_id = 0, last_event_id = ? WHERE id = ?">(
-            transaction.counters.last_event_id, id);
+            transaction.counters().last_event_id, id);
   }
 }
 

@@ -47,7 +47,7 @@ constexpr sql::Text kUnneededParameters = " FROM skep_long_parameters WHERE last
 
 std::int64_t append_event(Transaction& transaction, const EventHeading& heading,
                           const EventDetails& details) {
-  const std::int64_t id = ++transaction.counters.last_event_id;
+  const std::int64_t id = ++transaction.counters().last_event_id;
   transaction.sql.execute<"INSERT INTO skep_events VALUES (?, ?, ?, ?, ?, ?, ?)">(
       id, now_seconds(), heading.type, heading.catalog, heading.database, heading.table,
       to_document(details));

@@ -23,12 +23,6 @@ LockComponent read_component(const sql::Cursor& row) {
           row.string(6),  row.integer(7)};
 }
 
-std::vector<LockComponent> read_components(const sql::Rows& rows) {
-  std::vector<LockComponent> components;
-  while (rows->next()) components.push_back(read_component(*rows));
-  return components;
-}
-
 /// Of `kSelectLocks`: one for each component, and one for a lock that has none.
 void add_row(const sql::Cursor& row, std::map<std::int64_t, LockRecord>& locks) {
   LockRecord& lock = locks.try_emplace(locks.end(), row.integer(0))->second;
@@ -81,15 +75,21 @@ std::vector<std::int64_t> locks_on_table(const Snapshot& snapshot, std::string_v
 
 std::vector<LockComponent> earlier_components_near(const Snapshot& snapshot,
                                                    const LockComponent& component,
-                                                   hms::LockType::type type) {
+                                                   std::span<const hms::LockType::type> types) {
   constexpr auto kInDatabase =
       kSelectComponents +
-      sql::Text(" WHERE lock_id < ? AND catalog_name = ? AND database_name = ? AND lock_type = ?");
+      sql::Text(" WHERE lock_id < ? AND catalog_name = ? AND database_name = ? AND");
+  std::vector<LockComponent> found;
+  const auto keep = [&](const sql::Cursor& row) { found.push_back(read_component(row)); };
   const auto& [lock_id, ordinal, own_type, catalog, database, table, partition, txn_id] = component;
-  if (table.empty())
-    return read_components(snapshot.sql.query<kInDatabase>(lock_id, catalog, database, type));
-  return read_components(snapshot.sql.query<kInDatabase + sql::Text(" AND table_name IN ('', ?)")>(
-      lock_id, catalog, database, type, table));
+  if (table.empty()) {
+    snapshot.sql.query_each<kInDatabase + sql::Text(" lock_type")>(types, keep, lock_id, catalog,
+                                                                   database);
+  } else {
+    snapshot.sql.query_each<kInDatabase + sql::Text(" table_name IN ('', ?) AND lock_type")>(
+        types, keep, lock_id, catalog, database, table);
+  }
+  return found;
 }
 
 void insert_lock(Transaction& transaction, const LockRecord& lock) {

@@ -41,11 +41,11 @@ std::map<std::int64_t, LockRecord> all_locks(const Snapshot& snapshot);
 std::vector<std::int64_t> locks_on_table(const Snapshot& snapshot, std::string_view database,
                                          std::string_view table);
 
-/// The components of earlier locks of one type on `component`'s table, its database, or any table
-/// if it is on a database.
+/// The components of earlier locks of those types on `component`'s table, its database, or any
+/// table if it is on a database.
 std::vector<LockComponent> earlier_components_near(const Snapshot& snapshot,
                                                    const LockComponent& component,
-                                                   hms::LockType::type type);
+                                                   std::span<const hms::LockType::type> types);
 
 void insert_lock(Transaction& transaction, const LockRecord& lock);
 void update_lock_times(Transaction& transaction, const LockRecord& lock);

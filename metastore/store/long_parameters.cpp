@@ -27,7 +27,7 @@ bool is_long(const std::string& key, const std::string& value) {
 
 void retire_all(Transaction& transaction, std::int64_t table_id, std::int64_t last_revision) {
   transaction.sql.execute<kRetire + sql::Text(" table_id = ? AND last_revision = ?")>(
-      last_revision, transaction.counters.last_event_id + 1, table_id, kCurrent);
+      last_revision, transaction.counters().last_event_id + 1, table_id, kCurrent);
 }
 
 }  // namespace
@@ -79,7 +79,7 @@ void write_long_parameters(Transaction& transaction, TableRevision table,
     }
     sql.execute_each<kRetire + sql::Text(" id")>(std::span<const std::int64_t>(outdated),
                                                  table.revision - 1,
-                                                 transaction.counters.last_event_id + 1);
+                                                 transaction.counters().last_event_id + 1);
   }
   for (const auto& [key, value] : long_ones) {
     require_utf8(key);

@@ -9,7 +9,7 @@ void insert_move(Transaction& transaction, std::int64_t lease, const Move& move)
   transaction.sql.execute<"INSERT INTO skep_moves VALUES (?, ?, ?, ?, ?, ?)">(
       transaction.next_id(), lease, move.is_decided ? 1 : 0, move.source, move.target,
       move.prune_below);
-  ++transaction.counters.open_moves;
+  ++transaction.counters().open_moves;
 }
 
 std::vector<Move> moves_under(const Snapshot& snapshot, std::int64_t lease) {
@@ -30,8 +30,8 @@ std::vector<std::int64_t> leases_with_moves(const Snapshot& snapshot) {
 void finish_moves(Transaction& transaction, std::int64_t lease) {
   transaction.sql.execute<"DELETE FROM skep_moves WHERE lease = ?">(lease);
   delete_claims_of(transaction, 0, lease);
-  ++transaction.counters.finished_moves;
-  transaction.counters.open_moves =
+  ++transaction.counters().finished_moves;
+  transaction.counters().open_moves =
       sql::integers(transaction.sql.query<"SELECT count(*) FROM skep_moves">()).front();
 }
 

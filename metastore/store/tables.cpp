@@ -109,7 +109,7 @@ void keep_for_events(Transaction& transaction, std::int64_t id,
   transaction.sql.execute<sql::Text("INSERT INTO skep_past_tables SELECT ?, ?, id, ") +
                           kVersionColumns + sql::Text(", details, storage_format, ") + kColumns +
                           sql::Text(" FROM skep_tables WHERE id = ?")>(
-      transaction.next_id(), transaction.counters.last_event_id + 1, next_columns, id);
+      transaction.next_id(), transaction.counters().last_event_id + 1, next_columns, id);
 }
 
 /// Of a past revision that has none of its own.
@@ -164,6 +164,11 @@ std::optional<TableOutline> find_table(const Snapshot& snapshot, const TableName
 std::optional<TableOutline> find_table(const Snapshot& snapshot, std::int64_t id) {
   return first_outline(
       snapshot.sql.query<kSelectOutline + sql::Text(" WHERE t.id = ? AND t.trash_id = 0")>(id));
+}
+
+sql::Rows ask_for_table_id(const Snapshot& snapshot, const TableName& name) {
+  return snapshot.sql.query<sql::Text("SELECT id FROM skep_tables t") + kByName>(
+      name.database.catalog, name.database.name, name.name);
 }
 
 TableOutline require_table(const Snapshot& snapshot, const TableName& name) {
@@ -377,7 +382,7 @@ void erase_table(Transaction& transaction, std::int64_t id) {
   sql.execute<"DELETE FROM skep_grants WHERE table_id = ?">(id);
   delete_claims_of(transaction, id);
   sql.execute<"UPDATE skep_descriptors SET table_id = 0, last_event_id = ? WHERE table_id = ?">(
-      transaction.counters.last_event_id, id);
+      transaction.counters().last_event_id, id);
   sql.execute<"DELETE FROM skep_constraints WHERE table_id = ?">(id);
   sql.execute<"DELETE FROM skep_constraints WHERE parent_table_id = ?">(id);
   sql.execute<"DELETE FROM skep_view_sources WHERE view_id = ?">(id);

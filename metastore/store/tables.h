@@ -39,6 +39,8 @@ std::string partition_base_at(std::string_view location);
 /// These see live tables only.
 std::optional<TableOutline> find_table(const Snapshot& snapshot, const TableName& name);
 std::optional<TableOutline> find_table(const Snapshot& snapshot, std::int64_t id);
+/// One row or none, which can travel with the next query. `name` must outlive it.
+sql::Rows ask_for_table_id(const Snapshot& snapshot, const TableName& name);
 /// Throws, with Hive's text, if there is none.
 TableOutline require_table(const Snapshot& snapshot, const TableName& name);
 

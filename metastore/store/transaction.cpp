@@ -10,12 +10,6 @@ constexpr sql::Text kSelect =
     "SELECT schema_version, last_id, last_change_id, finished_moves, last_event_id,"
     " last_transaction_id, open_moves FROM skep_state WHERE id = 1";
 
-Counters read_row(const sql::Rows& row) {
-  if (!row->next() || row->integer(0) != latest_schema_version()) refuse_changed_schema();
-  return {row->integer(1), row->integer(2), row->integer(3),
-          row->integer(4), row->integer(5), row->integer(6)};
-}
-
 }  // namespace
 
 void refuse_changed_schema() {
@@ -24,17 +18,31 @@ void refuse_changed_schema() {
        "as the Skep that made the change");
 }
 
-Counters read_counters(const Snapshot& snapshot) { return read_row(snapshot.sql.query<kSelect>()); }
+const Counters& PendingCounters::get() {
+  if (!row_) return counters_;
+  if (!row_->next() || row_->integer(0) != latest_schema_version()) refuse_changed_schema();
+  counters_ = {row_->integer(1), row_->integer(2), row_->integer(3),
+               row_->integer(4), row_->integer(5), row_->integer(6)};
+  row_.reset();
+  return counters_;
+}
 
-Counters lock_counters(sql::Connection& sql) { return read_row(sql.lock_and_query<kSelect>()); }
+PendingCounters ask_for_counters(const Snapshot& snapshot) {
+  return PendingCounters(snapshot.sql.query<kSelect>());
+}
 
-void write_counters(sql::Connection& sql, const Counters& counters) {
+PendingCounters lock_counters(sql::Connection& sql) {
+  return PendingCounters(sql.lock_and_query<kSelect>());
+}
+
+void Transaction::save_counters() {
+  const Counters& now = counters();
+  if (now == before_.get()) return;
   sql.execute<
-      "UPDATE skep_state SET last_id = ?, last_change_id = ?, finished_moves = ?, last_event_id = "
-      "?,"
-      " last_transaction_id = ?, open_moves = ? WHERE id = 1">(
-      counters.last_id, counters.last_change_id, counters.finished_moves, counters.last_event_id,
-      counters.last_txn_id, counters.open_moves);
+      "UPDATE skep_state SET last_id = ?, last_change_id = ?, finished_moves = ?,"
+      " last_event_id = ?, last_transaction_id = ?, open_moves = ? WHERE id = 1">(
+      now.last_id, now.last_change_id, now.finished_moves, now.last_event_id, now.last_txn_id,
+      now.open_moves);
 }
 
 }  // namespace skep::store

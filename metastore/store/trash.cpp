@@ -9,6 +9,8 @@ namespace {
 constexpr sql::Text kSelectEntries =
     "SELECT id, kind, database_id, table_id, catalog_name, database_name, table_name,"
     " partition_name, dropped_by, dropped_at, expires_at FROM skep_trash";
+// The sum keeps the index by expiry out of it, which would need a sort of them all.
+constexpr auto kSelectKept = kSelectEntries + sql::Text(" WHERE expires_at + 0 > ?");
 constexpr sql::Text kSelectDirectories =
     "SELECT trash_id, id, origin, location FROM skep_trash_directories";
 
@@ -22,11 +24,19 @@ std::vector<TrashEntry> read_entries(const sql::Rows& rows) {
   return entries;
 }
 
+std::optional<TrashEntry> first_entry(const sql::Rows& rows) {
+  std::vector<TrashEntry> entries = read_entries(rows);
+  if (entries.empty()) return std::nullopt;
+  return std::move(entries.front());
+}
+
+TrashDirectory read_directory(const sql::Cursor& row) {
+  return {row.integer(0), row.integer(1), row.string(2), row.string(3)};
+}
+
 std::vector<TrashDirectory> read_directories(const sql::Rows& rows) {
   std::vector<TrashDirectory> directories;
-  while (rows->next()) {
-    directories.push_back({rows->integer(0), rows->integer(1), rows->string(2), rows->string(3)});
-  }
+  while (rows->next()) directories.push_back(read_directory(*rows));
   return directories;
 }
 
@@ -39,9 +49,7 @@ std::string TrashEntry::label() const {
 }
 
 std::optional<TrashEntry> find_trash_entry(const Snapshot& snapshot, std::int64_t id) {
-  auto entries = read_entries(snapshot.sql.query<kSelectEntries + sql::Text(" WHERE id = ?")>(id));
-  if (entries.empty()) return std::nullopt;
-  return std::move(entries.front());
+  return first_entry(snapshot.sql.query<kSelectEntries + sql::Text(" WHERE id = ?")>(id));
 }
 
 std::vector<TrashEntry> trash_entries(const Snapshot& snapshot, std::int64_t time) {
@@ -51,9 +59,28 @@ std::vector<TrashEntry> trash_entries(const Snapshot& snapshot, std::int64_t tim
 
 std::vector<TrashEntry> latest_trash_entries(const Snapshot& snapshot, std::int64_t time,
                                              std::int64_t offset, std::int64_t most) {
-  // The sum keeps the index by expiry out of it, which would need a sort of them all.
-  constexpr sql::Text kPage = " WHERE expires_at + 0 > ? ORDER BY id DESC LIMIT ? OFFSET ?";
-  return read_entries(snapshot.sql.query<kSelectEntries + kPage>(time, most, offset));
+  constexpr sql::Text kPage = " ORDER BY id DESC LIMIT ? OFFSET ?";
+  return read_entries(snapshot.sql.query<kSelectKept + kPage>(time, most, offset));
+}
+
+std::optional<TrashEntry> latest_trash_entry(const Snapshot& snapshot, std::int64_t time,
+                                             const TrashEntry& like) {
+  constexpr sql::Text kLatest = " AND kind = ? ORDER BY id DESC LIMIT 1";
+  if (like.kind == trash_kind::kPartition) {
+    constexpr sql::Text kWhich = " AND table_id = ? AND partition_name = ?";
+    return first_entry(snapshot.sql.query<kSelectKept + kWhich + kLatest>(
+        time, like.table_id, like.partition, like.kind));
+  }
+  constexpr sql::Text kWhich = " AND catalog_name = ? AND database_name = ? AND table_name = ?";
+  return first_entry(snapshot.sql.query<kSelectKept + kWhich + kLatest>(
+      time, like.catalog, like.database, like.table, like.kind));
+}
+
+std::vector<TrashEntry> dropped_tables_of(const Snapshot& snapshot, std::int64_t time,
+                                          std::int64_t database_id) {
+  constexpr sql::Text kWhich = " AND database_id = ? AND kind = ? ORDER BY id DESC";
+  return read_entries(
+      snapshot.sql.query<kSelectKept + kWhich>(time, database_id, trash_kind::kTable));
 }
 
 std::vector<TrashEntry> expired_trash_entries(const Snapshot& snapshot, std::int64_t time,
@@ -87,6 +114,19 @@ std::vector<TrashDirectory> trash_directories(const Snapshot& snapshot, std::int
   return read_directories(
       snapshot.sql.query<kSelectDirectories + sql::Text(" WHERE trash_id = ? ORDER BY id")>(
           trash_id));
+}
+
+std::map<std::int64_t, std::vector<TrashDirectory>> trash_directories(
+    const Snapshot& snapshot, const std::vector<TrashEntry>& entries) {
+  std::vector<std::int64_t> ids(entries.size());
+  std::ranges::transform(entries, ids.begin(), &TrashEntry::id);
+  std::map<std::int64_t, std::vector<TrashDirectory>> directories;
+  snapshot.sql
+      .query_each<kSelectDirectories + sql::Text(" WHERE trash_id"), " ORDER BY trash_id, id">(
+          std::span<const std::int64_t>(ids), [&](const sql::Cursor& row) {
+            directories[row.integer(0)].push_back(read_directory(row));
+          });
+  return directories;
 }
 
 std::vector<TrashDirectory> directories_trashed_after(const Snapshot& snapshot, std::int64_t id) {

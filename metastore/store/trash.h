@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -49,6 +50,12 @@ std::vector<TrashEntry> trash_entries(const Snapshot& snapshot, std::int64_t tim
 /// A page of the same, the latest first.
 std::vector<TrashEntry> latest_trash_entries(const Snapshot& snapshot, std::int64_t time,
                                              std::int64_t offset, std::int64_t most);
+/// The latest that has the kind and names of `like`; for a partition, its table's id and its name.
+std::optional<TrashEntry> latest_trash_entry(const Snapshot& snapshot, std::int64_t time,
+                                             const TrashEntry& like);
+/// The latest first.
+std::vector<TrashEntry> dropped_tables_of(const Snapshot& snapshot, std::int64_t time,
+                                          std::int64_t database_id);
 std::vector<TrashEntry> expired_trash_entries(const Snapshot& snapshot, std::int64_t time,
                                               std::int64_t most);
 bool has_dropped_partitions(const Snapshot& snapshot, std::int64_t table_id);
@@ -59,6 +66,9 @@ void set_trash_expiry(Transaction& transaction, std::int64_t id, std::int64_t ex
 void delete_trash_entry(Transaction& transaction, std::int64_t id);
 
 std::vector<TrashDirectory> trash_directories(const Snapshot& snapshot, std::int64_t trash_id);
+/// By the id of their entry, each list in order.
+std::map<std::int64_t, std::vector<TrashDirectory>> trash_directories(
+    const Snapshot& snapshot, const std::vector<TrashEntry>& entries);
 /// The directories that went to the trash after this id was given out, oldest first.
 std::vector<TrashDirectory> directories_trashed_after(const Snapshot& snapshot, std::int64_t id);
 /// Those of dropped objects that are still at their origin.

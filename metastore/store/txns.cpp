@@ -79,7 +79,7 @@ void end_txn(Transaction& transaction, const TxnRecord& txn) {
   transaction.sql.execute<
       "UPDATE skep_transactions SET state = ?, heartbeat_at = ?, commit_mark = ?, abort_reason = ?"
       " WHERE id = ?">(txn.state, now_millis(),
-                       txn.state == TxnState::COMMITTED ? transaction.counters.last_txn_id : 0,
+                       txn.state == TxnState::COMMITTED ? transaction.counters().last_txn_id : 0,
                        txn.abort_reason, id);
   transaction.sql.execute<"DELETE FROM skep_rebuilds WHERE transaction_id = ?">(id);
   for (const std::int64_t lock_id : locks_of_txn(transaction, id))

@@ -67,16 +67,19 @@ void Writer::commit_group(const std::vector<Member*>& group) {
   bool may_be_refusal = false;
   try {
     sql_->begin_write();
-    const Counters before = lock_counters(*sql_);
-    Transaction transaction{{*sql_}, before};
+    Transaction transaction(*sql_);
     if (group.size() == 1) {
-      may_be_refusal = true;
-      group.front()->work(transaction);
-      may_be_refusal = false;
+      try {
+        group.front()->work(transaction);
+      } catch (...) {
+        transaction.counters();  // If the lock has failed, or the schema has changed, that is why.
+        may_be_refusal = true;
+        throw;
+      }
     } else {
       for (Member* member : group) run_under_savepoint(*member, transaction);
     }
-    if (transaction.counters != before) write_counters(*sql_, transaction.counters);
+    transaction.save_counters();
     const metrics::Timer timer(metrics::registry().commits);
     sql_->commit();
   } catch (...) {
@@ -87,13 +90,13 @@ void Writer::commit_group(const std::vector<Member*>& group) {
 }
 
 void Writer::run_under_savepoint(Member& member, Transaction& transaction) {
-  const Counters before = transaction.counters;
+  const Counters before = transaction.counters();
   sql_->execute<"SAVEPOINT member">();
   try {
     member.work(transaction);
   } catch (...) {
     member.failure = std::current_exception();
-    transaction.counters = before;
+    transaction.counters() = before;
     try {
       sql_->execute<"ROLLBACK TO SAVEPOINT member">();
     } catch (const std::exception&) {

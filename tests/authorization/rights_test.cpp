@@ -234,7 +234,7 @@ TEST_CASE("a right that is lost while a call waits for the store no longer count
   site.owner.grant_privileges(privilege("CREATE", "", "other"));
   const Prompt prompt(site.sandbox);
   prompt->begin_write();
-  store::lock_counters(*prompt);
+  store::lock_counters(*prompt).get();
   auto failure = std::async(std::launch::async,
                             [&] { return FAILURE(site.other.create(sample_table("db", "late"))); });
   CHECK(eventually([&] { return site.sandbox.has("warehouse/db.db/late"); }));

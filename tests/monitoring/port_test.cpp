@@ -43,7 +43,7 @@ TEST_CASE_METHOD(Monitored, "a server that is finishing its last call is alive b
   wire.call(request(&Api::send_get_all_databases));
   const Prompt prompt(sandbox);
   prompt->begin_write();
-  store::lock_counters(*prompt);
+  store::lock_counters(*prompt).get();
   wire.send(request(&Api::send_lock, lock_request("db", "t")));
   ::kill(server.id(), SIGTERM);
   CHECK(eventually([&] { return get("/readyz").status == 503; }));

@@ -150,7 +150,7 @@ TEST_CASE("SIGTERM lets a running call finish, and closes idle connections") {
 
   const Prompt other_writer(setup.sandbox);
   other_writer->begin_write();
-  store::lock_counters(*other_writer);
+  store::lock_counters(*other_writer).get();
   const int writes = api.tap().writes;
   auto call = std::async([&] { return FAILURE(api.create_database(sample_database("late"))); });
   CHECK(eventually([&] { return api.tap().writes > writes; }));

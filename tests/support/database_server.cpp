@@ -156,7 +156,8 @@ void DatabaseServer::cut_connections(const std::string& database) const {
   const auto sql = driver->connect();
   if (backend_ == Backend::kPostgresql) {
     sql->query<"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = ?">(
-        database);
+           database)
+        ->next();
     return;
   }
   for (const std::int64_t id : sql::integers(

@@ -56,7 +56,7 @@ TEST_CASE_METHOD(CacheFixture, "falling behind the pruned log empties the cache"
     while (!store::has_old_changes(transaction.sql)) {
       for (int i = 0; i < 1000; ++i) transaction.touch(Scope::of(DatabaseName("other")));
       transaction.sql.execute<"UPDATE skep_state SET last_change_id = ?">(
-          transaction.counters.last_change_id);
+          transaction.counters().last_change_id);
     }
     store::prune_changes(transaction.sql);
   });

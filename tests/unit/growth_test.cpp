@@ -252,7 +252,7 @@ TEST_CASE_METHOD(Counted, "PostgreSQL visits few rows to find a few", "[servers]
       store::insert_constraint(transaction, {id, id, id});
       store::insert_grant(transaction, {.target = {.table_id = id}});
       store::insert_lock(transaction, {.id = id, .heartbeat_at = 2, .components = {{id}}});
-      const store::TxnRecord txn{transaction.counters.last_txn_id = id, hms::TxnState::COMMITTED};
+      const store::TxnRecord txn{transaction.counters().last_txn_id = id, hms::TxnState::COMMITTED};
       store::insert_txn(transaction, txn);
       store::add_to_write_set(transaction, {{id, id, store::WriteKind::kChange, ""}});
       store::end_txn(transaction, txn);
@@ -393,6 +393,17 @@ TEST_CASE_METHOD(Counted, "a drop leaves a table's partitions for expiry to eras
   CHECK(before - claims() == 2000);
   REQUIRE(catalog.trash.expire());
   CHECK(before - claims() == 3001);
+}
+
+TEST_CASE_METHOD(Counted, "a full trash is listed with few queries, and an undrop reads little") {
+  const hms::Table table = create_numbered(200);
+  for (int i = 0; i < 200; ++i)
+    api.drop_partition_of(table, {absl::StrCat(i / 10), absl::StrCat(i % 10)});
+  CHECK(effort_of([&] { CHECK(catalog.trash.list().size() == 200); }).queries < 5);
+  CHECK(effort_of([&] {
+          CHECK(catalog.trash.undrop_partition(caller, name, "tens=3/ones=4").problem.empty());
+        }).rows < 50);
+  CHECK(names_where("") == Strings{"tens=3/ones=4"});
 }
 
 TEST_CASE_METHOD(Counted, "replies that are made in batches hold the same as whole ones") {

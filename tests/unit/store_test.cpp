@@ -57,6 +57,46 @@ TEST_CASE("a write that fails in a group takes no other with it, and leaves no g
   CHECK(id == kWriters * kEach / 2);
 }
 
+TEST_CASE("queries that are started together keep their own rows, read in any order or never") {
+  const Sandbox sandbox;
+  store::Store store(driver_in(sandbox));
+  store.write([](Transaction& transaction) {
+    for (const char* name : {"a", "b", "c"}) insert_role(transaction, name);
+  });
+  store.read([](const store::Snapshot& snapshot) {
+    const auto after = [&](std::string_view name) {
+      return snapshot.sql.query<"SELECT name FROM skep_roles WHERE name > ? ORDER BY name">(name);
+    };
+    const sql::Rows first = after("a");
+    after("").reset();
+    const sql::Rows second = after("c");
+    const sql::Rows third = after("b");
+    CHECK(sql::strings(second).empty());
+    CHECK(sql::strings(third) == Strings{"c"});
+    CHECK(sql::strings(first) == Strings{"b", "c"});
+    after("").reset();
+  });
+  CHECK(store.read(store::role_names) == Strings{"a", "b", "c"});
+}
+
+TEST_CASE("the first look-up of a write sees all that the other replica has committed") {
+  const Sandbox sandbox;
+  store::Store one(driver_in(sandbox));
+  store::Store other(driver_in(sandbox));
+  constexpr size_t kEach = 100;
+  const auto count_on = [](store::Store& store) {
+    for (size_t i = 0; i < kEach; ++i) {
+      store.write([](Transaction& transaction) {
+        insert_role(transaction, absl::StrCat("r", store::role_names(transaction).size()));
+      });
+    }
+  };
+  auto beside = std::async(std::launch::async, count_on, std::ref(other));
+  count_on(one);
+  beside.get();
+  CHECK(one.read(store::role_names).size() == 2 * kEach);
+}
+
 TEST_CASE("a lease excludes everyone else until it is given up") {
   const Sandbox sandbox;
   const store::Store store(driver_in(sandbox));
