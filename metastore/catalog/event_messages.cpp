@@ -37,7 +37,7 @@ const char* as_text(bool flag) { return flag ? "true" : "false"; }
 /// An event, with the objects that it refers to as they were.
 struct Event : store::EventHeading, store::EventDetails {
   Event(const Snapshot& snapshot, const EventHeading& heading)
-      : EventHeading(heading), EventDetails(store::read_event_details(snapshot, heading.id)) {
+      : EventHeading(heading), EventDetails(store::read_event_details(snapshot, heading)) {
     for (const store::TableVersion& version : tables) {
       const bool has_own_name = !version.name.empty();
       const TableName name(has_own_name ? version.database : database,

@@ -96,15 +96,17 @@ std::vector<hms::NotificationEvent> Events::next(
   std::vector<hms::NotificationEvent> events;
   size_t bytes = 0;
   context_.store.read([&](const Snapshot& snapshot) {
-    store::scan_events(snapshot, request.lastEvent, [&](const store::EventHeading& heading) {
-      if (!admits(catalog, heading.catalog) || !admits(database, heading.database) ||
-          !admits(tables, heading.table) || !admits(types, heading.type) ||
-          skipped.contains(heading.type)) {
-        return true;
-      }
-      bytes += events.emplace_back(render(snapshot, heading)).message.size();
-      return std::ssize(events) != request.maxEvents && bytes < kMostBytesPerAnswer;
-    });
+    store::scan_events(
+        snapshot, request.lastEvent, /*wants_details=*/true,
+        [&](const store::EventHeading& heading) {
+          if (!admits(catalog, heading.catalog) || !admits(database, heading.database) ||
+              !admits(tables, heading.table) || !admits(types, heading.type) ||
+              skipped.contains(heading.type)) {
+            return true;
+          }
+          bytes += events.emplace_back(render(snapshot, heading)).message.size();
+          return std::ssize(events) != request.maxEvents && bytes < kMostBytesPerAnswer;
+        });
   });
   for (hms::NotificationEvent& event : events) pack_message(event, context_.settings.event_format);
   return events;
@@ -115,13 +117,14 @@ std::int64_t Events::count(const hms::NotificationEventsCountRequest& request) c
   const Names tables = normalized(request.tableNames);
   std::int64_t count = 0;
   context_.store.read([&](const Snapshot& snapshot) {
-    store::scan_events(snapshot, request.fromEventId, [&](const store::EventHeading& heading) {
-      if ((request.__isset.toEventId && heading.id > request.toEventId) ||
-          (request.__isset.limit && count >= request.limit))
-        return false;
-      if (concerns(heading, database) && admits(tables, heading.table)) ++count;
-      return true;
-    });
+    store::scan_events(snapshot, request.fromEventId, /*wants_details=*/false,
+                       [&](const store::EventHeading& heading) {
+                         if ((request.__isset.toEventId && heading.id > request.toEventId) ||
+                             (request.__isset.limit && count >= request.limit))
+                           return false;
+                         if (concerns(heading, database) && admits(tables, heading.table)) ++count;
+                         return true;
+                       });
   });
   return count;
 }
@@ -189,12 +192,14 @@ std::vector<hms::WriteEventInfo> Events::writes_of(
   std::vector<hms::WriteEventInfo> writes;
   context_.store.read([&](const Snapshot& snapshot) {
     for (const std::int64_t id : store::write_events_of(snapshot, request.txnId)) {
-      store::scan_events(snapshot, id - 1, [&](const store::EventHeading& heading) {
-        if (admits(wanted.database.name, heading.database) && admits(wanted.name, heading.table)) {
-          writes.push_back(render_write(snapshot, heading));
-        }
-        return false;
-      });
+      store::scan_events(snapshot, id - 1, /*wants_details=*/true,
+                         [&](const store::EventHeading& heading) {
+                           if (admits(wanted.database.name, heading.database) &&
+                               admits(wanted.name, heading.table)) {
+                             writes.push_back(render_write(snapshot, heading));
+                           }
+                           return false;
+                         });
     }
   });
   return writes;

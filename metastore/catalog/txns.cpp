@@ -234,13 +234,17 @@ hms::HeartbeatTxnRangeResponse Txns::heartbeat_range(const Caller& /*caller*/, s
 
 Txns::Uncommitted<store::TxnRecord> Txns::uncommitted() const {
   return context_.store.read([](const Snapshot& snapshot) -> Uncommitted<store::TxnRecord> {
-    return {store::read_counters(snapshot).last_txn_id, store::uncommitted_txns(snapshot)};
+    auto counters = store::ask_for_counters(snapshot);
+    auto txns = store::uncommitted_txns(snapshot);
+    return {counters.get().last_txn_id, std::move(txns)};
   });
 }
 
 Txns::Uncommitted<store::TxnStatus> Txns::uncommitted_statuses() const {
   return context_.store.read([](const Snapshot& snapshot) -> Uncommitted<store::TxnStatus> {
-    return {store::read_counters(snapshot).last_txn_id, store::uncommitted_statuses(snapshot)};
+    auto counters = store::ask_for_counters(snapshot);
+    auto txns = store::uncommitted_statuses(snapshot);
+    return {counters.get().last_txn_id, std::move(txns)};
   });
 }
 

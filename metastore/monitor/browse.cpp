@@ -220,7 +220,7 @@ Json trash(const Catalog& catalog, const Query& query) {
 }
 
 Json describe_event(const Snapshot& snapshot, const store::EventHeading& event) {
-  const store::EventDetails details = store::read_event_details(snapshot, event.id);
+  const store::EventDetails details = store::read_event_details(snapshot, event);
   // An alter lists each partition twice.
   const size_t count = details.partitions.size() / (event.type == "ALTER_PARTITION" ? 2 : 1);
   return {
@@ -241,10 +241,11 @@ Json events(const Catalog& catalog, const Query& query) {
     const std::int64_t latest = store::read_counters(snapshot).last_event_id;
     const std::int64_t last = from > 0 ? std::min(from, latest) : latest;
     std::vector<store::EventHeading> found;
-    store::scan_events(snapshot, last - kPageSize - 1, [&](const store::EventHeading& event) {
-      if (event.id <= last) found.push_back(event);
-      return event.id < last;
-    });
+    store::scan_events(snapshot, last - kPageSize - 1, /*wants_details=*/true,
+                       [&](const store::EventHeading& event) {
+                         if (event.id <= last) found.push_back(event);
+                         return event.id < last;
+                       });
     Json rows = Json::array();
     for (const auto& event : found | std::views::reverse | std::views::take(kPageSize))
       rows.push_back(describe_event(snapshot, event));

@@ -54,20 +54,27 @@ std::int64_t append_event(Transaction& transaction, const EventHeading& heading,
   return id;
 }
 
-void scan_events(const Snapshot& snapshot, std::int64_t id,
+void scan_events(const Snapshot& snapshot, std::int64_t id, bool wants_details,
                  const std::function<bool(const EventHeading&)>& visit) {
   if (id == std::numeric_limits<std::int64_t>::max()) return;
-  snapshot.sql.scan<
-      "SELECT id, event_time, event_type, catalog_name, database_name, table_name FROM skep_events"
-      " WHERE id >= ? ORDER BY id">(id + 1, [&](const sql::Cursor& row) {
+  constexpr std::int64_t kShortBytes = 2048;
+  const auto visit_row = [&](const sql::Cursor& row) {
     return visit({row.string(2), row.string(3), row.string(4), row.string(5), row.integer(0),
-                  static_cast<std::int32_t>(row.integer(1))});
-  });
+                  static_cast<std::int32_t>(row.integer(1)), row.string(6)});
+  };
+  snapshot.sql.scan<
+      "SELECT id, event_time, event_type, catalog_name, database_name, table_name,"
+      " CASE WHEN octet_length(details) < ? THEN details END FROM skep_events"
+      " WHERE id >= ? ORDER BY id">(id + 1, visit_row, wants_details ? kShortBytes : 0);
 }
 
-EventDetails read_event_details(const Snapshot& snapshot, std::int64_t id) {
-  const auto row = snapshot.sql.query<"SELECT details FROM skep_events WHERE id = ?">(id);
+EventDetails read_event_details(const Snapshot& snapshot, const EventHeading& event) {
   EventDetails details;
+  if (!event.short_details.empty()) {
+    from_document(event.short_details, details);
+    return details;
+  }
+  const auto row = snapshot.sql.query<"SELECT details FROM skep_events WHERE id = ?">(event.id);
   if (row->next()) from_document(row->text(0), details);
   return details;
 }

@@ -50,16 +50,18 @@ struct EventHeading {
   std::string table;
   std::int64_t id = 0;
   std::int32_t time = 0;
+  std::string short_details;  ///< Their document, if it came along; see `read_event_details`.
 };
 
 /// Gives the event its id, which it returns, and its time.
 std::int64_t append_event(Transaction& transaction, const EventHeading& heading,
                           const EventDetails& details);
 
-/// Visits the events after `id` in order, until `visit` returns false.
-void scan_events(const Snapshot& snapshot, std::int64_t id,
+/// Visits the events after `id` in order, until `visit` returns false. With `wants_details`, those
+/// that are short come along, and cost no query of their own.
+void scan_events(const Snapshot& snapshot, std::int64_t id, bool wants_details,
                  const std::function<bool(const EventHeading&)>& visit);
-EventDetails read_event_details(const Snapshot& snapshot, std::int64_t id);
+EventDetails read_event_details(const Snapshot& snapshot, const EventHeading& event);
 
 /// The events that list the files which a transaction wrote.
 void link_write_event(Transaction& transaction, std::int64_t transaction_id, std::int64_t event_id);

@@ -395,6 +395,26 @@ TEST_CASE_METHOD(Counted, "a drop leaves a table's partitions for expiry to eras
   CHECK(before - claims() == 3001);
 }
 
+TEST_CASE_METHOD(Counted, "short events are read a page at a time, and long ones are whole") {
+  hms::NotificationEventRequest request;
+  request.lastEvent = catalog.events.current_id();
+  const std::string long_text(5000, 'x');
+  for (int i = 0; i < 100; ++i) {
+    hms::Database database;
+    database.name = absl::StrCat("db", i);
+    database.parameters["note"] = i == 50 ? long_text : "short";
+    api.create_database(database);
+  }
+  Settings settings = server.context().settings;
+  settings.event_format = EventFormat::kJson;
+  const catalog::Catalog in_json{settings, store, server.context().warehouse};
+  std::vector<hms::NotificationEvent> events;
+  CHECK(effort_of([&] { events = in_json.events.next(request); }).queries < 5);
+  REQUIRE(events.size() == 100);
+  CHECK_THAT(events[49].message, ContainsSubstring("short"));
+  CHECK_THAT(events[50].message, ContainsSubstring(long_text));
+}
+
 TEST_CASE_METHOD(Counted, "a full trash is listed with few queries, and an undrop reads little") {
   const hms::Table table = create_numbered(200);
   for (int i = 0; i < 200; ++i)
