@@ -30,9 +30,11 @@ std::vector<store::Move> MoveLease::stored_moves() const {
       [&](Transaction& transaction) { return store::moves_under(transaction, number_); });
 }
 
-void MoveLease::confirm(const Snapshot& snapshot) {
+void MoveLease::confirm(const Transaction& transaction) {
+  // Whoever takes the lease from here on cannot read its intents before this write has ended.
+  transaction.wait_for_lock();
   const auto now = Clock::now();
-  if (!lease_->is_held() || store::moves_under(snapshot, number_).empty()) {
+  if (!lease_->is_held() || store::moves_under(transaction, number_).empty()) {
     confirmed_at_ = {};
     fail(ErrorKind::kUnreachable, "the store ", context_.store.driver().url(),
          " is unavailable: it was out of reach for too long while files were moved");

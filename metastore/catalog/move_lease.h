@@ -24,7 +24,7 @@ class MoveLease {
   [[nodiscard]] std::vector<store::Move> stored_moves() const;
 
   /// Throws unless it is held, and nobody has settled its intents.
-  void confirm(const Snapshot& snapshot);
+  void confirm(const Transaction& transaction);
   /// The same, before each change to storage. It asks only if there has been time to lose it.
   void confirm();
 

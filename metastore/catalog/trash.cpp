@@ -272,9 +272,13 @@ Trash::Outcome Trash::undrop_table(const Caller& /*caller*/, const TableName& na
 Trash::Outcome Trash::undrop_partition(const Caller& /*caller*/, const TableName& table,
                                        const std::string& partition) const {
   return retry([&] {
-    const auto outline = context_.store.read(
-        [&](const Snapshot& snapshot) { return store::require_table(snapshot, table); });
-    const std::string name = canonical_partition_name(outline.keys, partition);
+    const auto outline = context_.store.read([&](const Snapshot& snapshot) {
+      if (auto found = store::find_table(snapshot, table)) return std::move(*found);
+      fail(ErrorKind::kNoSuchObject, "there is no table ", table.text(),
+           "; undrop it first, or if it has been renamed, give its present name");
+    });
+    const std::string name =
+        canonical_partition_name(outline.keys, with_lower_case_keys(partition));
     TrashEntry entry =
         latest(context_,
                {.kind = std::string(kind::kPartition), .table_id = outline.id, .partition = name},

@@ -156,6 +156,7 @@ std::vector<std::int64_t> Txns::open(const Caller& caller, hms::OpenTxnRequest r
   }
   return context_.store.write([&](Transaction& transaction) {
     std::vector<std::int64_t> ids(static_cast<size_t>(request.num_txns));
+    transaction.wait_for_lock();
     const std::int64_t now = now_millis();
     for (std::int64_t& id : ids) {
       id = ++transaction.counters().last_txn_id;

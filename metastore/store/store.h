@@ -56,8 +56,8 @@ class Store {
     }
   }
 
-  /// A write sees by itself that a newer Skep has upgraded the store. Reads fail from the first of
-  /// these calls after that, since they might leave out what it has stored.
+  /// A write sees by itself that a newer Skep has upgraded the store. Reads fail too from the first
+  /// of these calls after that, since they might leave out what it has stored.
   void look_at_schema();
   void require_known_schema() const {
     if (is_outdated_) refuse_changed_schema();
@@ -78,6 +78,7 @@ class Store {
   };
 
   void commit(const Writer::Work& work) {
+    require_known_schema();
     WriteCondition* condition = WriteCondition::current_;
     if (condition == nullptr || condition->is_met_) {
       writer_.run(work);

@@ -43,11 +43,16 @@ inline Counters read_counters(const Snapshot& snapshot) { return ask_for_counter
 PendingCounters lock_counters(sql::Connection& sql);
 
 /// A write in progress. All of it is committed or none.
+///
+/// Its statements and counters are the only writer's. Its lock travels with the first of them to be
+/// read, though, so it must `wait_for_lock` before it relies on anything else, such as a lease.
 class Transaction : public Snapshot {
  public:
   /// The connection must have begun a write.
   explicit Transaction(sql::Connection& connection)
       : Snapshot{connection}, before_(lock_counters(connection)) {}
+
+  void wait_for_lock() const { before_.get(); }
 
   Counters& counters() { return changed_ ? *changed_ : changed_.emplace(before_.get()); }
   [[nodiscard]] const Counters& counters() const { return changed_ ? *changed_ : before_.get(); }

@@ -72,7 +72,7 @@ void Writer::commit_group(const std::vector<Member*>& group) {
       try {
         group.front()->work(transaction);
       } catch (...) {
-        transaction.counters();  // If the lock has failed, or the schema has changed, that is why.
+        transaction.wait_for_lock();  // If it throws, the store has failed and nothing was refused.
         may_be_refusal = true;
         throw;
       }

@@ -61,6 +61,21 @@ class CountingConnection final : public sql::Connection {
   Effort& effort_;
 };
 
+class CountingLease final : public sql::Lease {
+ public:
+  CountingLease(std::unique_ptr<Lease> lease, Effort& effort)
+      : lease_(std::move(lease)), effort_(effort) {}
+
+  bool is_held() override {
+    ++effort_.lease_checks;
+    return lease_->is_held();
+  }
+
+ private:
+  std::unique_ptr<Lease> lease_;
+  Effort& effort_;
+};
+
 class CountingDriver final : public sql::Driver {
  public:
   CountingDriver(std::unique_ptr<Driver> driver, Effort& effort)
@@ -70,7 +85,8 @@ class CountingDriver final : public sql::Driver {
     return std::make_unique<CountingConnection>(driver_->connect(), effort_);
   }
   std::unique_ptr<sql::Lease> try_lease(std::int64_t number) override {
-    return driver_->try_lease(number);
+    auto lease = driver_->try_lease(number);
+    return lease ? std::make_unique<CountingLease>(std::move(lease), effort_) : nullptr;
   }
   [[nodiscard]] std::chrono::milliseconds lease_grace() const override {
     return driver_->lease_grace();

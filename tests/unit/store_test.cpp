@@ -2,8 +2,12 @@
 
 #include <future>
 
+#include "base/clock.h"
 #include "catalog/housekeeping.h"
+#include "catalog/move_lease.h"
+#include "counting_driver.h"
 #include "store/roles.h"
+#include "store/txns.h"
 #include "support/api.h"
 #include "support/embedded.h"
 
@@ -95,6 +99,43 @@ TEST_CASE("the first look-up of a write sees all that the other replica has comm
   count_on(one);
   beside.get();
   CHECK(one.read(store::role_names).size() == 2 * kEach);
+}
+
+TEST_CASE("a write that waits its turn looks at no lease and no clock until it has it") {
+  const Sandbox sandbox;
+  const EmbeddedServer server(sandbox);
+  Effort effort;
+  store::Store store(counting(driver_in(sandbox), effort));
+  const catalog::Catalog catalog{server.context().settings, store, server.context().warehouse};
+  // Returns the time at which the other writer let go.
+  const auto behind_another = [&](const std::function<void()>& write) {
+    const auto other = server.context().store.driver().connect();
+    other->begin_write();
+    store::lock_counters(*other).get();
+    auto waiting = std::async(std::launch::async, write);
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    CHECK(effort.lease_checks == 0);
+    const std::int64_t time = now_millis();
+    other->rollback();
+    waiting.get();
+    return time;
+  };
+
+  SECTION("a lease, which another server may take meanwhile") {
+    catalog::MoveLease lease(catalog.context);
+    REQUIRE(lease.take());
+    store.write(
+        [&](Transaction& transaction) { store::insert_move(transaction, lease.number(), {}); });
+    behind_another(
+        [&] { store.write([&](Transaction& transaction) { lease.confirm(transaction); }); });
+    CHECK(effort.lease_checks == 1);
+  }
+  SECTION("a new transaction's first heartbeat") {
+    hms::OpenTxnRequest request;
+    request.num_txns = 1;
+    const std::int64_t time = behind_another([&] { std::ignore = catalog.txns.open({}, request); });
+    CHECK(store.read(store::uncommitted_txns).at(0).heartbeat_at >= time);
+  }
 }
 
 TEST_CASE("a lease excludes everyone else until it is given up") {
