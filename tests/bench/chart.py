@@ -18,17 +18,16 @@ CALLS = [
 WIDTH, LABELS, BARS, ROW, TOP = 760, 250, 310, 26, 44
 
 
-def rates():
-    """For each call, Skep's and the faster metastore's."""
+def figures():
+    """For each call, the printed ratio to the faster metastore, and Skep's rate."""
     found, header = {}, []
     for line in (DOCS / "performance.md").read_text().splitlines():
         cells = [cell.strip() for cell in line.strip("|").split("|")]
         if "Skep" in cells:
             header = cells
         elif cells[0] in CALLS and cells[0] not in found:
-            row = {name: cell.replace(",", "") for name, cell in zip(header, cells, strict=True)}
-            hives = [float(cell) for name, cell in row.items() if name.startswith("HMS")]
-            found[cells[0]] = float(row["Skep"]), max(hives)
+            ratio = cells[-1].lstrip("*").partition("×")[0]
+            found[cells[0]] = ratio, cells[header.index("Skep")]
     return found
 
 
@@ -37,7 +36,7 @@ def text(x, y, words, attributes=""):
 
 
 def draw(by_call):
-    rows = sorted(((ours / theirs, ours, call) for call, (ours, theirs) in by_call.items()))[::-1]
+    rows = sorted((float(ratio), rate, call) for call, (ratio, rate) in by_call.items())[::-1]
     title = "Times the rate of the Hive Metastore: one client, SQLite, two cores"
     height = TOP + ROW * len(rows) + 8
     yield (
@@ -46,13 +45,13 @@ def draw(by_call):
     )
     yield f'<rect width="{WIDTH}" height="{height}" fill="#fff"/>'
     yield text(12, 24, title, ' font-weight="bold"')
-    for number, (ratio, ours, call) in enumerate(rows):
+    for number, (ratio, rate, call) in enumerate(rows):
         y, length = TOP + ROW * number, BARS * ratio / rows[0][0]
         yield text(LABELS - 10, y + 13, call, ' text-anchor="end"')
         yield f'<rect x="{LABELS}" y="{y}" width="{length:.1f}" height="18" fill="#d99400"/>'
-        yield text(LABELS + length + 8, y + 13, f"{ratio:.0f}× ({ours:,.0f} calls/s)")
+        yield text(LABELS + length + 8, y + 13, f"{ratio:g}× ({rate} calls/s)")
     yield "</svg>\n"
 
 
 if __name__ == "__main__":
-    (DOCS / "speed.svg").write_text("\n".join(draw(rates())))
+    (DOCS / "speed.svg").write_text("\n".join(draw(figures())))
