@@ -29,6 +29,7 @@ TEST_CASE("Arrays, maps and structs are made and taken apart") {
       {"array_contains(array(struct(1), null), struct(1)), array_contains(array(1), null)",
        {"true\tfalse"}},
       {"sort_array(array(array(2), array(1, 3), null, array(1)))", {"[null,[1],[1,3],[2]]"}},
+      {"sort_array(array(map(1, 1, 2, 2), map(9, 9), map(3, 3)))", {"[{3:3},{9:9},{1:1,2:2}]"}},
       {"sort_array_by(a, 'col2', 'DESC').col1, sort_array_by(a, 'COL2', 'col1').col1 from "
        "(select array(struct(3, 'a'), struct(2, 'b'), struct(1, 'a')) a) t",
        {"[2,3,1]\t[1,3,2]"}},

@@ -47,6 +47,9 @@ int compare(const Value& left, const Value& right, const Type& type) {
     case Kind::kStruct:
       return compare_members(left.list(), right.list(), type);
     case Kind::kMap:
+      // Unlike arrays, maps go by their sizes first.
+      if (left.list().size() != right.list().size())
+        return order(left.list().size(), right.list().size());
       return compare_members(sorted_entries(left.list(), type), sorted_entries(right.list(), type),
                              type);
     default:
