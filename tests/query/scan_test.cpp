@@ -75,6 +75,27 @@ TEST_CASE("Partitions may differ from their table in location, format and column
   CHECK(r.run("select count(*) from t where p = 4") == Strings{"0"});
 }
 
+TEST_CASE("A text partition's timestamps wrap round when their column becomes an integer") {
+  Runner r;
+  r.run(
+      "set hive.metastore.disallow.incompatible.col.type.changes=false;"
+      "create table t (a timestamp) partitioned by (p int);"
+      "insert into t partition (p=1) values ('1970-01-01 00:05:00'), (null);"
+      "alter table t change a a tinyint");
+  CHECK(r.run("select a from t") == Strings{"44", "NULL"});
+}
+
+TEST_CASE("ORC's text and floating numbers are read as integers and booleans by its own rules") {
+  Runner r;
+  r.run(
+      "set hive.metastore.disallow.incompatible.col.type.changes=false;"
+      "create table t (a string, b string, c double) stored as orc;"
+      "insert into t values ('7', '0', 0.5), ('7.5', 'true', -2), (' 7', '-3', 1e30);"
+      "alter table t replace columns (a int, b boolean, c boolean)");
+  CHECK(r.run("select * from t") ==
+        Strings{"7\tfalse\tfalse", "NULL\tNULL\ttrue", "NULL\ttrue\tNULL"});
+}
+
 TEST_CASE("Each row of a file that is cut into splits is read once") {
   const std::string format = GENERATE("textfile", "orc", "parquet");
   CAPTURE(format);

@@ -68,6 +68,7 @@ TEST_CASE("a command that cannot be run is refused by name") {
            {"set hive.cli.print.header=yes", "expected true or false"},
            {"set hive.local.time.zone=Mars", "no time zone 'Mars'"},
            {"set hive.exec.default.partition.name=x", "is supported only as"},
+           {"set hive.avro.timestamp.skip.conversion=true", "is supported only as false"},
            {"set skep.sql.memroy=1GB", "no setting skep.sql.memroy"},
            {"set env:A=b", "cannot be set"},
        }) {

@@ -3,7 +3,6 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/text.h"
 #include "query/value/numbers.h"
@@ -35,6 +34,15 @@ Int128 greatest(const Type& type) {
     default:
       return power_of_ten(kMaxPrecision);
   }
+}
+
+/// Of text or a floating number. Unlike a cast, ORC's reader gives null for a number that is too
+/// large, and for text with a fraction or spaces.
+std::optional<std::int64_t> whole_number(const Value& value, const Type& stored) {
+  if (stored.is_text()) return parse_integer(value.text());
+  constexpr double kLimit = 0x1p63;
+  const bool is_in_range = value.real() >= -kLimit && value.real() < kLimit;
+  return is_in_range ? std::optional(static_cast<std::int64_t>(value.real())) : std::nullopt;
 }
 
 }  // namespace
@@ -90,10 +98,11 @@ Conversion::Conversion(Type stored, Type wanted)
       least_(wanted_.kind == Kind::kDecimal ? -most_ : -most_ - 1) {}
 
 Value Conversion::converted(Value stored) const {
-  // Unlike a cast, a reader gives null for a number that is too large for an integer type.
-  if (stored_.is_floating() && wanted_.is_integer()) {
-    const double whole = std::trunc(stored.real());
-    if (!std::isless(std::abs(whole), 1e19) || !fits(static_cast<Int128>(whole))) return {};
+  const bool wants_whole = wanted_.is_integer() || wanted_.kind == Kind::kBoolean;
+  if (wants_whole && (stored_.is_floating() || stored_.is_text())) {
+    const std::optional<std::int64_t> whole = whole_number(stored, stored_);
+    if (!whole || !fits(*whole)) return {};
+    return convert({*whole}, Kind::kBigint, wanted_);
   }
   if (!is_direct_) return convert(stored, stored_, wanted_);
   if (is_bounded_) return {std::string(fit_text(stored.text(), wanted_))};

@@ -132,8 +132,12 @@ class SplitReader final : public RowReader {
   };
 
   static void convert_rows(const Column& from, Column& to, size_t rows) {
+    // Here Hive lets the seconds wrap round, where a cast would give null.
+    const bool wraps = from.type().kind == Kind::kTimestamp && to.type().is_integer();
+    const Type between = wraps ? Type(Kind::kBigint) : to.type();
     for (size_t row = 0; row < rows; ++row) {
-      to.set_value(row, convert(from.value(row), from.type(), to.type()));
+      const Value value = convert(from.value(row), from.type(), between);
+      to.set_value(row, wraps ? convert(value, between, to.type()) : value);
     }
   }
 

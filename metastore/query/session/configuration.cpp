@@ -28,6 +28,7 @@ constexpr size_t kMaxGrowth = size_t{64} << 20U;
 
 /// Hive's keys that change its answers and that Skep lacks, with the value that Skep behaves as.
 constexpr auto kFixedKeys = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"hive.avro.timestamp.skip.conversion", "false"},
     {"hive.cli.print.escape.crlf", "false"},
     {"hive.compat", "0.12"},
     {"hive.default.nulls.last", "false"},
