@@ -195,6 +195,43 @@ TEST_CASE("partitions that a condition rules out are not read") {
   }
 }
 
+TEST_CASE("text that does not convert is no null to IN with a subquery") {
+  check({{"SELECT v FROM t WHERE k NOT IN (SELECT v FROM t) ORDER BY v", {"a", "b", "c"}},
+         {"SELECT v FROM t WHERE v NOT IN (SELECT w FROM u) ORDER BY v", {"a", "b", "c", "d"}},
+         {"SELECT v FROM t WHERE v NOT IN (SELECT k FROM t)", {}},
+         {"SELECT v FROM t WHERE k NOT IN (SELECT if(k = 1, NULL, v) FROM t)", {}},
+         {"SELECT v FROM t WHERE k IN (SELECT k FROM u) ORDER BY v", {"b", "c"}},
+         {"SELECT v FROM t WHERE k NOT IN (SELECT k FROM u)", {"a"}},
+         {"SELECT v FROM t a WHERE k NOT IN (SELECT v FROM t b WHERE a.v = b.v) ORDER BY v",
+          {"a", "b", "c"}}});
+}
+
+TEST_CASE("casts and windows without an alias have Hive's names") {
+  Runner runner;
+  runner.run(kTables);
+  runner.run("SET hive.cli.print.header=true");
+  for (const auto& [sql, header] : std::vector<std::pair<std::string, std::string>>{
+           {"SELECT cast(k AS STRING), cast(k AS DOUBLE), cast(k + 1 AS INT) FROM t",
+            "k\t_c1\t_c2"},
+           {"SELECT cast(k AS STRING) FROM (SELECT k FROM t) s", "_c0"},
+           {"SELECT cast(k AS STRING) FROM t GROUP BY k", "_c0"},
+           {"SELECT interval_year_month(v) FROM t", "_c0"},
+           {"SELECT sum(count(*)) OVER () FROM t GROUP BY k", "_c0"},
+           {"SELECT 1 + rank() OVER w, sum(k) OVER w FROM t WINDOW w AS (ORDER BY v)",
+            "_c0\tsum_window_1"},
+           {"SELECT max(k) OVER (ORDER BY v), min(k) OVER (), max(v) OVER (ORDER BY v) FROM t",
+            "_c0\tmin_window_1\t_c2"}}) {
+    CAPTURE(sql);
+    CHECK(runner.run(sql).front() == header);
+  }
+}
+
+TEST_CASE("ORDER BY finds a cast under the name of its column") {
+  Runner runner;
+  runner.run("CREATE TABLE t (s STRING); INSERT INTO t VALUES ('10'), ('9')");
+  CHECK(runner.run("SELECT cast(s AS INT) FROM t ORDER BY s") == Strings{"9", "10"});
+}
+
 TEST_CASE("pruning never changes an answer") {
   Runner runner;
   runner.run(R"(

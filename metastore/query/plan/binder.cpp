@@ -34,6 +34,13 @@ Term field_of(const Term& owner, const ast::Expr& expr) {
           .is_constant = owner.is_constant};
 }
 
+/// `IN (query)` looks for nulls before it converts, so text that does not convert only fails to
+/// match. It becomes an empty list here, and any other value a list of one.
+std::string keeping_nullness(const Term& before, const Term& converted) {
+  return absl::StrCat("(CASE WHEN ", before.sql, " IS NOT NULL THEN list_filter([", converted.sql,
+                      "], lambda x: x IS NOT NULL) END)");
+}
+
 [[noreturn]] void no_such_column(const ast::Expr& expr, const Relation& input) {
   if (expr.name == "block__offset__inside__file" || expr.name == "row__id")
     fail_at(expr.place, ErrorKind::kUnsupported, "the virtual column ", expr.name,
@@ -243,7 +250,13 @@ Term Binder::bind_subquery(const ast::Expr& expr) {
   if (expr.form == Form::kSubquery) return {candidate.type, rows.sql};
   Term sought = bind(expr.arguments.front());
   planner.report_meeting(sought.type, candidate.type);
+  const Term written = sought;
   at_place(expr.place, [&] { make_comparable(planner.context.environment, sought, candidate); });
+  const Term& selected = rows.columns.front().term;
+  if ((written.type.is_text() || selected.type.is_text()) && !candidate.type.is_text()) {
+    sought.sql = keeping_nullness(written, sought);
+    candidate.sql = keeping_nullness(selected, candidate);
+  }
   return {Kind::kBoolean,
           absl::StrCat("(", sought.sql, " IN (SELECT ", candidate.sql, " FROM ", rows.sql, "))")};
 }

@@ -8,6 +8,7 @@
 #include "query/engine/sql_text.h"
 #include "query/plan/grouping.h"
 #include "query/plan/pruning.h"
+#include "query/plan/window.h"
 #include "query/syntax/parser.h"
 
 namespace skep::query {
@@ -122,7 +123,9 @@ class SelectPlanner {
     bind_having();
     planner_.take(effort());
     if (select_.is_distinct) return plan_distinct();
+    name_casts();
     const std::string clauses = closing_clauses(items_, query_, outputs_, natural_order());
+    name_windows();
     Relation result = project(planner_, outputs_, "SELECT", source() + clauses);
     if (query_.limit || !passes_filters()) result.forget_origins();
     result.is_sorted =
@@ -188,9 +191,36 @@ class SelectPlanner {
       if (!item.aliases.empty()) output.name = item.aliases.front();
       // A window over groups may name an earlier item.
       if (grouping_ && !item.aliases.empty()) items_.aliases.emplace(output.name, output.term);
+      if (item.aliases.empty()) unaliased_.emplace(outputs_.size(), &expr);
       outputs_.push_back(std::move(output));
       signatures_.push_back(items_.signature(expr));
     }
+  }
+
+  /// A cast keeps the name of a column that comes straight from a table.
+  void name_casts() {
+    if (grouping_ || has_window() || !select_.from || select_.from->form != ast::From::Form::kTable)
+      return;
+    for (const auto& [index, expr] : unaliased_) {
+      const bool is_interval =
+          expr->type.kind == Kind::kYearMonth || expr->type.kind == Kind::kDayTime;
+      if (expr->form != Form::kCast || is_interval) continue;
+      const ScopeColumn* column = input_.find(expr->arguments.front());
+      if (column != nullptr && column->read != nullptr) offer_name(index, column->name);
+    }
+  }
+
+  /// Inside a statement Hive's optimizer still knows them by their positions.
+  void name_windows() {
+    if (&query_ != planner_.outermost) return;
+    const auto names = window_names(items_, select_);
+    for (const auto& [index, expr] : unaliased_) {
+      if (names.contains(expr)) offer_name(index, names.at(expr));
+    }
+  }
+
+  void offer_name(size_t index, const std::string& name) {
+    if (std::ranges::count(outputs_, name, &ScopeColumn::name) == 0) outputs_[index].name = name;
   }
 
   void add_columns(const std::vector<const ScopeColumn*>& columns, const Place& place) {
@@ -262,6 +292,7 @@ class SelectPlanner {
   std::string having_;
   std::vector<ScopeColumn> outputs_;
   std::vector<std::string> signatures_;
+  std::map<size_t, const ast::Expr*> unaliased_;  ///< By their places among the outputs.
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
+#include <set>
 
 #include "query/plan/range_frame.h"
 
@@ -27,7 +28,41 @@ ast::Window complete_window(const ast::Expr& call, const std::vector<ast::NamedW
   return window;
 }
 
+void find_window_calls(const ast::Expr& expr, std::vector<const ast::Expr*>& calls) {
+  if (expr.window) calls.push_back(&expr);
+  for (const ast::Expr& argument : expr.arguments) find_window_calls(argument, calls);
+}
+
+/// The same for windows that differ only in their frames.
+std::string partitioning(const Binder& binder, const ast::Window& window) {
+  std::string text;
+  for (const ast::Expr& key : window.partition_by) text += binder.signature(key) + ",";
+  for (const ast::SortKey& key : window.order_by)
+    text += Binder::sort_sql(binder.signature(key.expr), key) + ",";
+  return text;
+}
+
 }  // namespace
+
+std::map<const ast::Expr*, std::string> window_names(const Binder& binder,
+                                                     const ast::Select& select) {
+  std::vector<const ast::Expr*> calls;
+  for (const ast::SelectItem& item : select.items) find_window_calls(item.expr, calls);
+  std::map<const ast::Expr*, std::string> names;
+  if (std::ranges::any_of(calls, [](const ast::Expr* call) { return has_aggregate(*call); }))
+    return names;
+  std::set<std::string> seen;
+  std::string last;
+  for (size_t i = 0; i < calls.size(); ++i) {
+    const std::string keys = partitioning(binder, complete_window(*calls[i], select.windows));
+    if (seen.insert(keys).second) {
+      last = keys;
+      names.clear();
+    }
+    if (keys == last) names[calls[i]] = absl::StrCat(calls[i]->name, "_window_", i);
+  }
+  return names;
+}
 
 Over over_clause(Binder& binder, const ast::Expr& call,
                  const std::vector<ast::NamedWindow>& named) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -17,5 +18,11 @@ struct Over {
 
 /// For a call that has a window.
 Over over_clause(Binder& binder, const ast::Expr& call, const std::vector<ast::NamedWindow>& named);
+
+/// Hive's names for the window calls of a select list, such as `rank_window_0`. It computes one
+/// partitioning after another, and only the calls of the last keep their names. None has one if
+/// any is over aggregates.
+std::map<const ast::Expr*, std::string> window_names(const Binder& binder,
+                                                     const ast::Select& select);
 
 }  // namespace skep::query

@@ -123,6 +123,16 @@ bool may_generate(const Expr& expr) {
   return function == nullptr || function->role == Function::Role::kGenerator;
 }
 
+/// Whether Hive may name an item after the column that it casts, where Spark is given `_c0`.
+bool may_name_cast(const ast::Select& select) {
+  return select.from && select.from->form == ast::From::Form::kTable &&
+         std::ranges::any_of(select.items, [](const ast::SelectItem& item) {
+           if (!item.aliases.empty() || item.expr.form != Expr::Form::kCast) return false;
+           const Expr::Form operand = item.expr.arguments.front().form;
+           return operand == Expr::Form::kName || operand == Expr::Form::kField;
+         });
+}
+
 class Translator {
  public:
   Translator(Context& context, Survey& survey)
@@ -132,6 +142,8 @@ class Translator {
     const Named named{whole.with, around_.named};
     const Named* outer = std::exchange(around_.named, &named);
     std::string text = body(whole);
+    const bool uses_names = outer != nullptr || !whole.order_by.empty() || !whole.sort_by.empty();
+    if (uses_names && may_name_cast(whole.select)) survey_.doubt_about("a cast with no alias");
     // Skep is one reducer, so its SORT BY is ORDER BY, though never by position.
     std::vector<ast::SortKey> sorted = whole.sort_by;
     std::erase_if(sorted, [](const auto& key) { return key.expr.form == Expr::Form::kLiteral; });
