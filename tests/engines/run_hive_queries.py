@@ -23,7 +23,9 @@ BLOCK = re.compile(
 )
 # Hive's test driver hides the lines that hold one of these.
 MASKED = re.compile(r"file:|/tmp/|/warehouse/|[Ll]ocation|[Oo]wner|CreateTime|Permission denied")
-NOISE = re.compile(r"(PRE|POST)HOOK: |Warning: (Shuffle|Map) Join|WARNING: |unix_timestamp.void")
+NOISE = re.compile(
+    r"(PRE|POST)HOOK: |RUN: Stage-|Warning: (Shuffle|Map) Join|WARNING: |unix_timestamp.void"
+)
 WRITTEN_TABLE = re.compile(r"(?is)(?:create|load|insert).*?\b(?:table|into)\s+(?:table )?`?(\w+)")
 STEP = "step.of.test"
 
@@ -134,14 +136,19 @@ def difference(expected, actual):
     return f"{counts}\n  Hive: {missing[:3]}\n  Skep: {extra[:3]}"
 
 
+def recording_of(results, name):
+    """Some tests are recorded for one engine only."""
+    path = results / ("spark" if name.endswith("_spark") else "") / f"{name}.q.out"
+    if not path.exists():
+        path = results / "llap" / path.name
+    return path.read_text(errors="replace")
+
+
 def run_test(program, hive, name):
     """Returns the outcome and what to say of it."""
     folder = hive / "ql/src/test"
     test = (folder / f"queries/clientpositive/{name}.q").read_text(errors="replace")
-    engine = "spark/" if name.endswith("_spark") else ""
-    recording = (folder / f"results/clientpositive/{engine}{name}.q.out").read_text(
-        errors="replace"
-    )
+    recording = recording_of(folder / "results/clientpositive", name)
     first = preparation(hive, test)
     if name == "init_file":  # Hive's driver runs this one with -i.
         first += statements((hive / "data/scripts/test_init_file.sql").read_text())
