@@ -15,6 +15,8 @@ constexpr size_t kReplyOverhead = 192;
 // The replies of one scope take at most this part of the budget, so that a client that tries many
 // patterns cannot push out everything else.
 constexpr size_t kPartsOfBudget = 8;
+// Far more than read at once. The others have ended.
+constexpr size_t kMostSessions = 1024;
 
 /// Stored names hold no line break, so no two scopes that exist have one key.
 std::string key_of(const store::Scope& scope) {
@@ -24,7 +26,7 @@ std::string key_of(const store::Scope& scope) {
 
 }  // namespace
 
-size_t LargeTable::bytes() const {
+size_t UnindexedTable::bytes() const {
   size_t sum = bytes_of(outline.parameters);
   for (const auto& [layout, tail] : tails) sum += tail->size();
   return sum;
@@ -47,14 +49,14 @@ struct Cache::Entry {
   std::shared_ptr<const PartitionIndex> index;
   std::uint64_t index_generation = 0;
   IndexDemand demand;
-  std::shared_ptr<const LargeTable> large_table;
+  std::shared_ptr<const UnindexedTable> unindexed;
 };
 
 Cache::Cache(store::Store& store, size_t budget) : store_(store), budget_(budget) {
   if (!is_on()) return;
   log_ = store.driver().connect();
   applied_change_id_ = store::last_change_id(*log_);
-  reconnections_ = log_->reconnections();
+  applied_version_ = {.session = log_->session(), .change = -1};
 }
 
 size_t Cache::bytes_used() {
@@ -86,15 +88,14 @@ void Cache::catch_up() {
 }
 
 void Cache::apply_log() {
-  // The store reports a change once, so remember it in case reading the log fails.
-  is_behind_ = log_->may_have_changed() || is_behind_;
-  if (!is_behind_) return;
+  const sql::Version version = log_->ask_for_version()();
+  if (version == applied_version_) return;
   const auto changes = store::read_changes(*log_, applied_change_id_);
-  is_behind_ = false;
+  const sql::Version before = std::exchange(applied_version_, version);
 
   const std::scoped_lock lock(mutex_);
   // The same ids may mean other changes in a database that was restored or failed over.
-  if (std::exchange(reconnections_, log_->reconnections()) != log_->reconnections() || !changes) {
+  if (before.session != log_->session() || !changes) {
     evict_down_to(0);
     return;
   }
@@ -137,7 +138,7 @@ Cache::IndexLookup Cache::find_index(const store::Scope& scope) {
   Entry& entry = *ticket.entry_;
   const bool is_fresh = entry.index && entry.index_generation == entry.generation;
   metrics::registry().cached_indexes.count(is_fresh);
-  return {entry.index, is_fresh, std::move(ticket), &entry.demand, entry.large_table};
+  return {entry.index, is_fresh, std::move(ticket), &entry.demand};
 }
 
 void Cache::fill_index(const Ticket& ticket, std::shared_ptr<const PartitionIndex> index) {
@@ -145,24 +146,41 @@ void Cache::fill_index(const Ticket& ticket, std::shared_ptr<const PartitionInde
   Entry& entry = *ticket.entry_;
   if (entry.is_evicted) return;
   entry.index.swap(index);
-  entry.large_table.reset();
+  entry.unindexed.reset();
   entry.index_generation = ticket.generation_;
   resize(entry);
   evict_down_to(budget_);
 }
 
-std::shared_ptr<const LargeTable> Cache::peek_at_large_table(const store::Scope& scope) {
+Cache::UnindexedLookup Cache::peek_at_unindexed(const store::Scope& scope) {
   const std::string scope_key = key_of(scope);
   const std::scoped_lock lock(mutex_);
   const auto found = entries_.find(scope_key);
-  return found == entries_.end() ? nullptr : (*found->second)->large_table;
+  if (found == entries_.end() || !(*found->second)->unindexed) return {};
+  Entry& entry = **found->second;
+  return {entry.unindexed, ticket_for(scope_key), &entry.demand};
 }
 
-void Cache::fill_large_table(const Ticket& ticket, std::shared_ptr<const LargeTable> table) {
+bool Cache::still_holds(const UnindexedLookup& lookup, const std::optional<sql::Version>& read_at) {
+  std::unique_lock lock(mutex_);
+  if (applied_for_readers_.size() > kMostSessions) applied_for_readers_.clear();
+  if (!read_at || applied_for_readers_[read_at->session] != *read_at) {
+    lock.unlock();
+    catch_up();
+    lock.lock();
+    if (read_at) applied_for_readers_[read_at->session] = *read_at;
+  }
+  const Entry& entry = *lookup.ticket.entry_;
+  const bool holds = !entry.is_evicted && entry.unindexed == lookup.table;
+  if (holds) metrics::registry().cached_indexes.count(false);
+  return holds;
+}
+
+void Cache::fill_unindexed(const Ticket& ticket, std::shared_ptr<const UnindexedTable> table) {
   const std::scoped_lock lock(mutex_);
   Entry& entry = *ticket.entry_;
-  if (entry.is_evicted || entry.generation != ticket.generation_) return;
-  entry.large_table.swap(table);
+  if (entry.is_evicted || entry.generation != ticket.generation_ || entry.index) return;
+  entry.unindexed.swap(table);
   resize(entry);
   evict_down_to(budget_);
 }
@@ -189,7 +207,7 @@ void Cache::invalidate(const store::Change& change) {
   Entry& entry = **found->second;
   if (!change.partitions) {
     entry.index.reset();
-    entry.large_table.reset();
+    entry.unindexed.reset();
   }
   ++entry.generation;
   entry.forget_replies();
@@ -200,7 +218,7 @@ void Cache::resize(Entry& entry) {
   bytes_used_ -= entry.bytes;
   entry.bytes = kEntryOverhead + entry.key.size() + entry.reply_bytes +
                 (entry.index ? entry.index->bytes() : 0) +
-                (entry.large_table ? entry.large_table->bytes() : 0);
+                (entry.unindexed ? entry.unindexed->bytes() : 0);
   bytes_used_ += entry.bytes;
   metrics::registry().cache_bytes = bytes_used_;
 }

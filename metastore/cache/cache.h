@@ -5,6 +5,7 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -16,13 +17,12 @@ namespace skep::cache {
 
 class PartitionIndex;
 
-/// Of a table with too many partitions for an index: all that a read needs besides their rows.
-struct LargeTable {
+/// Of a table without an index: all that a read needs besides the rows of its partitions.
+struct UnindexedTable {
   [[nodiscard]] size_t bytes() const;
 
   store::TableOutline outline;
   Tails tails;
-  std::chrono::steady_clock::time_point until;  ///< Then its partitions are counted again.
 };
 
 /// What reads of one table's partitions have cost without an index, to tell when one would pay.
@@ -30,8 +30,8 @@ struct IndexDemand {
   std::mutex building;
   std::atomic<size_t> rows_read = 0;
   std::atomic<std::chrono::steady_clock::time_point> too_large_until;
-  /// Under `building`: the table had at least this many partitions when last counted.
-  size_t known_to_exceed = 0;
+  /// The table had at least this many partitions when last counted.
+  std::atomic<size_t> known_to_exceed = 0;
 };
 
 /// Encoded replies and partition indexes, by scope, bounded in bytes. Thread-safe.
@@ -74,16 +74,22 @@ class Cache {
     bool is_fresh = false;
     Ticket ticket;
     IndexDemand* demand = nullptr;  ///< Valid while the ticket lives.
-    std::shared_ptr<const LargeTable> large_table;
   };
   IndexLookup find_index(const store::Scope& scope);
   /// Null drops the index.
   void fill_index(const Ticket& ticket, std::shared_ptr<const PartitionIndex> index);
 
-  /// It does not look at the log. What is read with its help counts only if `find_index` still has
-  /// it afterwards.
-  std::shared_ptr<const LargeTable> peek_at_large_table(const store::Scope& scope);
-  void fill_large_table(const Ticket& ticket, std::shared_ptr<const LargeTable> table);
+  struct UnindexedLookup {
+    std::shared_ptr<const UnindexedTable> table;  ///< Null on a miss, and then so is the rest.
+    Ticket ticket;
+    IndexDemand* demand = nullptr;  ///< Valid while the ticket lives.
+  };
+  /// It does not look at the log. What is read with its help counts only if it `still_holds`
+  /// afterwards.
+  UnindexedLookup peek_at_unindexed(const store::Scope& scope);
+  /// The version of the snapshot that was read saves a look at the log, if it has been seen before.
+  bool still_holds(const UnindexedLookup& lookup, const std::optional<sql::Version>& read_at);
+  void fill_unindexed(const Ticket& ticket, std::shared_ptr<const UnindexedTable> table);
 
  private:
   using Recency = std::list<std::shared_ptr<Entry>>;
@@ -105,13 +111,14 @@ class Cache {
   // For the one thread whose check is under way:
   std::unique_ptr<sql::Connection> log_;
   std::int64_t applied_change_id_ = 0;
-  std::int64_t reconnections_ = 0;
-  bool is_behind_ = false;
+  sql::Version applied_version_;
 
   std::mutex mutex_;
   std::unordered_map<std::string_view, Recency::iterator> entries_;
   Recency recency_;  ///< The most recently used first.
   size_t bytes_used_ = 0;
+  /// By readers' sessions: a version up to which the log has been applied.
+  std::unordered_map<std::int64_t, sql::Version> applied_for_readers_;
 };
 
 }  // namespace skep::cache

@@ -17,6 +17,10 @@ using Clock = std::chrono::steady_clock;
 constexpr size_t kCostOfARead = 32;
 constexpr size_t kLeastBytesPerRow = 200;
 constexpr std::chrono::minutes kTooLargeFor(10);
+// As many as one query of the store takes.
+constexpr size_t kNamesAtAGlance = 128;
+
+size_t cost_of(const Selection& selection) { return selection.names ? kCostOfARead : kBatchRows; }
 
 bool reads_whole_table(const Selection& selection) {
   return !selection.names && selection.name_prefix.empty() &&
@@ -50,7 +54,7 @@ std::unique_ptr<PartitionList> PartitionReader::read(const TableName& name,
   Cache::IndexLookup lookup;
   if (uses_cache) {
     const store::Scope scope = store::Scope::partitions_of(name);
-    if (auto list = read_large_table(scope, selector, projection)) return list;
+    if (auto list = read_unindexed(scope, selector, projection)) return list;
     lookup = cache_.find_index(scope);
   }
   if (lookup.is_fresh) {
@@ -66,54 +70,74 @@ std::unique_ptr<PartitionList> PartitionReader::read(const TableName& name,
     auto list = read_from_store(snapshot, table, selection, projection, encoder);
     if (!uses_cache) return list;
     lookup.demand->rows_read += list->size();
-    const Clock::time_point until = lookup.demand->too_large_until;
-    if (!encoder.tails().empty() && Clock::now() < until)
-      cache_.fill_large_table(lookup.ticket,
-                              std::make_shared<LargeTable>(table, encoder.tails(), until));
+    cache_.fill_unindexed(lookup.ticket, std::make_shared<UnindexedTable>(table, encoder.tails()));
     return list;
   });
 }
 
-std::unique_ptr<PartitionList> PartitionReader::read_large_table(const store::Scope& scope,
-                                                                 const Selector& selector,
-                                                                 Projection projection) const {
-  const auto table = cache_.peek_at_large_table(scope);
-  if (!table || Clock::now() >= table->until) return nullptr;
-  const auto still_holds = [&] { return cache_.find_index(scope).large_table == table; };
+std::unique_ptr<PartitionList> PartitionReader::read_unindexed(const store::Scope& scope,
+                                                               const Selector& selector,
+                                                               Projection projection) const {
+  const Cache::UnindexedLookup lookup = cache_.peek_at_unindexed(scope);
+  if (!lookup.table) return nullptr;
+  const store::TableOutline& table = lookup.table->outline;
   std::unique_ptr<PartitionList> list;
+  std::optional<sql::Version> read_at;
+  std::shared_ptr<const UnindexedTable> with_more_tails;
+  size_t cost = 0;
   try {
-    list = store_.read([&](const store::Snapshot& snapshot) {
-      PartitionEncoder encoder(snapshot, table->outline, {}, table->tails);
-      return read_from_store(snapshot, table->outline, selector.resolve(table->outline.keys),
-                             projection, encoder);
-    });
+    const Selection selection = selector.resolve(table.keys);
+    if (affordable_rows(*lookup.demand, selection) > 0) return nullptr;
+    const auto read_rows = [&](const store::Snapshot& snapshot) {
+      sql::PendingVersion version = snapshot.sql.ask_for_version();
+      PartitionEncoder encoder(snapshot, table, {}, lookup.table->tails);
+      list = read_from_store(snapshot, table, selection, projection, encoder);
+      read_at = version();
+      if (encoder.tails().size() > lookup.table->tails.size())
+        with_more_tails = std::make_shared<UnindexedTable>(table, encoder.tails());
+    };
+    const bool takes_one_query = selection.names && selection.names->size() <= kNamesAtAGlance;
+    takes_one_query ? store_.glance(read_rows) : store_.read(read_rows);
+    cost = cost_of(selection) + list->size();
   } catch (const Error& error) {
-    if (error.kind() == ErrorKind::kUnreachable || still_holds()) throw;
+    if (error.kind() == ErrorKind::kUnreachable || cache_.still_holds(lookup, std::nullopt)) throw;
     return nullptr;
   }
-  return still_holds() ? std::move(list) : nullptr;
+  if (!cache_.still_holds(lookup, read_at)) return nullptr;
+  lookup.demand->rows_read += cost;
+  if (with_more_tails) cache_.fill_unindexed(lookup.ticket, std::move(with_more_tails));
+  return list;
+}
+
+size_t PartitionReader::most_indexed_rows() const {
+  return cache_.largest_index() / kLeastBytesPerRow;
+}
+
+size_t PartitionReader::affordable_rows(const IndexDemand& demand,
+                                        const Selection& selection) const {
+  if (Clock::now() < demand.too_large_until.load()) return 0;
+  const size_t most = most_indexed_rows();
+  if (reads_whole_table(selection)) return most;
+  const size_t rows = std::min(demand.rows_read + cost_of(selection) + kBatchRows, most);
+  return rows < std::min(2 * demand.known_to_exceed, most) ? 0 : rows;
 }
 
 std::shared_ptr<const PartitionIndex> PartitionReader::index_if_it_pays(
     const store::Snapshot& snapshot, const store::TableOutline& table, const Selection& selection,
     const Cache::IndexLookup& lookup) const {
   IndexDemand& demand = *lookup.demand;
-  const size_t spent = demand.rows_read += selection.names ? kCostOfARead : kBatchRows;
+  const size_t affordable = affordable_rows(demand, selection);
+  const size_t spent = demand.rows_read += cost_of(selection);
   const std::unique_lock building(demand.building, std::try_to_lock);
-  const auto now = Clock::now();
-  if (!building || now < demand.too_large_until.load()) return nullptr;
+  if (!building || affordable == 0) return nullptr;
 
-  const size_t most_rows = cache_.largest_index() / kLeastBytesPerRow;
   bool may_fit = true;
   if (lookup.index) {
     if (spent < kBatchRows) return nullptr;  // Bringing it up to date costs a page.
   } else {
-    const size_t affordable =
-        reads_whole_table(selection) ? most_rows : std::min(spent + kBatchRows, most_rows);
-    if (affordable < std::min(2 * demand.known_to_exceed, most_rows)) return nullptr;
     const auto count = static_cast<size_t>(
         store::count_partitions(snapshot, table.id, static_cast<std::int64_t>(affordable)));
-    may_fit = count < most_rows;
+    may_fit = count < most_indexed_rows();
     if (may_fit && count == affordable) {
       demand.known_to_exceed = count;
       return nullptr;
@@ -122,7 +146,7 @@ std::shared_ptr<const PartitionIndex> PartitionReader::index_if_it_pays(
   auto index =
       may_fit ? PartitionIndex::build(snapshot, table, lookup.index.get(), cache_.largest_index())
               : nullptr;
-  if (!index) demand.too_large_until = now + kTooLargeFor;
+  if (!index) demand.too_large_until = Clock::now() + kTooLargeFor;
   demand.rows_read = 0;
   demand.known_to_exceed = 0;
   cache_.fill_index(lookup.ticket, index);

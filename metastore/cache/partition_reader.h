@@ -20,10 +20,13 @@ class PartitionReader {
                                                     const PartitionShape& shape = {}) const;
 
  private:
-  /// Null if it is not known to be one, or has changed as a whole.
-  [[nodiscard]] std::unique_ptr<PartitionList> read_large_table(const store::Scope& scope,
-                                                                const Selector& selector,
-                                                                Projection projection) const;
+  /// Reads only rows from the store. Null if the cache lacks the rest, or an index may pay by now.
+  [[nodiscard]] std::unique_ptr<PartitionList> read_unindexed(const store::Scope& scope,
+                                                              const Selector& selector,
+                                                              Projection projection) const;
+  [[nodiscard]] size_t most_indexed_rows() const;
+  /// How many partitions an index could have and pay. None if the table is known to have more.
+  [[nodiscard]] size_t affordable_rows(const IndexDemand& demand, const Selection& selection) const;
   [[nodiscard]] std::shared_ptr<const PartitionIndex> index_if_it_pays(
       const store::Snapshot& snapshot, const store::TableOutline& table, const Selection& selection,
       const Cache::IndexLookup& lookup) const;

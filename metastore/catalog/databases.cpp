@@ -21,6 +21,7 @@ namespace {
 using store::DatabaseRecord;
 
 store::CatalogRecord check_can_create(const Snapshot& snapshot, const DatabaseName& name) {
+  snapshot.sql.foresee([&] { store::find_database(snapshot, name); });
   auto catalog = store::find_catalog(snapshot, name.catalog);
   if (!catalog) fail(ErrorKind::kInvalidObject, "No such catalog ", name.catalog);
   if (store::find_database(snapshot, name)) {
@@ -81,7 +82,7 @@ void discard_directories(const Context& context, const Caller& caller, std::int6
 }  // namespace
 
 hms::Database Databases::get(const DatabaseName& name) const {
-  return context_.store.read(
+  return context_.store.glance(
       [&](const Snapshot& snapshot) { return store::require_database(snapshot, name).definition; });
 }
 
@@ -117,10 +118,11 @@ void Databases::create(const Caller& /*caller*/, hms::Database definition) const
   if (!definition.__isset.ownerType) definition.__set_ownerType(hms::PrincipalType::USER);
 
   retry([&] {
-    NewDirectories directories = context_.store.read([&](const Snapshot& snapshot) {
+    NewDirectories directories = context_.store.glance([&](const Snapshot& snapshot) {
+      auto counters = store::ask_for_counters(snapshot);
       const hms::Catalog catalog = check_can_create(snapshot, name).definition;
       if (definition.locationUri.empty()) place_by_default(context_, catalog, definition);
-      return NewDirectories(context_, store::read_counters(snapshot));
+      return NewDirectories(context_, counters.get());
     });
     qualify_locations(context_.warehouse, definition, "");
     directories.make({definition.locationUri, definition.managedLocationUri});

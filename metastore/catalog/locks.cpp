@@ -189,19 +189,20 @@ class Wanted {
 };
 
 /// Among them are all that are asked for.
-std::map<std::int64_t, store::LockRecord> candidates(const Snapshot& snapshot,
-                                                     const hms::ShowLocksRequest& request) {
-  if (request.txnid > 0)
-    return store::find_locks(snapshot, store::locks_of_txn(snapshot, request.txnid));
+void scan_candidates(const Snapshot& snapshot, const hms::ShowLocksRequest& request,
+                     const store::LockVisitor& visit) {
   const TableName table(request.dbname, request.tablename);
-  if (table.database.name.empty() || table.name.empty()) return store::all_locks(snapshot);
-  return store::find_locks(snapshot,
-                           store::locks_on_table(snapshot, table.database.name, table.name));
+  if (request.txnid > 0) {
+    store::scan_locks_of_txn(snapshot, request.txnid, visit);
+  } else if (table.database.name.empty() || table.name.empty()) {
+    store::scan_locks(snapshot, visit);
+  } else {
+    store::scan_locks_on_table(snapshot, table.database.name, table.name, visit);
+  }
 }
 
-hms::ShowLocksResponseElement describe(Blockers& blockers, const store::LockRecord& lock,
-                                       const LockComponent& component) {
-  hms::ShowLocksResponseElement shown;
+void describe(Blockers& blockers, const store::LockRecord& lock, const LockComponent& component,
+              hms::ShowLocksResponseElement& shown) {
   shown.lockid = lock.id;
   shown.__set_lockIdInternal(component.ordinal);
   shown.catname = component.catalog;
@@ -222,7 +223,14 @@ hms::ShowLocksResponseElement describe(Blockers& blockers, const store::LockReco
     shown.__set_blockedByExtId(blocker->lock_id);
     shown.__set_blockedByIntId(blocker->ordinal);
   }
-  return shown;
+}
+
+void add_wanted(const Snapshot& snapshot, const store::LockRecord& lock, const Wanted& wanted,
+                std::vector<hms::ShowLocksResponseElement>& shown) {
+  Blockers blockers(snapshot);
+  for (const LockComponent& component : lock.components) {
+    if (wanted.includes(component)) describe(blockers, lock, component, shown.emplace_back());
+  }
 }
 
 }  // namespace
@@ -293,22 +301,28 @@ std::vector<hms::ShowLocksResponseElement> Locks::show(const Caller& caller,
   std::vector<hms::ShowLocksResponseElement> shown;
   const Wanted wanted(request);
   const std::int64_t oldest_live = oldest_live_heartbeat(context_);
-  context_.store.read([&](const Snapshot& snapshot) {
-    const auto locks = candidates(snapshot, request);
-    shown.reserve(locks.size());
-    for (const auto& [id, record] : locks) {
-      if (is_silent(record, oldest_live)) continue;
-      Blockers blockers(snapshot);
-      for (const LockComponent& component : record.components) {
-        if (wanted.includes(component)) shown.push_back(describe(blockers, record, component));
-      }
-    }
+  context_.store.glance([&](const Snapshot& snapshot) {
+    shown.clear();
+    scan_candidates(snapshot, request, [&](const store::LockRecord& lock) {
+      if (!is_silent(lock, oldest_live)) add_wanted(snapshot, lock, wanted, shown);
+    });
   });
   // An older client could not read the reply at all.
   for (hms::ShowLocksResponseElement& element : shown) {
     if (element.type == LockType::EXCL_WRITE && !caller.is_hive_4)
       element.type = LockType::EXCLUSIVE;
   }
+  return shown;
+}
+
+std::vector<hms::ShowLocksResponseElement> Locks::show_first(std::int64_t count) const {
+  std::vector<hms::ShowLocksResponseElement> shown;
+  const Wanted all({});
+  context_.store.read([&](const Snapshot& snapshot) {
+    store::scan_first_locks(
+        snapshot, count, oldest_live_heartbeat(context_),
+        [&](const store::LockRecord& lock) { add_wanted(snapshot, lock, all, shown); });
+  });
   return shown;
 }
 

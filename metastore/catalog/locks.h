@@ -26,6 +26,8 @@ class Locks {
 
   [[nodiscard]] std::vector<hms::ShowLocksResponseElement> show(
       const Caller& caller, const hms::ShowLocksRequest& request) const;
+  /// The start of what a Hive 4 client is shown of all locks.
+  [[nodiscard]] std::vector<hms::ShowLocksResponseElement> show_first(std::int64_t count) const;
 
   /// Deletes the locks that have timed out.
   void expire() const;

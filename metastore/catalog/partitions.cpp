@@ -9,7 +9,6 @@
 #include "catalog/partition_rows.h"
 #include "catalog/sharing.h"
 #include "catalog/statistics.h"
-#include "model/partition_order.h"
 #include "store/selection.h"
 
 namespace skep::catalog {
@@ -125,54 +124,6 @@ void Partitions::for_each_batch(
                              });
     visit_batch();
   });
-}
-
-void Partitions::for_each_values(const TableName& table, const Selector& selector,
-                                 const std::vector<std::string>& keys, bool may_skip_repeats,
-                                 const std::function<void(std::vector<std::string>)>& visit) const {
-  context_.store.read([&](const Snapshot& snapshot) {
-    const store::TableOutline outline = store::require_table(snapshot, table);
-    std::vector<size_t> positions;
-    positions.reserve(keys.size());
-    for (const std::string& key : keys) positions.push_back(key_position(outline.keys, key));
-    const size_t last_position = std::ranges::max(positions);
-    std::string leading;  // The start of the last name, as far as those keys go.
-    const auto visit_name = [&](std::string_view name) {
-      if (!leading.empty() && name.starts_with(leading)) return;
-      const auto parts = parse_partition_name(name);
-      std::vector<std::string> row;
-      row.reserve(positions.size());
-      for (const size_t position : positions) row.push_back(parts.at(position).second);
-      visit(std::move(row));
-      if (!may_skip_repeats || last_position + 1 == parts.size()) return;
-      size_t end = 0;
-      for (size_t key = 0; key <= last_position; ++key) end = name.find('/', end) + 1;
-      leading = name.substr(0, end);
-    };
-    store::select_partition_names(snapshot, outline, selector.resolve(outline.keys), visit_name);
-  });
-}
-
-std::vector<std::string> Partitions::ordered_names(const TableName& table, Selector selector,
-                                                   std::string_view order) const {
-  const std::int64_t limit = std::exchange(selector.limit, -1);
-  const auto most = static_cast<size_t>(limit);
-  std::vector<std::string> names;
-  context_.store.read([&](const Snapshot& snapshot) {
-    const store::TableOutline outline = store::require_table(snapshot, table);
-    const auto keep_the_first = [&] {
-      order_partition_names(outline.keys, order, names);
-      if (names.size() > most) names.resize(most);
-    };
-    store::select_partition_names(snapshot, outline, selector.resolve(outline.keys),
-                                  [&](std::string_view name) {
-                                    names.emplace_back(name);
-                                    if (limit >= 0 && names.size() > 2 * most + kPartitionsAtOnce)
-                                      keep_the_first();
-                                  });
-    keep_the_first();
-  });
-  return names;
 }
 
 void Partitions::alter(const Caller& /*caller*/, const TableName& table,

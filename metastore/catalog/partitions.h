@@ -33,14 +33,22 @@ class Partitions {
                       const Extras& extras,
                       const std::function<void(std::vector<hms::Partition>)>& visit) const;
 
-  /// Visits the values that the selected partitions have for one or more keys, in order of name.
-  void for_each_values(const TableName& table, const Selector& selector,
-                       const std::vector<std::string>& keys, bool may_skip_repeats,
+  /// Which values of the selected partitions are listed, and how.
+  struct Values {
+    std::vector<std::string> keys;  ///< At least one.
+    /// Rows are sorted as text by these keys and then by their own. With none, by name.
+    std::vector<std::string> order;
+    bool is_descending = false;
+    bool is_distinct = false;
+  };
+
+  /// In this and the next, the selector's limit applies last, and memory is bounded.
+  void for_each_values(const TableName& table, Selector selector, const Values& wanted,
                        const std::function<void(std::vector<std::string>)>& visit) const;
 
-  /// The limit applies after the order, which `order_partition_names` describes.
-  [[nodiscard]] std::vector<std::string> ordered_names(const TableName& table, Selector selector,
-                                                       std::string_view order) const;
+  /// `order` is a `PartitionOrder`.
+  void for_each_name(const TableName& table, Selector selector, std::string_view order,
+                     const std::function<void(std::string_view)>& visit) const;
 
   /// Leaves in `partitions` those that were added, as stored.
   void add(const Caller& caller, const TableName& table, std::vector<hms::Partition>& partitions,

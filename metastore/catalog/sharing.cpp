@@ -93,6 +93,23 @@ std::optional<store::PartitionRecord> sibling_at_default_place(const Snapshot& s
   return found;
 }
 
+std::optional<OtherUser> find_sibling(const Snapshot& snapshot, const Directory& directory,
+                                      const store::TableOutline& table, const Directory& base,
+                                      const store::PartitionRecord& partition,
+                                      const store::ClaimTest& of_another) {
+  for (const std::string& identity : directory.identities) {
+    const auto relative = relative_to(base, identity);
+    if (!relative) continue;
+    const auto claim = find_overlapping_claim(snapshot, ClaimKind::kData,
+                                              relative_claim_path(table.id, *relative), of_another);
+    if (claim) return describe(snapshot, *claim);
+    if (*relative == partition.name) continue;
+    const auto sibling = sibling_at_default_place(snapshot, table, *relative, partition.id);
+    if (sibling) return partition_user(table, *sibling);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string data_location(const store::TableOutline& table) {
@@ -132,7 +149,8 @@ void claim_partition(Transaction& transaction, const store::TableOutline& table,
 std::optional<OtherUser> other_user(const Context& context, const Snapshot& snapshot,
                                     const Directory& directory, std::int64_t table_id) {
   const auto of_another = [&](const Claim& claim) { return claim.table_id != table_id; };
-  return find_user(context, snapshot, directory, of_another, of_another);
+  return snapshot.sql.at_once(
+      [&] { return find_user(context, snapshot, directory, of_another, of_another); });
 }
 
 std::optional<OtherUser> other_user(const Context& context, const Snapshot& snapshot,
@@ -143,19 +161,10 @@ std::optional<OtherUser> other_user(const Context& context, const Snapshot& snap
   const auto nor_its_table = [&](const Claim& claim) {
     return of_another(claim) && claim.owner_id != table.id;
   };
-  if (auto user = find_user(context, snapshot, directory, of_another, nor_its_table)) return user;
-
-  for (const std::string& identity : directory.identities) {
-    const auto relative = relative_to(base, identity);
-    if (!relative) continue;
-    const auto claim = find_overlapping_claim(snapshot, ClaimKind::kData,
-                                              relative_claim_path(table.id, *relative), of_another);
-    if (claim) return describe(snapshot, *claim);
-    if (*relative == partition.name) continue;
-    const auto sibling = sibling_at_default_place(snapshot, table, *relative, partition.id);
-    if (sibling) return partition_user(table, *sibling);
-  }
-  return std::nullopt;
+  return snapshot.sql.at_once([&] {
+    auto user = find_user(context, snapshot, directory, of_another, nor_its_table);
+    return user ? user : find_sibling(snapshot, directory, table, base, partition, of_another);
+  });
 }
 
 std::optional<OtherUser> user_within(const Snapshot& snapshot, const Directory& directory) {
@@ -174,13 +183,13 @@ void refuse_if_shared(const Directory& directory, const std::optional<OtherUser>
 }
 
 void wait_for_moves(const Snapshot& snapshot, const Directory& directory, std::int64_t lease) {
-  if (directory.identities.empty() || !has_claims(snapshot, ClaimKind::kMove)) return;
   const auto of_another = [&](const Claim& claim) { return claim.owner_id != lease; };
-  for (const std::string& identity : directory.identities) {
-    if (find_overlapping_claim(snapshot, ClaimKind::kMove, claim_path(identity), of_another)) {
-      throw Interference(directory.location);
-    }
-  }
+  const auto is_reserved = [&](const std::string& identity) {
+    return find_overlapping_claim(snapshot, ClaimKind::kMove, claim_path(identity), of_another)
+        .has_value();
+  };
+  if (snapshot.sql.at_once([&] { return std::ranges::any_of(directory.identities, is_reserved); }))
+    throw Interference(directory.location);
 }
 
 }  // namespace skep::catalog

@@ -42,7 +42,7 @@ void add_belongings(const Context& context, Transaction& transaction,
 }  // namespace
 
 hms::Table Tables::get(const TableName& name) const {
-  return context_.store.read([&](const Snapshot& snapshot) {
+  return context_.store.glance([&](const Snapshot& snapshot) {
     return with_sources(snapshot, store::require_whole_table(snapshot, name).second);
   });
 }

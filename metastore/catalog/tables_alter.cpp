@@ -91,6 +91,15 @@ class Alteration {
            spark_path(context_.warehouse, after_) != spark_path(context_.warehouse, before_);
   }
 
+  void foresee_rename(const Snapshot& snapshot) const {
+    if (!is_rename()) return;
+    snapshot.sql.foresee([&] {
+      store::find_database(snapshot, request_.name.database);
+      store::find_database(snapshot, request_.new_name.database);
+      store::find_table(snapshot, request_.new_name);
+    });
+  }
+
   /// Returns the database that the table will be in.
   [[nodiscard]] store::DatabaseRecord check_destination(const Snapshot& snapshot) const {
     auto database = store::find_database(snapshot, request_.new_name.database);
@@ -106,6 +115,7 @@ class Alteration {
 
   /// False if the request was applied before.
   bool plan(const Snapshot& snapshot) {
+    foresee_rename(snapshot);
     std::tie(table_, before_) =
         store::require_whole_table(snapshot, request_.name, store::LongParameters::kSkip);
     if (request_.condition && !request_.condition->check(snapshot, table_)) return false;
@@ -192,6 +202,7 @@ class Alteration {
 
   /// Repeats the checks of `plan` that a write since then could have changed.
   bool recheck(const Snapshot& snapshot) {
+    foresee_rename(snapshot);
     const TableOutline current = require_same_table(snapshot, table_);
     if (current.revision != table_.revision) {
       if (request_.condition && !request_.condition->check(snapshot, current)) return false;
@@ -220,6 +231,10 @@ class Alteration {
                    [&](const Snapshot& snapshot) { recheck(snapshot); });
     Moves moves(context_);
     context_.store.write([&](Transaction& transaction) {
+      transaction.sql.foresee([&] {
+        other_user(context_, transaction, source_, table_.id);
+        user_within(transaction, target);
+      });
       if (!recheck(transaction)) interfere();
       refuse_if_shared(source_, other_user(context_, transaction, source_, table_.id));
       refuse_if_shared(target, user_within(transaction, target));

@@ -234,7 +234,7 @@ hms::HeartbeatTxnRangeResponse Txns::heartbeat_range(const Caller& /*caller*/, s
 }
 
 Txns::Uncommitted<store::TxnRecord> Txns::uncommitted() const {
-  return context_.store.read([](const Snapshot& snapshot) -> Uncommitted<store::TxnRecord> {
+  return context_.store.glance([](const Snapshot& snapshot) -> Uncommitted<store::TxnRecord> {
     auto counters = store::ask_for_counters(snapshot);
     auto txns = store::uncommitted_txns(snapshot);
     return {counters.get().last_txn_id, std::move(txns)};
@@ -242,7 +242,7 @@ Txns::Uncommitted<store::TxnRecord> Txns::uncommitted() const {
 }
 
 Txns::Uncommitted<store::TxnStatus> Txns::uncommitted_statuses() const {
-  return context_.store.read([](const Snapshot& snapshot) -> Uncommitted<store::TxnStatus> {
+  return context_.store.glance([](const Snapshot& snapshot) -> Uncommitted<store::TxnStatus> {
     auto counters = store::ask_for_counters(snapshot);
     auto txns = store::uncommitted_statuses(snapshot);
     return {counters.get().last_txn_id, std::move(txns)};

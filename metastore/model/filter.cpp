@@ -161,7 +161,7 @@ std::vector<NameSpan> Filter::name_spans(const std::vector<hms::FieldSchema>& ke
           : spans_of_numbers(head, key_type(keys[key].type), bounds<std::int64_t>(key));
   const NameSpan limits = names_starting_with(prefix);
   for (NameSpan& span : spans)
-    span = {std::max(span.first, limits.first), std::min(span.end, limits.end)};
+    span = {std::max(span.first, limits.first), std::min(span.end, limits.end), span.is_rare};
   std::erase_if(spans, [](const NameSpan& span) { return span.first >= span.end; });
   std::ranges::sort(spans);
   return spans;

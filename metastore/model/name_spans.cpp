@@ -20,6 +20,12 @@ NameSpan through(const std::string& first, const std::string& last) {
   return {first, last + '\xFF'};
 }
 
+NameSpan rare_names_starting_with(const std::string& start) {
+  NameSpan span = names_starting_with(start);
+  span.is_rare = true;
+  return span;
+}
+
 /// The start of a bound that a name spells as it is. A short one is enough, and gives few spans.
 std::string plain_start(const std::string* bound) {
   constexpr size_t kLongest = 24;
@@ -66,10 +72,12 @@ std::vector<NameSpan> spans_of_times(const std::string& head, KeyBounds<std::int
       month += whole_years * 12;
       continue;
     }
-    for (const absl::PadSpec padding : {absl::kNoPad, absl::kZeroPad2}) {
-      spans.push_back(names_starting_with(
-          absl::StrCat(head, year, "-", absl::Dec(month % 12 + 1, padding), "-")));
-    }
+    const auto start = [&](absl::PadSpec padding) {
+      return absl::StrCat(head, year, "-", absl::Dec(month % 12 + 1, padding), "-");
+    };
+    spans.push_back(names_starting_with(start(absl::kZeroPad2)));
+    if (const std::string unpadded = start(absl::kNoPad); unpadded != spans.back().first)
+      spans.push_back(rare_names_starting_with(unpadded));
     ++month;
   }
   return spans;
@@ -93,11 +101,11 @@ std::vector<NameSpan> spans_of_texts(const std::string& head, KeyBounds<std::str
   std::vector<NameSpan> spans = {through(head + least, head + greatest)};
   // A value may leave a bound at an escaped character, which sorts as `%`, or by ending.
   for (size_t shared = 0; shared < least.size(); ++shared)
-    spans.push_back(names_starting_with(absl::StrCat(head, least.substr(0, shared), "%")));
+    spans.push_back(rare_names_starting_with(absl::StrCat(head, least.substr(0, shared), "%")));
   for (size_t shared = 0; shared < greatest.size(); ++shared) {
     const std::string start = head + greatest.substr(0, shared);
-    if (greatest[shared] < '%') spans.push_back(names_starting_with(start + "%"));
-    if (greatest[shared] < '/') spans.push_back(names_starting_with(start + "/"));
+    if (greatest[shared] < '%') spans.push_back(rare_names_starting_with(start + "%"));
+    if (greatest[shared] < '/') spans.push_back(rare_names_starting_with(start + "/"));
   }
   return spans;
 }

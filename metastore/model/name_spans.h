@@ -19,6 +19,7 @@ struct NameSpan {
 
   std::string first;
   std::string end;
+  bool is_rare = false;  ///< It is for spellings that few tables have.
 };
 
 /// The least and greatest value that a key can have. Null is unbounded.

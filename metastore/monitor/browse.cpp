@@ -197,10 +197,9 @@ Json partitions(const Catalog& catalog, const Query& query) {
 }
 
 Json locks(const Catalog& catalog, const Query& query) {
-  const Caller viewer{.is_hive_4 = true,  // So that every type of lock has its own name.
-                      .settings = std::make_shared<const Settings>(catalog.context.settings)};
-  const auto all = catalog.locks.show(viewer, {});
-  return page_of_all(query, all, [](const auto& lock) { return describe(lock); });
+  const std::int64_t offset = std::min<std::int64_t>(number_in(query, "offset"), INT32_MAX);
+  const auto first = catalog.locks.show_first(offset + kPageSize + 1);
+  return page_of_all(query, first, [](const auto& lock) { return describe(lock); });
 }
 
 /// The latest first.

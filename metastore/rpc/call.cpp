@@ -20,7 +20,7 @@ void Call::begin_reply(protocol::TMessageType type) {
 void Call::reply_cached(const store::Scope& scope,
                         const std::function<std::string()>& encode_result) {
   if (!cache.is_on()) {
-    reply_encoded(encode_result());
+    if (const std::string result = encode_result(); !has_replied_) reply_encoded(result);
     return;
   }
   const std::string key =
@@ -29,6 +29,7 @@ void Call::reply_cached(const store::Scope& scope,
   std::string fresh;
   if (!cached) {
     fresh = encode_result();
+    if (has_replied_) return;
     if (is_cacheable_) cache.fill_reply(ticket, key, fresh);
   }
   reply_encoded(cached ? *cached : fresh);

@@ -62,7 +62,8 @@ class Call : public Services {
   }
 
   /// Replies with the cached answer to this very request, or else with what `encode_result`
-  /// returns, which is then cached until something in `scope` changes.
+  /// returns, which is then cached until something in `scope` changes. For an answer that is too
+  /// long for that, `encode_result` may send the reply itself.
   void reply_cached(const store::Scope& scope, const std::function<std::string()>& encode_result);
 
   /// For an answer that depends on more than its scope. Call it from `encode_result`.

@@ -1,9 +1,5 @@
 #include <skep/partition_name.h>
 
-#include <algorithm>
-#include <list>
-#include <map>
-#include <set>
 #include <utility>
 
 #include "cache/spool.h"
@@ -123,10 +119,11 @@ void names_in_order(Call& call, hms::Metastore_get_partition_names_req_args& arg
     stream<decltype(result)>(call, args);
     return;
   }
-  result.success = call.catalog.partitions.ordered_names(table_in(args), selector_in(call, args),
-                                                         args.request.order);
+  cache::Spool names;
+  call.catalog.partitions.for_each_name(table_in(args), selector_in(call, args), args.request.order,
+                                        [&](std::string_view name) { names.add(name); });
   result.__isset.success = true;
-  call.reply(result);
+  call.reply_with_list(result, "success", names);
 }
 
 /// Each batch of partitions gets specs of its own, so that no reply has to be held whole.
@@ -174,50 +171,38 @@ void projected_specs(Call& call, hms::Metastore_get_partitions_with_specs_args& 
   call.reply_with_list(result, "specs", *grouped_specs(call, args, projection));
 }
 
-/// In order of name. Of equal rows, only the one that a distinct reply would list first is held.
-std::vector<std::vector<std::string>> rows_of_values(Call& call, const TableName& table,
-                                                     const hms::PartitionValuesRequest& request,
-                                                     const std::vector<std::string>& keys) {
-  std::list<std::vector<std::string>> rows;
-  std::map<std::vector<std::string>, decltype(rows)::iterator> places;
-  call.catalog.partitions.for_each_values(table, {Selector::Where{request.filter}}, keys,
-                                          request.applyDistinct, [&](std::vector<std::string> row) {
-                                            if (const auto place = places.find(row);
-                                                place != places.end()) {
-                                              if (!request.ascending)
-                                                rows.splice(rows.end(), rows, place->second);
-                                              return;
-                                            }
-                                            rows.push_back(std::move(row));
-                                            if (request.applyDistinct)
-                                              places.emplace(rows.back(), std::prev(rows.end()));
-                                          });
-  return {std::move_iterator(rows.begin()), std::move_iterator(rows.end())};
-}
-
-hms::PartitionValuesResponse partition_values(
-    Call& call, const hms::Metastore_get_partition_values_args& args) {
+/// A short answer is cached, and a long one streamed.
+void partition_values(Call& call, hms::Metastore_get_partition_values_args& args) {
+  constexpr size_t kMostCachedRows = 50'000;
   const hms::PartitionValuesRequest& request = args.request;
   if (request.partitionKeys.empty()) fail(ErrorKind::kFailed, "The request names no partition key");
-  // The keys to order by are fetched in front of those asked for, and cut off after the sort.
-  std::vector<std::string> keys;
-  for (const auto* fields : {&request.partitionOrder, &request.partitionKeys}) {
-    for (const hms::FieldSchema& field : *fields) keys.push_back(field.name);
-  }
-  auto rows = failing_as(ErrorKind::kFailed,
-                         [&] { return rows_of_values(call, table_in(args), request, keys); });
-  if (!request.partitionOrder.empty()) std::ranges::sort(rows);
-  if (!request.ascending) std::ranges::reverse(rows);
+  catalog::Partitions::Values wanted{.is_descending = !request.ascending,
+                                     .is_distinct = request.applyDistinct};
+  for (const hms::FieldSchema& key : request.partitionKeys) wanted.keys.push_back(key.name);
+  for (const hms::FieldSchema& key : request.partitionOrder) wanted.order.push_back(key.name);
 
-  hms::PartitionValuesResponse response;
-  std::set<std::vector<std::string>> seen;
-  for (std::vector<std::string>& row : rows) {
-    if (std::ssize(response.partitionValues) == request.maxParts) break;
-    row.erase(row.begin(), row.begin() + std::ssize(request.partitionOrder));
-    if (!request.applyDistinct || seen.insert(row).second)
-      response.partitionValues.emplace_back().row = std::move(row);
-  }
-  return response;
+  call.reply_cached(store::Scope::partitions_of(table_in(args)), [&] {
+    hms::Metastore_get_partition_values_result result;
+    result.__isset.success = true;
+    std::vector<hms::PartitionValuesRow>& held = result.success.partitionValues;
+    cache::Spool spool;
+    const auto spool_held = [&] {
+      Encoder encoder;
+      for (const auto& row : std::exchange(held, {})) spool.add_encoded(encoder.encode(row));
+    };
+    failing_as(ErrorKind::kFailed, [&] {
+      call.catalog.partitions.for_each_values(table_in(args),
+                                              {Selector::Where{request.filter}, request.maxParts},
+                                              wanted, [&](std::vector<std::string> row) {
+                                                held.emplace_back().row = std::move(row);
+                                                if (held.size() > kMostCachedRows) spool_held();
+                                              });
+    });
+    if (spool.size() == 0) return encode(result);
+    spool_held();
+    call.reply_with_list(result, "partitionValues", spool);
+    return std::string();
+  });
 }
 
 bool has_valid_characters(Call& call,
@@ -266,10 +251,7 @@ void add_partition_read_methods(MethodTable& table) {
             }),
       lists_specs(SKEP_RPC(get_partitions_pspec)),
       lists_specs(SKEP_RPC(get_part_specs_by_filter)),
-      cached(
-          SKEP_RPC(get_partition_values),
-          [](const auto& args) { return store::Scope::partitions_of(table_in(args)); },
-          partition_values),
+      method(SKEP_RPC(get_partition_values), Method::Effect::kReads, partition_values),
 
       reads(SKEP_RPC(partition_name_has_valid_characters), has_valid_characters),
       reads(SKEP_RPC(partition_name_to_spec),

@@ -66,7 +66,8 @@ bool delete_by_request(Call& call, const hms::Metastore_delete_column_statistics
   if (args.request.tableLevel) {
     partitions.clear();
   } else if (partitions.empty()) {
-    partitions = call.catalog.partitions.ordered_names(table_in(args), {}, "");
+    call.catalog.partitions.for_each_name(
+        table_in(args), {}, "", [&](std::string_view name) { partitions.emplace_back(name); });
   }
   call.catalog.statistics.remove(call.caller, query_in(args), partitions);
   return true;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <absl/functional/any_invocable.h>
+#include <absl/functional/function_ref.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -9,6 +12,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <variant>
 #include <vector>
 
@@ -74,6 +78,24 @@ inline std::vector<std::string> strings(const Rows& rows) {
 
 using RowVisitor = std::function<void(const Cursor&)>;
 
+/// How far one session has seen the database. Two are equal only if nobody else has logged a change
+/// between them.
+struct Version {
+  bool operator==(const Version&) const = default;
+
+  std::int64_t session = 0;
+  std::int64_t change = 0;
+};
+
+/// Call it once, before the transaction that it was asked for in ends.
+using PendingVersion = absl::AnyInvocable<Version()>;
+
+/// Positive, and one that this process has not had before.
+std::int64_t new_session_number();
+
+/// See `Connection::begin_glance`.
+struct GlanceIsOver {};
+
 /// One connection to a database, used by one thread at a time.
 ///
 /// Failures throw `Error`: `kUnreachable` if trying again later may work, and from `commit` also
@@ -137,6 +159,17 @@ class Connection {
     in_chunks<kHead, "">(keys, std::bind_front(&Connection::submit, this), args...);
   }
 
+  /// Lets a chain of look-ups in a transaction share a round trip. A server runs `look_ups` as if
+  /// no query had rows, and keeps the real answers for the same queries until the next write. So it
+  /// must change nothing and not fail for lack of a row. SQLite does not run it.
+  virtual void foresee(absl::FunctionRef<void()> look_ups) = 0;
+
+  /// Foresees a search that usually finds nothing, and then returns what it does find.
+  auto at_once(const auto& search) {
+    foresee([&] { std::ignore = search(); });
+    return search();
+  }
+
   [[nodiscard]] Rows query(const Generated& statement) { return start(statement.text(), {}); }
   void execute(const Generated& statement, std::span<const Value> values) {
     submit(statement.text(), values);
@@ -147,6 +180,9 @@ class Connection {
 
   /// Starts a transaction that sees one snapshot and holds up no writer.
   virtual void begin_read() = 0;
+  /// The same, but a server may end it in the round trip of the first row. A query that is started
+  /// after that throws `GlanceIsOver`.
+  virtual void begin_glance() = 0;
   /// Starts a transaction. After `lock_and_query` of `skep_state`, its statements run as the only
   /// writer's, and see all that was committed before.
   virtual void begin_write() = 0;
@@ -167,10 +203,10 @@ class Connection {
   /// before is no error.
   virtual void change_schema(const std::string& statement) = 0;
 
-  /// False only if nobody else has committed since the last call. It may be true needlessly.
-  virtual bool may_have_changed() = 0;
-  /// Rises whenever it has had to connect again, perhaps to a database that was restored.
-  [[nodiscard]] virtual std::int64_t reconnections() const = 0;
+  /// In a transaction, that of its snapshot. Like a query, it may share a round trip.
+  [[nodiscard]] virtual PendingVersion ask_for_version() = 0;
+  /// Changes whenever it has had to connect again, perhaps to a database that was restored.
+  [[nodiscard]] virtual std::int64_t session() const = 0;
 
  protected:
   /// `text` lives as long as the program, so its address identifies the statement.

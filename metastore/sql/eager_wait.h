@@ -11,23 +11,24 @@ namespace skep::sql {
 /// and wake it. So a session looks out for a moment first, as long as that keeps paying.
 class EagerWait {
  public:
-  /// Returns when the socket has something to read, or soon.
-  void operator()(int socket) {
+  /// Returns true when the socket has something to read, or else soon.
+  bool operator()(int socket) {
     using Clock = std::chrono::steady_clock;
     constexpr std::chrono::microseconds kMoment(150);
     constexpr int kMostMisses = 4;
     constexpr int kTurnsAsleep = 256;
     if (misses_ >= kMostMisses && misses_ < kTurnsAsleep) {
       ++misses_;
-      return;
+      return false;
     }
     pollfd watched{socket, POLLIN};
     for (const auto end = Clock::now() + kMoment; Clock::now() < end; std::this_thread::yield()) {
       if (::poll(&watched, 1, 0) == 0) continue;
       misses_ = 0;
-      return;
+      return true;
     }
     misses_ = std::min(misses_ + 1, kMostMisses);
+    return false;
   }
 
  private:

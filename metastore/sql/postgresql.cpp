@@ -60,6 +60,8 @@ const Dialect& postgresql_dialect() {
 constexpr const char* kSessionSettings =
     "SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_sort = off; SET jit = off;"
     "SET plan_cache_mode = force_generic_plan; SET max_parallel_workers_per_gather = 0;"
+    // A batch without BEGIN is a transaction too.
+    "SET default_transaction_isolation = 'repeatable read';"
     // The default compression of long values takes a tenth of a write.
     "SELECT set_config(name, 'lz4', false) FROM pg_settings"
     " WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals)";
@@ -116,7 +118,6 @@ class PostgresqlSession final : public Session {
   void run(std::span<const Statement> batch) override {
     for (const Statement& statement : batch) send(statement);
     sync();
-    wait_(socket());
     receive();
   }
 
@@ -200,6 +201,8 @@ class PostgresqlSession final : public Session {
   /// Reads all that is outstanding. A null result ends each command.
   void receive() {
     while (unread_syncs_ > 0) {
+      // A long answer comes in pieces.
+      while (PQisBusy(handle()) != 0 && wait_(socket())) check(PQconsumeInput(handle()));
       const Result result(PQgetResult(handle()), PQclear);
       if (!result) {
         check(PQstatus(handle()) == CONNECTION_OK && !unread_commands_.empty() ? 1 : 0);
@@ -339,6 +342,7 @@ class PostgresqlServer final : public Server {
   [[nodiscard]] const Statements& statements() const override {
     static const Statements kStatements = {
         .begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+        .isolates_batches = true,
         .begin_write = "BEGIN ISOLATION LEVEL READ COMMITTED",
         .begin_schema_change = {"BEGIN ISOLATION LEVEL READ COMMITTED",
                                 "SELECT pg_advisory_xact_lock(hashtext('skep schema'))"},

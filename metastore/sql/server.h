@@ -68,6 +68,8 @@ class Server {
  public:
   struct Statements {
     const char* begin_read;
+    /// Whether the queries of one batch see one snapshot even outside a transaction.
+    bool isolates_batches = false;
     const char* begin_write;
     std::vector<const char*> begin_schema_change;
     /// Takes the id of the row of `skep_state`. Its last change, and 1 if the server has been

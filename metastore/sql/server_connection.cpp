@@ -1,5 +1,6 @@
 #include "sql/server_connection.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 
@@ -104,15 +105,30 @@ Error describe_failure(const Server& server, const ServerError& error, bool was_
 }
 
 Rows ServerConnection::start(const char* text, std::span<const Value> values) {
-  auto rows = std::make_shared<Received>();
   Statement statement = copy_of(text, values, /*is_query=*/true);
-  statement.sink = [rows](auto row) { rows->add(row); };
-  enqueue(std::move(statement));
-  awaited_.push_back(rows);
+  const auto known = foreseen_.empty() ? foreseen_.end() : foreseen_.find({text, statement.values});
+  auto rows = known == foreseen_.end() ? std::make_shared<Received>() : known->second;
+  if (known == foreseen_.end()) {
+    if (is_foreseeing_) foreseen_.emplace(std::pair(text, statement.values), rows);
+    statement.sink = [rows](auto row) { rows->add(row); };
+    enqueue(std::move(statement));
+    awaited_.push_back(rows);
+  }
+  if (is_foreseeing_) rows = std::make_shared<Received>(Received{.is_complete = true});
   return Rows(new Answer(*this, std::move(rows)));
 }
 
+void ServerConnection::foresee(absl::FunctionRef<void()> look_ups) {
+  // Outside a transaction, an answer that was kept might be stale.
+  if (is_foreseeing_ || state_ == State::kOutside) return;
+  is_foreseeing_ = true;
+  const absl::Cleanup stop = [&] { is_foreseeing_ = false; };
+  look_ups();
+}
+
 void ServerConnection::submit(const char* text, std::span<const Value> values) {
+  if (is_foreseeing_) throw std::logic_error("a write was foreseen");
+  foreseen_.clear();
   enqueue(copy_of(text, values, /*is_query=*/false));
   if (state_ == State::kOutside) send(/*may_repeat=*/false);
   if (batch_.is_full()) flush();
@@ -139,6 +155,14 @@ void ServerConnection::begin(const char* statement) {
 
 void ServerConnection::begin_read() { begin(server_.statements().begin_read); }
 
+void ServerConnection::begin_glance() {
+  if (server_.statements().isolates_batches) {
+    state_ = State::kGlancing;
+  } else {
+    begin_read();
+  }
+}
+
 void ServerConnection::begin_write() {
   limit_idling();
   begin(server_.statements().begin_write);
@@ -155,6 +179,7 @@ void ServerConnection::change_schema(const std::string& statement) {
 
 void ServerConnection::commit() {
   if (state_ == State::kUnsent) flush();
+  foreseen_.clear();
   enqueue({"COMMIT"});
   awaited_.clear();
   try {
@@ -167,6 +192,7 @@ void ServerConnection::commit() {
 
 void ServerConnection::rollback() {
   batch_.clear();
+  foreseen_.clear();
   awaited_.clear();
   if (std::exchange(state_, State::kOutside) != State::kOpen || !session_) return;
   try {
@@ -176,19 +202,17 @@ void ServerConnection::rollback() {
   }
 }
 
-bool ServerConnection::may_have_changed() {
-  while (true) {
-    const Rows row = start(server_.statements().poll, std::array{Value(1)});
-    if (!row->next()) return true;
-    if (row->integer(1) == 0) {
-      const std::pair polled(sessions_, row->integer(0));
-      return std::exchange(last_polled_, polled) != polled;
-    }
+PendingVersion ServerConnection::ask_for_version() {
+  return [this, row = start(server_.statements().poll, std::array{Value(1)})]() -> Version {
+    if (!row->next()) return {session_number_, -1};
+    if (row->integer(1) == 0) return {session_number_, row->integer(0)};
     watchdog_.end_era();  // A new session is to a primary, or throws.
-  }
+    return {new_session_number()};
+  };
 }
 
 void ServerConnection::enqueue(Statement statement) {
+  if (state_ == State::kGlanced) throw GlanceIsOver();
   if (state_ == State::kFailed) std::rethrow_exception(failure_);
   if (session_ && bytes_of(statement) > session_->largest_statement()) {
     fail(ErrorKind::kFailed, "The object takes ", bytes_of(statement),
@@ -212,6 +236,7 @@ void ServerConnection::send(bool may_repeat) {
       use_session([&](Session& session) { session.run(statements); });
       for (const auto& rows : answers) rows->is_complete = true;
       if (state_ == State::kUnsent) state_ = State::kOpen;
+      if (state_ == State::kGlancing) state_ = State::kGlanced;
       return;
     } catch (const ServerError& error) {
       // An idle session may have been ended long ago, by a restart of the server.
@@ -232,7 +257,7 @@ void ServerConnection::use_session(const std::function<void(Session&)>& exchange
       throw ServerError(Cause::kTransient, "the transaction was broken off");
     session_ = watchdog_.connect();
     session_limits_idling_ = false;
-    ++sessions_;
+    session_number_ = new_session_number();
   }
   try {
     const Watchdog::Wait wait(watchdog_, session_->socket());

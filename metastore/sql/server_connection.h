@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include "base/error.h"
 #include "sql/batch.h"
 #include "sql/connection.h"
@@ -17,9 +19,11 @@ class ServerConnection final : public Connection {
   ServerConnection(const Server& server, Watchdog& watchdog)
       : server_(server), watchdog_(watchdog) {}
 
+  void foresee(absl::FunctionRef<void()> look_ups) override;
   void stream(const Generated& query, const RowVisitor& visit) override;
 
   void begin_read() override;
+  void begin_glance() override;
   void begin_write() override;
   void commit() override;
   void rollback() override;
@@ -28,16 +32,17 @@ class ServerConnection final : public Connection {
   void begin_schema_change() override;
   void change_schema(const std::string& statement) override;
 
-  /// It also makes sure that the server is still the primary.
-  bool may_have_changed() override;
-  [[nodiscard]] std::int64_t reconnections() const override { return sessions_; }
+  /// If the server is no longer the primary, the version is of no session, and the next transaction
+  /// connects again.
+  PendingVersion ask_for_version() override;
+  [[nodiscard]] std::int64_t session() const override { return session_number_; }
 
   /// See `Server::Statements::limit_idling`.
   void limit_idling() { limits_idling_ = true; }
   Rows start(const char* text, std::span<const Value> values) override;
 
  private:
-  enum class State : std::uint8_t { kOutside, kUnsent, kOpen, kFailed };
+  enum class State : std::uint8_t { kOutside, kUnsent, kOpen, kGlancing, kGlanced, kFailed };
   struct Received;
   class Answer;
 
@@ -58,15 +63,18 @@ class ServerConnection final : public Connection {
   const Server& server_;
   Watchdog& watchdog_;
   std::unique_ptr<Session> session_;
-  std::int64_t sessions_ = 0;
+  std::int64_t session_number_ = 0;
   std::int64_t session_era_ = 0;
-  std::pair<std::int64_t, std::int64_t> last_polled_;  ///< The session, and its last change.
   bool limits_idling_ = false;
   bool session_limits_idling_ = false;
   State state_ = State::kOutside;
   std::exception_ptr failure_;  ///< What ended the transaction, while `kFailed`.
   Batch batch_;
   std::vector<std::shared_ptr<Received>> awaited_;  ///< Of the queries in the batch.
+  bool is_foreseeing_ = false;
+  absl::flat_hash_map<std::pair<const char*, std::vector<Statement::Bound>>,
+                      std::shared_ptr<Received>>
+      foreseen_;
 };
 
 /// The error that Skep's callers see.

@@ -25,10 +25,14 @@ class Leases {
 
   bool take(std::int64_t number) {
     const std::scoped_lock lock(mutex_);
-    check_session();
-    if (session_by_number_.contains(number) || !try_lock(number)) return false;
-    session_by_number_[number] = sql_.reconnections();
-    return true;
+    if (session_by_number_.contains(number)) return false;
+    while (true) {
+      PendingVersion version = sql_.ask_for_version();
+      const bool is_taken = try_lock(number);
+      if (version().session != sql_.session()) continue;  // Its server has been demoted.
+      if (is_taken) session_by_number_[number] = sql_.session();
+      return is_taken;
+    }
   }
 
   bool renew(std::int64_t number) {
@@ -48,7 +52,12 @@ class Leases {
 
  private:
   /// Replaces one that has ended, or whose server has been demoted.
-  void check_session() { sql_.may_have_changed(); }
+  void check_session() {
+    Version version;
+    do {
+      version = sql_.ask_for_version()();
+    } while (version.session != sql_.session());
+  }
 
   bool try_lock(std::int64_t number) {
     return integers(sql_.start(statements_.try_lock, std::array{Value(number)})).at(0) == 1;
@@ -56,8 +65,8 @@ class Leases {
 
   bool retake(std::int64_t number) {
     std::int64_t& session = session_by_number_.at(number);
-    if (session != sql_.reconnections() && try_lock(number)) session = sql_.reconnections();
-    return session == sql_.reconnections();
+    if (session != sql_.session() && try_lock(number)) session = sql_.session();
+    return session == sql_.session();
   }
 
   void renew_all() {

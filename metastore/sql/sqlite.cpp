@@ -30,8 +30,8 @@ int wait_while_busy(void* /*context*/, int attempts) {
 
 void check(sqlite3* database, int status) {
   if (status == SQLITE_OK) return;
-  fail(ErrorKind::kFailed, "the store ",
-       absl::NullSafeStringView(sqlite3_db_filename(database, "main")),
+  const std::string_view file = absl::NullSafeStringView(sqlite3_db_filename(database, "main"));
+  fail(ErrorKind::kFailed, file.empty() ? "a file in the temporary directory" : "the store ", file,
        " failed: ", sqlite3_errmsg(database));
 }
 
@@ -115,6 +115,7 @@ class SqliteConnection final : public Connection {
   }
 
   void begin_read() override { execute<"BEGIN">(); }
+  void begin_glance() override { begin_read(); }
 
   void begin_write() override {
     if (!std::exchange(has_written_, true)) use_write_ahead_log();
@@ -127,6 +128,8 @@ class SqliteConnection final : public Connection {
     if (sqlite3_get_autocommit(handle_.get()) == 0) execute<"ROLLBACK">();
   }
 
+  void foresee(absl::FunctionRef<void()> /*look_ups*/) override {}
+
   void stream(const Generated& query, const RowVisitor& visit) override {
     for (const Rows rows = start(query.text(), {}); rows->next();) visit(*rows);
   }
@@ -134,12 +137,12 @@ class SqliteConnection final : public Connection {
   [[nodiscard]] const Dialect& dialect() const override { return sqlite_dialect(); }
   void begin_schema_change() override { begin_write(); }
   void change_schema(const std::string& statement) override { run(statement); }
-  [[nodiscard]] std::int64_t reconnections() const override { return 0; }
+  [[nodiscard]] std::int64_t session() const override { return session_; }
 
-  bool may_have_changed() override {
-    const Rows version = query<"PRAGMA data_version">();
-    version->next();
-    return std::exchange(data_version_, version->integer(0)) != version->integer(0);
+  PendingVersion ask_for_version() override {
+    const Rows row = query<"PRAGMA data_version">();
+    row->next();
+    return [version = Version{session_, row->integer(0)}] { return version; };
   }
 
  private:
@@ -178,7 +181,7 @@ class SqliteConnection final : public Connection {
 
   std::unique_ptr<sqlite3, decltype(&sqlite3_close)> handle_{nullptr, sqlite3_close};
   std::unordered_multimap<const char*, Statement> statements_;
-  std::int64_t data_version_ = -1;
+  const std::int64_t session_ = new_session_number();
   bool has_written_ = false;
 };
 
@@ -280,7 +283,10 @@ std::unique_ptr<Driver> open_sqlite(std::string_view path, IfMissing if_missing)
 
 std::unique_ptr<Connection> scratch_database() {
   configure_library();
-  return std::make_unique<SqliteConnection>(":memory:");
+  std::unique_ptr<Connection> scratch = std::make_unique<SqliteConnection>("");
+  scratch->execute<"PRAGMA temp_store = FILE">();
+  scratch->execute<"PRAGMA journal_mode = OFF">();
+  return scratch;
 }
 
 const Dialect& sqlite_dialect() {

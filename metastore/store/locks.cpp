@@ -1,7 +1,6 @@
 #include "store/locks.h"
 
-#include <set>
-
+#include "store/by_id.h"
 #include "store/documents.h"
 
 namespace skep::store {
@@ -12,10 +11,9 @@ constexpr sql::Text kSelect =
     "transaction_id";
 constexpr auto kSelectComponents =
     kSelect + sql::Text(" FROM skep_lock_components JOIN skep_locks ON id = lock_id");
+constexpr auto kSelectAll = kSelect + sql::Text(", heartbeat_at, acquired_at, details FROM");
 constexpr auto kSelectLocks =
-    kSelect + sql::Text(
-                  ", heartbeat_at, acquired_at, details"
-                  " FROM skep_locks LEFT JOIN skep_lock_components ON lock_id = id");
+    kSelectAll + sql::Text(" skep_locks LEFT JOIN skep_lock_components ON lock_id = id");
 
 LockComponent read_component(const sql::Cursor& row) {
   return {row.integer(0), row.integer(1), static_cast<hms::LockType::type>(row.integer(2)),
@@ -23,54 +21,59 @@ LockComponent read_component(const sql::Cursor& row) {
           row.string(6),  row.integer(7)};
 }
 
-/// Of `kSelectLocks`: one for each component, and one for a lock that has none.
-void add_row(const sql::Cursor& row, std::map<std::int64_t, LockRecord>& locks) {
-  LockRecord& lock = locks.try_emplace(locks.end(), row.integer(0))->second;
-  if (lock.id == 0) {
-    lock.id = row.integer(0);
-    lock.heartbeat_at = row.integer(8);
-    lock.acquired_at = row.optional_integer(9);
-    from_document(row.text(10), lock.holder);
-    lock.holder.txnid = row.integer(7);
+/// The rows are in order of id: one for each component, and one for a lock that has none.
+void visit_locks(const sql::Rows& rows, const LockVisitor& visit) {
+  LockRecord lock;
+  std::string details;  // Neighbours often have one holder.
+  for (bool has_row = rows->next(); has_row;) {
+    lock.id = rows->integer(0);
+    lock.heartbeat_at = rows->integer(8);
+    lock.acquired_at = rows->optional_integer(9);
+    if (rows->text(10) != details) from_document(details = rows->text(10), lock.holder);
+    lock.holder.txnid = rows->integer(7);
+    lock.components.clear();
+    for (; has_row && rows->integer(0) == lock.id; has_row = rows->next()) {
+      if (!rows->is_null(1)) lock.components.push_back(read_component(*rows));
+    }
+    std::ranges::sort(lock.components, {}, &LockComponent::ordinal);
+    visit(lock);
   }
-  if (!row.is_null(1)) lock.components.push_back(read_component(row));
-}
-
-std::map<std::int64_t, LockRecord> in_order(std::map<std::int64_t, LockRecord> locks) {
-  for (auto& [id, lock] : locks) std::ranges::sort(lock.components, {}, &LockComponent::ordinal);
-  return locks;
 }
 
 }  // namespace
 
 std::optional<LockRecord> find_lock(const Snapshot& snapshot, std::int64_t id) {
-  std::map<std::int64_t, LockRecord> locks = find_locks(snapshot, {&id, 1});
-  if (locks.empty()) return std::nullopt;
-  return std::move(locks.begin()->second);
+  std::optional<LockRecord> found;
+  visit_locks(snapshot.sql.query<kSelectLocks + sql::Text(" WHERE id = ?")>(id),
+              [&](const LockRecord& lock) { found = lock; });
+  return found;
 }
 
-std::map<std::int64_t, LockRecord> find_locks(const Snapshot& snapshot,
-                                              std::span<const std::int64_t> ids) {
-  std::map<std::int64_t, LockRecord> locks;
-  snapshot.sql.query_each<kSelectLocks + sql::Text(" WHERE id")>(
-      ids, [&](const sql::Cursor& row) { add_row(row, locks); });
-  return in_order(std::move(locks));
+void scan_locks(const Snapshot& snapshot, const LockVisitor& visit) {
+  visit_locks(snapshot.sql.query<kSelectLocks + sql::Text(" ORDER BY id")>(), visit);
 }
 
-std::map<std::int64_t, LockRecord> all_locks(const Snapshot& snapshot) {
-  std::map<std::int64_t, LockRecord> locks;
-  for (const auto rows = snapshot.sql.query<kSelectLocks>(); rows->next();) add_row(*rows, locks);
-  return in_order(std::move(locks));
+void scan_locks_of_txn(const Snapshot& snapshot, std::int64_t txn_id, const LockVisitor& visit) {
+  visit_locks(
+      snapshot.sql.query<kSelectLocks + sql::Text(" WHERE transaction_id = ?") + kFewById>(txn_id),
+      visit);
 }
 
-std::vector<std::int64_t> locks_on_table(const Snapshot& snapshot, std::string_view database,
-                                         std::string_view table) {
+void scan_locks_on_table(const Snapshot& snapshot, std::string_view database,
+                         std::string_view table, const LockVisitor& visit) {
   // The index has the type before the table.
-  const std::vector<std::int64_t> ids = sql::integers(
-      snapshot.sql.query<"SELECT lock_id FROM skep_lock_components WHERE database_name = ?"
-                         " AND lock_type IN (1, 2, 3, 4) AND table_name = ?">(database, table));
-  const std::set<std::int64_t> distinct(ids.begin(), ids.end());
-  return {distinct.begin(), distinct.end()};
+  constexpr sql::Text kOnTable =
+      " skep_lock_components JOIN skep_locks ON id = lock_id"
+      " WHERE database_name = ? AND lock_type IN (1, 2, 3, 4) AND table_name = ?";
+  visit_locks(snapshot.sql.query<kSelectAll + kOnTable + kFewById>(database, table), visit);
+}
+
+void scan_first_locks(const Snapshot& snapshot, std::int64_t components, std::int64_t time,
+                      const LockVisitor& visit) {
+  constexpr sql::Text kFirst =
+      " skep_locks JOIN skep_lock_components ON lock_id = id"
+      " WHERE transaction_id + 0 <> 0 OR heartbeat_at + 0 >= ? ORDER BY id, ordinal LIMIT ?";
+  visit_locks(snapshot.sql.query<kSelectAll + kFirst>(time, components), visit);
 }
 
 std::vector<LockComponent> earlier_components_near(const Snapshot& snapshot,

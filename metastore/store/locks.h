@@ -2,7 +2,7 @@
 
 #include <skep/hms/locks_types.h>
 
-#include <map>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -33,13 +33,17 @@ struct LockRecord {
 };
 
 std::optional<LockRecord> find_lock(const Snapshot& snapshot, std::int64_t id);
-/// Those that exist, by id.
-std::map<std::int64_t, LockRecord> find_locks(const Snapshot& snapshot,
-                                              std::span<const std::int64_t> ids);
-std::map<std::int64_t, LockRecord> all_locks(const Snapshot& snapshot);
-/// Those with a component on a table of this name, in any catalog. In order too.
-std::vector<std::int64_t> locks_on_table(const Snapshot& snapshot, std::string_view database,
-                                         std::string_view table);
+
+/// Each visits locks in order of id. A visitor may query the store.
+using LockVisitor = std::function<void(const LockRecord&)>;
+void scan_locks(const Snapshot& snapshot, const LockVisitor& visit);
+void scan_locks_of_txn(const Snapshot& snapshot, std::int64_t txn_id, const LockVisitor& visit);
+/// With only their components on a table of this name, in any catalog.
+void scan_locks_on_table(const Snapshot& snapshot, std::string_view database,
+                         std::string_view table, const LockVisitor& visit);
+/// With only the first `components` of all, leaving out `locks_silent_since(time)`.
+void scan_first_locks(const Snapshot& snapshot, std::int64_t components, std::int64_t time,
+                      const LockVisitor& visit);
 
 /// The components of earlier locks of those types on `component`'s table, its database, or any
 /// table if it is on a database.

@@ -166,6 +166,13 @@ void scan_partition_names(const Snapshot& snapshot, std::int64_t table_id, std::
       std::string(first), [&](const sql::Cursor& row) { return visit(row.text(0)); }, table_id);
 }
 
+sql::Rows ask_for_any_partition(const Snapshot& snapshot, std::int64_t table_id,
+                                std::string_view first, std::string_view end) {
+  return snapshot.sql
+      .query<"SELECT 1 FROM skep_partitions WHERE table_id = ? AND name >= ? AND name < ? LIMIT 1">(
+          table_id, first, end);
+}
+
 std::vector<std::string> partition_names_before(const Snapshot& snapshot, std::int64_t table_id,
                                                 std::string_view first, std::string_view end,
                                                 std::int64_t most) {

@@ -75,6 +75,10 @@ void scan_partition_names(const Snapshot& snapshot, std::int64_t table_id, std::
 void scan_partition_rows(const Snapshot& snapshot, std::int64_t table_id, std::string_view first,
                          std::string_view end, const PartitionRowVisitor& visit);
 
+/// Has a row if there is a partition from `first` up to `end`. Both must outlive the rows.
+[[nodiscard]] sql::Rows ask_for_any_partition(const Snapshot& snapshot, std::int64_t table_id,
+                                              std::string_view first, std::string_view end);
+
 /// Up to `most` of the names from `first` on that come before `end`, the last one first.
 std::vector<std::string> partition_names_before(const Snapshot& snapshot, std::int64_t table_id,
                                                 std::string_view first, std::string_view end,

@@ -44,12 +44,12 @@ class Batch {
 /// without `wants_rows`, it reads only their names.
 class Search {
  public:
-  Search(const TableOutline& table, const Filter& filter, bool wants_rows,
-         const PartitionRowVisitor& visit)
+  Search(const TableOutline& table, const Filter& filter, std::span<const NameSpan> spans,
+         bool wants_rows, const PartitionRowVisitor& visit)
       : table_(table),
         filter_(filter),
         visit_(visit),
-        spans_(filter.name_spans(table.keys)),
+        spans_(spans),
         wants_rows_(wants_rows && !table.keys.empty()),
         reads_rows_(wants_rows_) {}
 
@@ -126,7 +126,7 @@ class Search {
   const TableOutline& table_;
   const Filter& filter_;
   const PartitionRowVisitor& visit_;
-  std::vector<NameSpan> spans_;
+  std::span<const NameSpan> spans_;
   size_t span_ = 0;
   std::optional<std::string> jump_;
   bool is_before_span_ = false;
@@ -137,6 +137,49 @@ class Search {
   bool is_over_ = false;
 };
 
+/// Whether any partition lies in some spans. The question travels with the next query.
+class Occupancy {
+ public:
+  Occupancy(const Snapshot& snapshot, const TableOutline& table, std::span<const NameSpan> spans) {
+    ends_.reserve(spans.size());
+    for (const NameSpan& span : spans) {
+      probes_.push_back(ask_for_any_partition(snapshot, table.id, span.first,
+                                              ends_.emplace_back(span.text_after())));
+    }
+  }
+
+  bool any() {
+    for (; !probes_.empty(); probes_.pop_back()) any_ = any_ || probes_.back()->next();
+    return any_;
+  }
+
+ private:
+  std::vector<std::string> ends_;
+  std::vector<sql::Rows> probes_;
+  bool any_ = false;
+};
+
+/// It bets that the filter's rare spans are empty, so that they cost no round trips of their own.
+void search(const Snapshot& snapshot, const TableOutline& table, const Filter& filter,
+            bool wants_rows, const PartitionRowVisitor& visit) {
+  // With more, jumping from name to name passes over most of them.
+  constexpr size_t kMostProbes = 16;
+  const std::vector<NameSpan> spans = filter.name_spans(table.keys);
+  std::vector<NameSpan> rare;
+  std::vector<NameSpan> usual;
+  std::ranges::partition_copy(spans, std::back_inserter(rare), std::back_inserter(usual),
+                              &NameSpan::is_rare);
+  if (rare.size() <= kMostProbes) {
+    Occupancy in_rare_spans(snapshot, table, rare);
+    const PartitionRowVisitor unless_lost = [&](const PartitionRow& row) {
+      return !in_rare_spans.any() && visit(row);
+    };
+    Search(table, filter, usual, wants_rows, unless_lost).run(snapshot);
+    if (!in_rare_spans.any()) return;
+  }
+  Search(table, filter, spans, wants_rows, visit).run(snapshot);
+}
+
 /// Offers each partition that passes the filter, up to the limit. Not all need be whole.
 void offer_rows(const Snapshot& snapshot, const TableOutline& table, const Selection& selection,
                 bool wants_rows, const std::function<void(const PartitionRow&)>& take) {
@@ -146,7 +189,7 @@ void offer_rows(const Snapshot& snapshot, const TableOutline& table, const Selec
     return ++taken < selection.limit;
   };
   if (!selection.filter.selects_all()) {
-    Search(table, selection.filter, wants_rows, offer).run(snapshot);
+    search(snapshot, table, selection.filter, wants_rows, offer);
   } else if (wants_rows) {
     scan_partition_rows(snapshot, table.id, "", offer);
   } else {

@@ -38,11 +38,12 @@ void Store::look_at_schema() {
                  std::vector{latest_schema_version()};
 }
 
-Store::Reader::Reader(Store& owner) : store(owner), sql(store.take_reader()) {
+Store::Reader::Reader(Store& owner, void (sql::Connection::*begin)())
+    : store(owner), sql(store.take_reader()) {
   metrics::registry().store_reads.begun.add();
   try {
     if (!sql) sql = store.driver_->connect();
-    sql->begin_read();
+    std::invoke(begin, *sql);
   } catch (...) {
     metrics::registry().store_reads.failed.add();
     store.return_reader(nullptr);

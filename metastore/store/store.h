@@ -32,8 +32,21 @@ class Store {
     return std::forward<Work>(work)(Snapshot{*reader.sql});
   }
 
-  /// The same, for a few look-ups that prepare a write. They borrow the writer's connection if it
-  /// is idle: a commit empties the page cache of every other.
+  /// The same, but quicker on a server if the work starts all its queries before it reads a row.
+  /// If it turns out not to, it is broken off and run again.
+  template <class Work>
+  auto glance(const Work& work) {
+    require_known_schema();
+    try {
+      const Reader reader(*this, &sql::Connection::begin_glance);
+      return work(Snapshot{*reader.sql});
+    } catch (const sql::GlanceIsOver&) {
+      return read(work);
+    }
+  }
+
+  /// Like `read`, for a few look-ups that prepare a write. They borrow the writer's connection if
+  /// it is idle: a commit empties the page cache of every other.
   template <class Work>
   auto read_before_write(Work&& work) {
     std::optional<std::invoke_result_t<Work&, const Snapshot&>> result;
@@ -68,7 +81,7 @@ class Store {
  private:
   /// A pooled connection in a read transaction.
   struct Reader {
-    explicit Reader(Store& owner);
+    explicit Reader(Store& owner, void (sql::Connection::*begin)() = &sql::Connection::begin_read);
     Reader(const Reader&) = delete;
     Reader& operator=(const Reader&) = delete;
     ~Reader();

@@ -177,6 +177,23 @@ TEST_CASE_METHOD(Replicated, "a database that was put back to an earlier state e
   CHECK(api.table("db", "t").tableType == "EXTERNAL_TABLE");
 }
 
+TEST_CASE("a table without an index is read anew from a database that was put back", "[servers]") {
+  Fixture fixture({"skep.cache.size=64KB"});
+  Api& api = fixture.api;
+  const hms::Table table = api.create(sample_table("db", "t", {column("p", "int")}));
+  std::vector<hms::Partition> partitions;
+  partitions.reserve(300);
+  for (int i = 0; i < 300; ++i)
+    partitions.push_back(sample_partition(table, {std::to_string(i)}, table.sd.location));
+  api.add_partitions(partitions);
+  const auto location = [&] { return api.partition(table, {"7"}).sd.location; };
+  for (int read = 0; read < 3; ++read) REQUIRE(location() == table.sd.location);
+  Prompt(fixture.sandbox).run("UPDATE skep_tables SET partition_base = 'file:/restored'");
+  REQUIRE(location() == table.sd.location);
+  DatabaseServer::shared(fixture.sandbox.backend()).cut_connections(fixture.sandbox.database());
+  CHECK(location() == "file:/restored");
+}
+
 TEST_CASE(
     "a rename under way outlasts the loss of its connections, with another replica looking on",
     "[servers]") {

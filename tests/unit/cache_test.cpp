@@ -138,6 +138,67 @@ TEST_CASE("a table too large for an index is read as it is now, whatever has cha
   CHECK_THAT(FAILURE(api.filter(table, "none = 1")), ContainsSubstring("table not found"));
 }
 
+TEST_CASE("reads without an index see at once what another replica has written") {
+  Fixture fixture({"skep.cache.size=64KB"});
+  Api& reader = fixture.api;
+  const EmbeddedServer other(fixture.sandbox);
+  Api writer(other.port());
+  hms::Table table = writer.create(sample_table("db", "t", {column("p", "string")}));
+  std::vector<hms::Partition> partitions;
+  partitions.reserve(300);
+  for (int i = 0; i < 300; ++i)
+    partitions.push_back(sample_partition(table, {"a" + std::to_string(i)}, table.sd.location));
+  writer.add_partitions(partitions);
+
+  // The second read finds the store as the first left it.
+  const auto check_same = [&](const std::string& value) {
+    for (int read = 0; read < 2; ++read) {
+      CHECK(reader.partition(table, {value}) == writer.partition(table, {value}));
+      CHECK(reader.filter(table, "p >= 'a98'") == writer.filter(table, "p >= 'a98'"));
+    }
+  };
+  check_same("a1");
+  writer.add(table, {"a:"});  // Its name sorts before the others.
+  check_same("a:");
+  CHECK(reader.filter(table, "p >= 'a98'") == Strings{"a:", "a98", "a99"});
+  table.sd.cols.push_back(column("added", "int"));
+  writer.add(table, {"b"});
+  check_same("b");
+  writer.rename(table, "db", "u");
+  table = writer.create(sample_table("db", "t", {column("p", "string")}));
+  CHECK_THAT(FAILURE(reader.partition(table, {"a1"})), StartsWith("NoSuchObject"));
+  writer.add(table, {"a1"});
+  check_same("a1");
+}
+
+TEST_CASE_METHOD(CacheFixture, "a glance that needs a second round trip still sees one snapshot") {
+  const auto [first, second] = store.glance([&](const store::Snapshot& snapshot) {
+    const std::int64_t before = store::last_change_id(snapshot.sql);
+    touch(scope);
+    return std::pair(before, store::last_change_id(snapshot.sql));
+  });
+  CHECK(first == second);
+}
+
+TEST_CASE_METHOD(CacheFixture, "what was foreseen is answered truly, and forgotten at a write") {
+  const auto count = [](const store::Snapshot& snapshot) {
+    return sql::integers(snapshot.sql.query<"SELECT count(*) FROM skep_changes">());
+  };
+  store.write([&](store::Transaction& transaction) {
+    const auto before = transaction.sql.at_once([&] { return count(transaction); });
+    REQUIRE(before.size() == 1);
+    CHECK(count(transaction) == before);
+    transaction.touch(scope);
+    CHECK(count(transaction) == std::vector{before[0] + 1});
+  });
+  const auto foresee_and_count = [&](const store::Snapshot& snapshot) {
+    return snapshot.sql.at_once([&] { return count(snapshot); }).at(0);
+  };
+  const std::int64_t before = store.read(foresee_and_count);
+  touch(scope);
+  CHECK(store.read(foresee_and_count) == before + 1);
+}
+
 TEST_CASE_METHOD(Fixture, "cached grants, roles, keys and functions follow all that they name") {
   constexpr auto kRole = hms::PrincipalType::ROLE;
   constexpr auto kUser = hms::PrincipalType::USER;

@@ -37,15 +37,22 @@ class CountingConnection final : public sql::Connection {
   void stream(const sql::Generated& query, const sql::RowVisitor& visit) override {
     sql_->stream(query, visit);
   }
+  /// What is foreseen is not counted twice.
+  void foresee(absl::FunctionRef<void()> look_ups) override {
+    const Effort before = effort_;
+    sql_->foresee(look_ups);
+    effort_ = before;
+  }
   void begin_read() override { sql_->begin_read(); }
+  void begin_glance() override { sql_->begin_glance(); }
   void begin_write() override { sql_->begin_write(); }
   void commit() override { sql_->commit(); }
   void rollback() override { sql_->rollback(); }
   [[nodiscard]] const sql::Dialect& dialect() const override { return sql_->dialect(); }
   void begin_schema_change() override { sql_->begin_schema_change(); }
   void change_schema(const std::string& statement) override { sql_->change_schema(statement); }
-  bool may_have_changed() override { return sql_->may_have_changed(); }
-  [[nodiscard]] std::int64_t reconnections() const override { return sql_->reconnections(); }
+  sql::PendingVersion ask_for_version() override { return sql_->ask_for_version(); }
+  [[nodiscard]] std::int64_t session() const override { return sql_->session(); }
 
  private:
   sql::Rows start(const char* text, std::span<const sql::Value> values) override {

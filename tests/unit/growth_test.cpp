@@ -243,6 +243,11 @@ TEST_CASE_METHOD(Counted, "searches for a few objects do not read them all") {
   CHECK(catalog.tables.names(database, "n7x|n8x").size() == 2);
   CHECK(catalog.tables.names(database, "n7.x").size() == 10);
   CHECK(effort_of([&] { CHECK(catalog.locks.show(caller, {}).size() == kMany); }).queries < 10);
+  std::vector<hms::ShowLocksResponseElement> first;
+  CHECK(effort_of([&] { first = catalog.locks.show_first(3); }).rows == 3);
+  caller.is_hive_4 = true;
+  const auto all = catalog.locks.show(caller, {});
+  CHECK(first == std::vector(all.begin(), all.begin() + 3));
 }
 
 TEST_CASE_METHOD(Counted, "PostgreSQL visits few rows to find a few", "[servers]") {
@@ -273,8 +278,14 @@ TEST_CASE_METHOD(Counted, "PostgreSQL visits few rows to find a few", "[servers]
     CHECK(store::locks_silent_since(snapshot, 1).empty());
     CHECK(store::find_lock(snapshot, 200).has_value());
     CHECK(store::writes_committed_during(snapshot, 200).size() == 1);
+    size_t locks = 0;
+    const auto count = [&](const store::LockRecord& /*lock*/) { ++locks; };
+    store::scan_first_locks(snapshot, 2, 0, count);
+    store::scan_locks_of_txn(snapshot, 7, count);
+    store::scan_locks_on_table(snapshot, "none", "none", count);
+    CHECK(locks == 2);
     CHECK(visited() > before);
-    CHECK(visited() < before + 20);
+    CHECK(visited() < before + 30);
   });
 }
 
@@ -439,8 +450,10 @@ TEST_CASE_METHOD(Counted, "replies that are made in batches hold the same as who
   }
   CHECK(listed.size() == 2500);
 
-  CHECK(catalog.partitions.ordered_names(name, {.limit = 3}, "0:-") ==
-        Strings{"tens=249/ones=0", "tens=249/ones=1", "tens=249/ones=2"});
+  Strings last;
+  catalog.partitions.for_each_name(name, {.limit = 3}, "0:-",
+                                   [&](std::string_view found) { last.emplace_back(found); });
+  CHECK(last == Strings{"tens=249/ones=0", "tens=249/ones=1", "tens=249/ones=2"});
 
   api.add(table, {"99999", "3"});
   auto values = about<hms::PartitionValuesRequest>(table);
