@@ -14,6 +14,8 @@
 #include <random>
 #include <thread>
 
+#include "support/requests.h"
+
 namespace skep::bench {
 namespace {
 
@@ -136,7 +138,7 @@ double drain(int port, const ReadCase& read) {
   std::string buffer(size_t{1} << 20U, '\0');
   auto* into = reinterpret_cast<std::uint8_t*>(buffer.data());
   constexpr std::uint32_t kAroundName = 12;
-  constexpr std::uint32_t kListHeader = 8;
+  constexpr std::uint32_t kListHeader = 11;  // Even in a struct.
   const auto header = kAroundName + static_cast<std::uint32_t>(read.name.size());
   socket->readAll(into, header + kListHeader);
   check_reply(read, {.name = read.name,
@@ -148,16 +150,38 @@ double drain(int port, const ReadCase& read) {
   return bytes;
 }
 
+/// Each is answered with something of every partition.
+std::vector<ReadCase> reads_of_all(int count) {
+  const hms::Table table = test::sample_table(kDb, kEvents);
+  auto by_hour = test::about<hms::PartitionsByExprRequest>(table);
+  by_hour.expr = "\xFF";  // Hive's word for none.
+  by_hour.__set_order("1:-");
+  auto values = test::about<hms::PartitionValuesRequest>(table);
+  values.partitionKeys = day_and_hour();
+  return {
+      {"get_partition_names",
+       {request(&Service::send_get_partition_names, kDb, kEvents, kAll)},
+       1,
+       count},
+      {"get_partitions", {request(&Service::send_get_partitions, kDb, kEvents, kAll)}, 1, count},
+      {"get_partition_names_req",
+       {request(&Service::send_get_partition_names_req, by_hour)},
+       1,
+       count},
+      {"get_partition_values",
+       {request(&Service::send_get_partition_values, values)},
+       1,
+       count,
+       /*is_list_wrapped=*/true}};
+}
+
 void stream_all(Trial& trial) {
   const auto rest = [] { std::this_thread::sleep_for(5 * kRound); };
   trial.note("p99 at rest", quantile(times_of_a_bystander(trial.port, rest), 0.99));
   const auto read_all = [&] {
-    for (const auto& [name, send] :
-         {std::pair("get_partition_names", &Service::send_get_partition_names),
-          std::pair("get_partitions", &Service::send_get_partitions)}) {
-      const ReadCase read{name, {request(send, kDb, kEvents, kAll)}, 1, trial.count};
+    for (const ReadCase& read : reads_of_all(trial.count)) {
       double bytes = 0;
-      trial.note(name, time_of([&] { bytes = drain(trial.port, read); }));
+      trial.note(read.name, time_of([&] { bytes = drain(trial.port, read); }));
       trial.note(read.name + " bytes", bytes);
     }
   };

@@ -11,6 +11,12 @@ MOST_MEGABYTES = 1024
 # Hive would take an hour to make a million. It is no faster with more.
 HIVE_TABLES = 10_000
 READS = ["one partition", "any day", "any week", "the latest day"]
+STREAMS = {
+    "get_partition_names": "All names",
+    "get_partition_names_req": "All names, sorted by the last key",
+    "get_partition_values": "All values",
+    "get_partitions": "All partitions",
+}
 
 
 class Case:
@@ -72,9 +78,9 @@ class Case:
                     f"{BASE_PARTITIONS:,}{label}: {number(base[read])}",
                     at_most(base[read] / reads[read], 2, "× its time"),
                 ]
-        for call in ["get_partition_names", "get_partitions"]:
+        for call, what in STREAMS.items():
             size = f"{number(stream[f'{call} bytes'] / 2**20)} MB"
-            yield [f"{call}, all: {size}, seconds", number(stream[call]), "", ""]
+            yield [f"{what}: {size}, seconds", number(stream[call]), "", ""]
         rest, beside = stream["p99 at rest"] * 1000, stream["p99 beside"] * 1000
         yield [
             "Another client's p99 meanwhile, ms",
