@@ -232,6 +232,24 @@ TEST_CASE("ORDER BY finds a cast under the name of its column") {
   CHECK(runner.run("SELECT cast(s AS INT) FROM t ORDER BY s") == Strings{"9", "10"});
 }
 
+TEST_CASE("a star among a function's arguments leaves out the partition keys") {
+  Runner runner;
+  runner.run(R"(
+    CREATE TABLE p (a STRING, b STRING) PARTITIONED BY (day STRING);
+    INSERT INTO p PARTITION (day = 'z') VALUES ('x', 'y');
+    CREATE VIEW v AS SELECT * FROM p)");
+  for (const auto& [sql, rows] :
+       Cases{{"SELECT concat(*), concat(p.*, day) FROM p", {"xy\txyz"}},
+             {"SELECT concat(*) FROM p l JOIN p r ON l.day = r.day", {"xyxy"}},
+             {"SELECT concat(*) FROM (SELECT * FROM p UNION ALL SELECT * FROM p) s", {"xy", "xy"}},
+             {"SELECT concat(*) FROM (SELECT a, day FROM p) s", {"xz"}},
+             {"SELECT concat(*) FROM v", {"xyz"}},
+             {"SELECT stack(1, *) FROM p", {"x\ty\tz"}}}) {
+    CAPTURE(sql);
+    CHECK(runner.run(sql) == rows);
+  }
+}
+
 TEST_CASE("pruning never changes an answer") {
   Runner runner;
   runner.run(R"(

@@ -161,6 +161,7 @@ TEST_CASE("What Spark cannot see, or would get wrong, stays here") {
       {"select greatest(k, 2) from t", "greatest("},
       {"select k from t group by k with rollup", "ROLLUP"},
       {"select * from t tablesample (1 rows)", "TABLESAMPLE"},
+      {"select concat(*) from (select 'a' as a from t) s", "concat(*)"},
       {"select cast(k as string) from t order by k", "a cast with no alias"},
       {"select interval '1' day from t", "cannot return"},
       {"select k as `a;b` from t", "cannot be sent"},

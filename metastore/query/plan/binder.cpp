@@ -222,8 +222,10 @@ Term Binder::bind_function(const ast::Expr& call, const Function& function, std:
     if (argument.form != Form::kStar) {
       bound.arguments.push_back(bind(argument));
     } else if (call.name != "count" || call.is_distinct || call.arguments.size() > 1) {
-      for (const ScopeColumn* column : input.expand(argument))
-        bound.arguments.push_back(bind_column(*column, argument.place));
+      for (const ScopeColumn* column : input.expand(argument)) {
+        if (function.role != Role::kScalar || !column->is_unnamed_key)
+          bound.arguments.push_back(bind_column(*column, argument.place));
+      }
     }
   }
   if (function.role == Role::kAggregate && bound.over.empty() && !bound.arguments.empty()) {

@@ -98,8 +98,11 @@ Relation Planner::set_operation(const ast::Query& query, const Surroundings& aro
   for (const ast::Query& input : query.inputs) {
     const std::vector<ScopeColumn>& columns =
         inputs.emplace_back(this->query(input, around)).columns;
-    for (size_t i = 0; inputs.size() == 1 && i < columns.size(); ++i)
-      result.columns.push_back({.name = columns[i].name, .term = new_column(columns[i].term.type)});
+    for (size_t i = 0; inputs.size() == 1 && i < columns.size(); ++i) {
+      result.columns.push_back({.name = columns[i].name,
+                                .term = new_column(columns[i].term.type),
+                                .is_unnamed_key = columns[i].is_unnamed_key});
+    }
     require_width(columns.size(), result.columns.size(), input.place);
     for (size_t i = 0; i < columns.size(); ++i)
       widen(result.columns[i].term.type, columns[i].term.type, union_type, input.place, i);

@@ -37,6 +37,9 @@ struct ScopeColumn {
   TableRead* read = nullptr;
   size_t index = 0;
 
+  /// Whether it is a partition key that has not been selected by name. `hash(*)` leaves those out.
+  bool is_unnamed_key = false;
+
   /// What it was selected as, if that is constant.
   std::optional<Term> constant{};  // NOLINT(readability-redundant-member-init)
 };

@@ -229,6 +229,7 @@ class SelectPlanner {
       outputs_.push_back(
           {column->qualifier, column->name, items_.bind_column(*column, place), column->origins});
       outputs_.back().constant = column->constant;
+      outputs_.back().is_unnamed_key = column->is_unnamed_key;
       signatures_.push_back(column->term.sql);
       spelled.push_back((column->qualifier.empty() ? "" : quoted_name(column->qualifier) + ".") +
                         quoted_name(column->name));

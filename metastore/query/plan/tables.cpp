@@ -96,6 +96,7 @@ Relation Planner::stored_table(hms::Table table, const ast::From& from) {
       if (!from.sample) column.origins = {{&read, i}};
     } else if (i >= first_key) {
       column.origins = {{&read, i - first_key}};
+      column.is_unnamed_key = true;
     }
     result.columns.push_back(std::move(column));
   }

@@ -371,6 +371,9 @@ class Translator {
         fail(ErrorKind::kForbidden, "HiveServer2 sends Spark no function that is not built in");
       survey_.need_for("call " + given.name);
     }
+    if (given.name != "count" &&
+        std::ranges::count(given.arguments, Expr::Form::kStar, &Expr::form) > 0)
+      survey_.doubt_about(given.name + "(*)");  // Spark's takes in the partition keys.
     if (is_among(kOfTheSession, given.name)) {
       const Term term = call_function(context_.environment, given.name, {});
       return constant(context_.environment.execution.constant(term).value_or(Value{}), term.type);
