@@ -1,7 +1,11 @@
 #include "store/trash.h"
 
 #include <absl/strings/str_cat.h>
+
+#include <map>
+
 #include "model/names.h"
+#include "store/tables.h"
 
 namespace skep::store {
 namespace {
@@ -30,6 +34,23 @@ std::optional<TrashEntry> first_entry(const sql::Rows& rows) {
   return std::move(entries.front());
 }
 
+/// A partition is brought back by the name that its table has now.
+std::vector<TrashEntry> with_present_names(const Snapshot& snapshot,
+                                           std::vector<TrashEntry> entries) {
+  std::map<std::int64_t, std::optional<TableName>> names;
+  for (TrashEntry& entry : entries) {
+    if (entry.kind != trash_kind::kPartition) continue;
+    const auto [known, is_new] = names.try_emplace(entry.table_id);
+    std::optional<TableName>& name = known->second;
+    if (const auto table = is_new ? find_table(snapshot, entry.table_id) : std::nullopt)
+      name = table->name;
+    if (!name) continue;
+    entry.database = name->database.name;
+    entry.table = name->name;
+  }
+  return entries;
+}
+
 TrashDirectory read_directory(const sql::Cursor& row) {
   return {row.integer(0), row.integer(1), row.string(2), row.string(3)};
 }
@@ -53,14 +74,16 @@ std::optional<TrashEntry> find_trash_entry(const Snapshot& snapshot, std::int64_
 }
 
 std::vector<TrashEntry> trash_entries(const Snapshot& snapshot, std::int64_t time) {
-  return read_entries(
-      snapshot.sql.query<kSelectEntries + sql::Text(" WHERE expires_at > ? ORDER BY id")>(time));
+  constexpr sql::Text kAll = " WHERE expires_at > ? ORDER BY id";
+  return with_present_names(snapshot,
+                            read_entries(snapshot.sql.query<kSelectEntries + kAll>(time)));
 }
 
 std::vector<TrashEntry> latest_trash_entries(const Snapshot& snapshot, std::int64_t time,
                                              std::int64_t offset, std::int64_t most) {
   constexpr sql::Text kPage = " ORDER BY id DESC LIMIT ? OFFSET ?";
-  return read_entries(snapshot.sql.query<kSelectKept + kPage>(time, most, offset));
+  return with_present_names(
+      snapshot, read_entries(snapshot.sql.query<kSelectKept + kPage>(time, most, offset)));
 }
 
 std::optional<TrashEntry> latest_trash_entry(const Snapshot& snapshot, std::int64_t time,

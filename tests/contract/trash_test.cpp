@@ -55,6 +55,7 @@ TEST_CASE_METHOD(Trash, "a table comes back with its partitions, statistics and 
 TEST_CASE_METHOD(Trash, "a partition comes back, even after its table was renamed") {
   api.drop_partition_of(table, {"1"});
   api.rename(table, "db", "u");
+  CHECK_THAT(skep({"trash"}).output, ContainsSubstring("db.u/p=1"));
   CHECK_THAT(skep({"undrop", "db.t", "--partition", "p=1"}).errors,
              ContainsSubstring("give its present name"));
   CHECK_THAT(skep({"undrop", "db.u", "--partition", "P=1"}).output,
