@@ -1,20 +1,18 @@
 #include "base/temporary_file.h"
 
 #include <cstdlib>
-#include <filesystem>
+#include <system_error>
 
 #include "base/error.h"
+#include "base/log.h"
 
 namespace skep {
 namespace {
 
-[[noreturn]] void failed() {
-  fail(ErrorKind::kFailed, "cannot keep a large reply in the temporary directory: ",
-       std::generic_category().message(errno));
-}
+[[noreturn]] void failed() { temporary_file_failed(std::generic_category().message(errno)); }
 
 FileDescriptor nameless_file() {
-  std::string path = std::filesystem::temp_directory_path() / ".skep-reply-XXXXXX";
+  std::string path = temporary_directory() + "/.skep-reply-XXXXXX";
   FileDescriptor file(::mkstemp(path.data()));
   if (!file.valid()) failed();
   ::unlink(path.c_str());
@@ -22,6 +20,18 @@ FileDescriptor nameless_file() {
 }
 
 }  // namespace
+
+std::string temporary_directory() {
+  const char* named = std::getenv("TMPDIR");
+  return named == nullptr || *named == '\0' ? "/tmp" : named;
+}
+
+void temporary_file_failed(std::string_view cause) {
+  const std::string message =
+      absl::StrCat("cannot use a temporary file in ", temporary_directory(), " (TMPDIR): ", cause);
+  log::error(message);
+  fail(ErrorKind::kFailed, message);
+}
 
 void TemporaryFile::append(std::string_view bytes) {
   if (!file_.valid()) file_ = nameless_file();

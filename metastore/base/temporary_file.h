@@ -7,6 +7,11 @@
 
 namespace skep {
 
+/// Where what does not fit in memory goes.
+std::string temporary_directory();
+/// Tells the log too, since only the operator can make room.
+[[noreturn]] void temporary_file_failed(std::string_view cause);
+
 /// Bytes that are too many for memory, in a file with no name. It is made by the first `append`.
 class TemporaryFile {
  public:

@@ -25,10 +25,36 @@ bool are_compatible(LockType::type one, LockType::type other) {
          (one == LockType::SHARED_WRITE && other == LockType::SHARED_WRITE);
 }
 
-/// Finds what one lock's components wait for, reading the earlier locks of each table once.
+constexpr std::int64_t kLastOfAll = std::numeric_limits<std::int64_t>::max();
+
+/// The earliest components on one thing, as far as anyone may have to wait for them: a transaction
+/// does not wait for itself, so two of different ones are enough.
+class Holders {
+ public:
+  void add(const LockComponent& component) {
+    if (first_ == nullptr) first_ = &component;
+    if (second_ == nullptr && !are_of_one_txn(*first_, component)) second_ = &component;
+  }
+
+  [[nodiscard]] const LockComponent* in_way_of(const LockComponent& wanted) const {
+    return first_ != nullptr && are_of_one_txn(*first_, wanted) ? second_ : first_;
+  }
+
+ private:
+  static bool are_of_one_txn(const LockComponent& one, const LockComponent& other) {
+    return one.txn_id != 0 && one.txn_id == other.txn_id;
+  }
+
+  const LockComponent* first_ = nullptr;
+  const LockComponent* second_ = nullptr;
+};
+
+/// Finds what components wait for, reading the locks of each table once.
 class Blockers {
  public:
-  explicit Blockers(const Snapshot& snapshot) : snapshot_(snapshot) {}
+  /// It can be asked about locks up to `last_id`, in order of id.
+  Blockers(const Snapshot& snapshot, std::int64_t last_id)
+      : snapshot_(snapshot), last_id_(last_id) {}
 
   /// Null if nothing is in the way.
   const LockComponent* find(const LockComponent& wanted) {
@@ -36,59 +62,71 @@ class Blockers {
     for (const LockType::type type : kStrongestFirst) {
       if (!rivals.contains(type)) continue;
       const Earlier& earlier = rivals.at(type);
-      if (const LockComponent* found = overlapping(earlier.same_level, wanted.partition))
-        return found;
+      if (const LockComponent* found = overlapping(earlier.same_level, wanted)) return found;
       // Hive reads a database only to keep it from being dropped, which no table's lock does.
-      if (earlier.other_level &&
-          (wanted.table.empty() ? wanted.type : type) != LockType::SHARED_READ)
-        return &*earlier.other_level;
+      if ((wanted.table.empty() ? wanted.type : type) == LockType::SHARED_READ) continue;
+      if (const LockComponent* found = earlier.other_level.in_way_of(wanted)) return found;
     }
     return nullptr;
   }
 
  private:
-  using ByPartition = std::map<std::string, LockComponent, std::less<>>;
+  using ByPartition = std::map<std::string_view, Holders>;
   struct Earlier {
     ByPartition same_level;  ///< On a table as the wanted one is, or both on a database.
-    std::optional<LockComponent> other_level;
+    Holders other_level;
   };
   using EarlierByType = std::map<LockType::type, Earlier>;
+  struct Rivals {
+    std::vector<LockComponent> all;  ///< In order.
+    size_t earlier_count = 0;
+    EarlierByType earlier;
+  };
 
   const EarlierByType& rivals_of(const LockComponent& wanted) {
     const auto [known, is_new] =
         rivals_.try_emplace({wanted.type, wanted.catalog, wanted.database, wanted.table});
-    if (!is_new) return known->second;
+    auto& [all, count, by_type] = known->second;
+    if (is_new) all = read_rivals(wanted);
+    for (; count < all.size() && all[count].lock_id < wanted.lock_id; ++count) {
+      const LockComponent& other = all[count];
+      Earlier& earlier = by_type[other.type];
+      (other.table == wanted.table ? earlier.same_level[other.partition] : earlier.other_level)
+          .add(other);
+    }
+    return by_type;
+  }
+
+  [[nodiscard]] std::vector<LockComponent> read_rivals(LockComponent like) const {
     std::vector<LockType::type> types;
     std::ranges::remove_copy_if(kStrongestFirst, std::back_inserter(types),
-                                std::bind_front(are_compatible, wanted.type));
-    for (const LockComponent& other : store::earlier_components_near(snapshot_, wanted, types)) {
-      if (other.txn_id != 0 && other.txn_id == wanted.txn_id) continue;
-      Earlier& earlier = known->second[other.type];
-      if (other.table == wanted.table) {
-        earlier.same_level.emplace(other.partition, other);
-      } else if (!earlier.other_level) {
-        earlier.other_level = other;
-      }
-    }
-    return known->second;
+                                std::bind_front(are_compatible, like.type));
+    like.lock_id = last_id_;
+    std::vector<LockComponent> rivals = store::earlier_components_near(snapshot_, like, types);
+    std::ranges::sort(rivals, {},
+                      [](const LockComponent& one) { return std::pair(one.lock_id, one.ordinal); });
+    return rivals;
   }
 
   /// No name covers every partition, and a partial one, `a=1`, covers `a=1/b=2`.
-  static const LockComponent* overlapping(const ByPartition& held, const std::string& name) {
-    const std::string inside = name.empty() ? "" : name + "/";
-    if (const auto below = held.lower_bound(inside);
-        below != held.end() && below->first.starts_with(inside))
-      return &below->second;
+  static const LockComponent* overlapping(const ByPartition& held, const LockComponent& wanted) {
+    const std::string_view name = wanted.partition;
+    const std::string inside = name.empty() ? "" : wanted.partition + "/";
+    for (auto below = held.lower_bound(inside);
+         below != held.end() && below->first.starts_with(inside); ++below) {
+      if (const LockComponent* found = below->second.in_way_of(wanted)) return found;
+    }
     for (size_t end = 0; end != std::string::npos; end = inside.find('/', end + 1)) {
-      if (const auto above = held.find(std::string_view(name).substr(0, end)); above != held.end())
-        return &above->second;
+      const auto above = held.find(name.substr(0, end));
+      if (above == held.end()) continue;
+      if (const LockComponent* found = above->second.in_way_of(wanted)) return found;
     }
     return nullptr;
   }
 
   const Snapshot& snapshot_;
-  std::map<std::tuple<LockType::type, std::string, std::string, std::string>, EarlierByType>
-      rivals_;
+  std::int64_t last_id_;
+  std::map<std::tuple<LockType::type, std::string, std::string, std::string>, Rivals> rivals_;
 };
 
 /// A lock of a transaction lasts as long as that does.
@@ -105,7 +143,7 @@ bool release_silent(const Context& context, Transaction& transaction) {
 }
 
 bool is_blocked(const Snapshot& snapshot, const store::LockRecord& lock) {
-  Blockers blockers(snapshot);
+  Blockers blockers(snapshot, lock.id);
   return std::ranges::any_of(lock.components, [&](const LockComponent& component) {
     return blockers.find(component) != nullptr;
   });
@@ -147,7 +185,7 @@ LockComponent checked_component(const hms::LockComponent& sent) {
 std::string reason_not_to_wait(const Snapshot& snapshot, const store::LockRecord& lock) {
   const hms::LockRequest& request = lock.holder;
   if (lock.acquired_at || (!request.zeroWaitReadEnabled && !request.exclusiveCTAS)) return "";
-  Blockers blockers(snapshot);
+  Blockers blockers(snapshot, lock.id);
   for (const LockComponent& component : lock.components) {
     const LockComponent* blocker = blockers.find(component);
     if (blocker != nullptr && (request.exclusiveCTAS || component.type == LockType::SHARED_READ)) {
@@ -225,9 +263,8 @@ void describe(Blockers& blockers, const store::LockRecord& lock, const LockCompo
   }
 }
 
-void add_wanted(const Snapshot& snapshot, const store::LockRecord& lock, const Wanted& wanted,
+void add_wanted(Blockers& blockers, const store::LockRecord& lock, const Wanted& wanted,
                 std::vector<hms::ShowLocksResponseElement>& shown) {
-  Blockers blockers(snapshot);
   for (const LockComponent& component : lock.components) {
     if (wanted.includes(component)) describe(blockers, lock, component, shown.emplace_back());
   }
@@ -243,9 +280,10 @@ hms::LockResponse Locks::lock(const Caller& caller, const hms::LockRequest& requ
     record.components.push_back(checked_component(component));
   return context_.store.write([&](Transaction& transaction) {
     if (txn_id != 0) renew_txn(context_, transaction, txn_id);
+    record.id = kLastOfAll;
     std::int64_t ordinal = 0;
     for (LockComponent& component : record.components) {
-      component.lock_id = std::numeric_limits<std::int64_t>::max();  // Every other is earlier.
+      component.lock_id = record.id;
       component.ordinal = ++ordinal;
       component.txn_id = txn_id;
     }
@@ -303,8 +341,9 @@ std::vector<hms::ShowLocksResponseElement> Locks::show(const Caller& caller,
   const std::int64_t oldest_live = oldest_live_heartbeat(context_);
   context_.store.glance([&](const Snapshot& snapshot) {
     shown.clear();
+    Blockers blockers(snapshot, kLastOfAll);
     scan_candidates(snapshot, request, [&](const store::LockRecord& lock) {
-      if (!is_silent(lock, oldest_live)) add_wanted(snapshot, lock, wanted, shown);
+      if (!is_silent(lock, oldest_live)) add_wanted(blockers, lock, wanted, shown);
     });
   });
   // An older client could not read the reply at all.
@@ -319,9 +358,10 @@ std::vector<hms::ShowLocksResponseElement> Locks::show_first(std::int64_t count)
   std::vector<hms::ShowLocksResponseElement> shown;
   const Wanted all({});
   context_.store.read([&](const Snapshot& snapshot) {
+    Blockers blockers(snapshot, kLastOfAll);
     store::scan_first_locks(
         snapshot, count, oldest_live_heartbeat(context_),
-        [&](const store::LockRecord& lock) { add_wanted(snapshot, lock, all, shown); });
+        [&](const store::LockRecord& lock) { add_wanted(blockers, lock, all, shown); });
   });
   return shown;
 }

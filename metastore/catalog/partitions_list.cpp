@@ -56,6 +56,32 @@ SortKey place_of(std::string_view name, const Picker& picker, const Partitions::
   return place;
 }
 
+bool is_everything(const Selection& selection) {
+  return !selection.names && selection.filter.selects_all();
+}
+
+/// Until `visit` returns false. Only a table's every name can be read backwards.
+void walk_names(const Snapshot& snapshot, const store::TableOutline& table,
+                const Selection& selection, bool is_backwards, const store::NameVisitor& visit) {
+  if (!is_everything(selection)) {
+    bool wants_more = true;
+    store::select_partition_names(snapshot, table, selection, [&](std::string_view name) {
+      wants_more = wants_more && visit(name);
+    });
+    return;
+  }
+  if (!is_backwards) {
+    store::scan_partition_names(snapshot, table.id, "", visit);
+    return;
+  }
+  // `>` is the character after `=`.
+  for (std::string end = escape_partition_text(table.keys.front().name) + ">";;) {
+    const auto names = store::partition_names_before(snapshot, table.id, "", end, kBatchRows);
+    if (!std::ranges::all_of(names, visit) || names.size() < kBatchRows) return;
+    end = names.back();
+  }
+}
+
 }  // namespace
 
 void Partitions::for_each_values(const TableName& table, Selector selector, const Values& wanted,
@@ -68,25 +94,27 @@ void Partitions::for_each_values(const TableName& table, Selector selector, cons
     all_keys.insert(all_keys.end(), wanted.keys.begin(), wanted.keys.end());
     const Picker for_order(outline.keys, all_keys);
     const Picker for_row(outline.keys, wanted.keys);
-    if (!wanted.order.empty() || wanted.is_descending ||
+    Selection selection = selector.resolve(outline.keys);
+    if (!wanted.order.empty() || (wanted.is_descending && !is_everything(selection)) ||
         (wanted.is_distinct && !for_row.takes_leading_keys())) {
       ranking.emplace(wanted.is_distinct, limit);
     } else if (!wanted.is_distinct) {
-      selector.limit = limit;
+      selection.limit = static_cast<size_t>(limit);
     }
     std::string repeated;  // A name that starts so has the values of the one before it.
     std::int64_t count = 0;
-    store::select_partition_names(snapshot, outline, selector.resolve(outline.keys),
-                                  [&](std::string_view name) {
-                                    if (!repeated.empty() && name.starts_with(repeated)) return;
-                                    if (wanted.is_distinct) repeated = for_order.start_of(name);
-                                    if (ranking) {
-                                      ranking->add(place_of(name, for_order, wanted).bytes(),
-                                                   store::to_document(for_row.values_in(name)));
-                                    } else if (limit < 0 || count++ < limit) {
-                                      visit(for_row.values_in(name));
-                                    }
-                                  });
+    const auto take = [&](std::string_view name) {
+      if (!repeated.empty() && name.starts_with(repeated)) return true;
+      if (wanted.is_distinct) repeated = for_order.start_of(name);
+      if (ranking) {
+        ranking->add(place_of(name, for_order, wanted).bytes(),
+                     store::to_document(for_row.values_in(name)));
+        return true;
+      }
+      if (limit != 0) visit(for_row.values_in(name));
+      return limit < 0 || ++count < limit;
+    };
+    walk_names(snapshot, outline, selection, wanted.is_descending && !ranking, take);
   });
   if (!ranking) return;
   ranking->for_each([&](std::string_view document) {

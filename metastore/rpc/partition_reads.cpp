@@ -104,12 +104,19 @@ void stream_all_names(Call& call, auto& args) {
 }
 
 /// A client that names no catalog may be older, and take the first exception for MetaException.
+/// Or it may be newer, and take that to mean that there is no such table.
 void names_for_any_version(Call& call, hms::Metastore_get_partition_names_args& args) {
   using Result = hms::Metastore_get_partition_names_result;
   if (args.db.starts_with('@')) {
     stream_all_names<Result>(call, args);
-  } else {
-    failing_as(ErrorKind::kNoSuchObject, [&] { stream<Result>(call, args); });
+    return;
+  }
+  try {
+    stream<Result>(call, args);
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::kNoSuchObject) throw;
+    call.reply_failure(apache::thrift::TApplicationException::INTERNAL_ERROR,
+                       call.current_error().what());
   }
 }
 
@@ -173,7 +180,7 @@ void projected_specs(Call& call, hms::Metastore_get_partitions_with_specs_args& 
 
 /// A short answer is cached, and a long one streamed.
 void partition_values(Call& call, hms::Metastore_get_partition_values_args& args) {
-  constexpr size_t kMostCachedRows = 50'000;
+  constexpr size_t kMostCachedBytes = size_t{4} * 1024 * 1024;
   const hms::PartitionValuesRequest& request = args.request;
   if (request.partitionKeys.empty()) fail(ErrorKind::kFailed, "The request names no partition key");
   catalog::Partitions::Values wanted{.is_descending = !request.ascending,
@@ -185,8 +192,10 @@ void partition_values(Call& call, hms::Metastore_get_partition_values_args& args
     hms::Metastore_get_partition_values_result result;
     result.__isset.success = true;
     std::vector<hms::PartitionValuesRow>& held = result.success.partitionValues;
+    size_t held_bytes = 0;
     cache::Spool spool;
     const auto spool_held = [&] {
+      held_bytes = 0;
       Encoder encoder;
       for (const auto& row : std::exchange(held, {})) spool.add_encoded(encoder.encode(row));
     };
@@ -194,8 +203,10 @@ void partition_values(Call& call, hms::Metastore_get_partition_values_args& args
       call.catalog.partitions.for_each_values(table_in(args),
                                               {Selector::Where{request.filter}, request.maxParts},
                                               wanted, [&](std::vector<std::string> row) {
+                                                for (const std::string& value : row)
+                                                  held_bytes += sizeof(std::string) + value.size();
                                                 held.emplace_back().row = std::move(row);
-                                                if (held.size() > kMostCachedRows) spool_held();
+                                                if (held_bytes > kMostCachedBytes) spool_held();
                                               });
     });
     if (spool.size() == 0) return encode(result);

@@ -13,6 +13,7 @@
 
 #include "base/error.h"
 #include "base/file_descriptor.h"
+#include "base/temporary_file.h"
 
 namespace skep::sql {
 namespace {
@@ -31,8 +32,8 @@ int wait_while_busy(void* /*context*/, int attempts) {
 void check(sqlite3* database, int status) {
   if (status == SQLITE_OK) return;
   const std::string_view file = absl::NullSafeStringView(sqlite3_db_filename(database, "main"));
-  fail(ErrorKind::kFailed, file.empty() ? "a file in the temporary directory" : "the store ", file,
-       " failed: ", sqlite3_errmsg(database));
+  if (file.empty()) temporary_file_failed(sqlite3_errmsg(database));
+  fail(ErrorKind::kFailed, "the store ", file, " failed: ", sqlite3_errmsg(database));
 }
 
 class Statement final : public Cursor {
@@ -244,9 +245,12 @@ class SqliteDriver final : public Driver {
 };
 
 void configure_library() {
-  // Its statistics put one mutex around every allocation of every connection.
   static std::once_flag configured;
-  std::call_once(configured, [] { sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); });
+  std::call_once(configured, [] {
+    // Its statistics put one mutex around every allocation of every connection.
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    sqlite3_temp_directory = sqlite3_mprintf("%s", temporary_directory().c_str());
+  });
 }
 
 /// Table parameters hold passwords at times, so a new store is for its owner alone.

@@ -89,4 +89,25 @@ TEST_CASE("a full disk under the warehouse fails a create clearly, and a drop lo
   CHECK(disk.server.stop(SIGTERM) == 0);
 }
 
+TEST_CASE("without a temporary directory, a long reply fails and names it", "[sqlite]") {
+  const Sandbox sandbox;
+  const std::string missing = sandbox.path("missing");
+  const Server server(sandbox, {"skep.cache.size=0"}, {"TMPDIR=" + missing});
+  Api api(server.port());
+  const hms::Table table = api.create(sample_table("default", "t", {column("p", "int")}));
+  std::vector<hms::Partition> partitions;
+  partitions.reserve(50);
+  for (int i = 0; i < 50; ++i) {
+    partitions.push_back(sample_partition(table, {std::to_string(i)}));
+    partitions.back().parameters["long"] = std::string(100'000, 'x');
+  }
+  api.add_partitions(partitions);
+  const std::string message = "cannot use a temporary file in " + missing;
+  CHECK_THAT(FAILURE(api.get(&Api::get_partitions, "default", "t", kAll)),
+             StartsWith("Meta: " + message));
+  CHECK_THAT(server.errors(), ContainsSubstring(message));
+  fs::create_directory(missing);
+  CHECK(api.get(&Api::get_partitions, "default", "t", kAll).size() == 50);
+}
+
 }  // namespace skep::test

@@ -142,6 +142,7 @@ TEST_CASE_METHOD(
   Client client(server.uri());
   const auto check_fails = [&] {
     CHECK_THAT(FAILURE(api.table("db", "t")), StartsWith("Meta: the store ") && EndsWith(kRetried));
+    CHECK_THAT(FAILURE(api.partition_names(table)), StartsWith("Application: the store "));
     CHECK_THAT(FAILURE(api.create(sample_table("db", "u"))),
                ContainsSubstring("is unavailable") && EndsWith(kRetried));
     try {

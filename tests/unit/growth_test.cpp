@@ -250,6 +250,39 @@ TEST_CASE_METHOD(Counted, "searches for a few objects do not read them all") {
   CHECK(first == std::vector(all.begin(), all.begin() + 3));
 }
 
+TEST_CASE_METHOD(Counted,
+                 "a long queue of locks is not read again for each, to show what it waits for") {
+  constexpr size_t kQueued = 200;
+  hms::LockRequest lock;
+  hms::LockComponent& component = lock.component.emplace_back();
+  component.type = hms::LockType::EXCLUSIVE;
+  component.dbname = "default";
+  component.__set_tablename("t");
+  for (size_t i = 0; i < kQueued; ++i) api.get(&Api::lock, lock);
+  std::vector<hms::ShowLocksResponseElement> shown;
+  const Effort spent = effort_of([&] { shown = catalog.locks.show(caller, {}); });
+  CHECK(spent.queries < 5);
+  CHECK(spent.rows <= 3 * kQueued);  // A server breaks off its first try.
+  REQUIRE(shown.size() == kQueued);
+  CHECK_FALSE(shown.front().__isset.blockedByExtId);
+  CHECK(shown.back().blockedByExtId == shown.front().lockid);
+}
+
+TEST_CASE_METHOD(Counted, "the first and the last values of a leading key are found at once") {
+  create_numbered(1000);
+  for (const bool is_descending : {false, true}) {
+    Strings found;
+    const auto list = [&] {
+      catalog.partitions.for_each_values(
+          name, {.limit = 2},
+          {.keys = {"tens"}, .is_descending = is_descending, .is_distinct = true},
+          [&](const Strings& row) { found.push_back(row.at(0)); });
+    };
+    CHECK(effort_of(list).rows < 300);
+    CHECK(found == (is_descending ? Strings{"99", "98"} : Strings{"0", "1"}));
+  }
+}
+
 TEST_CASE_METHOD(Counted, "PostgreSQL visits few rows to find a few", "[servers]") {
   if (sandbox.backend() != Backend::kPostgresql) SKIP("only it counts them by transaction");
   store.write([](store::Transaction& transaction) {

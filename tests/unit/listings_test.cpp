@@ -102,7 +102,7 @@ TEST_CASE("sort keys compare as their parts do, in either direction") {
 
 TEST_CASE_METHOD(Listed, "values of any keys come in any order, distinct or not, up to a limit") {
   add_awkward();
-  for (int round = 0; round < 80; ++round) {
+  for (int round = 0; round < 120; ++round) {
     const std::vector<size_t> keys = some_keys(1 + random() % 3);
     std::vector<size_t> order = some_keys(random() % 2 == 0 ? 0 : 1 + random() % 2);
     auto request = about<hms::PartitionValuesRequest>(table);
@@ -112,9 +112,13 @@ TEST_CASE_METHOD(Listed, "values of any keys come in any order, distinct or not,
     request.ascending = random() % 2 == 0;
     request.applyDistinct = random() % 2 == 0;
     request.maxParts = some_limit();
-    CAPTURE(keys, order, request.ascending, request.applyDistinct, request.maxParts);
+    if (round % 3 == 0) request.__set_filter("m < 20");
+    CAPTURE(keys, order, request.ascending, request.applyDistinct, request.maxParts,
+            request.filter);
 
     std::vector<Strings> sorted = partitions;
+    if (!request.filter.empty())
+      std::erase_if(sorted, [](const Strings& one) { return std::stoi(one[2]) >= 20; });
     if (!order.empty()) order.insert(order.end(), keys.begin(), keys.end());
     std::ranges::stable_sort(sorted, {}, [&](const Strings& one) { return pick(one, order); });
     if (!request.ascending) std::ranges::reverse(sorted);
