@@ -29,7 +29,7 @@ std::string advice(const std::string& failures) {
 }  // namespace
 
 Connection::Connection(ClientOptions options)
-    : options_(checked(std::move(options))), addresses_(parse_addresses(options_.uris)) {
+    : options_(checked(std::move(options))), addresses_(wire::parse_addresses(options_.uris)) {
   check_login(options_);
 }
 

@@ -48,7 +48,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   std::mutex mutex_;
   ClientOptions options_;
-  std::vector<Address> addresses_;  ///< The one in use comes first. None with a given transport.
+  std::vector<wire::Address>
+      addresses_;  ///< The one in use comes first. None with a given transport.
   std::optional<Link> link_;
 };
 

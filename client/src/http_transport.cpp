@@ -28,7 +28,7 @@ std::string line(const std::string& text) {
 
 class HttpTransport final : public thrift::transport::TVirtualTransport<HttpTransport> {
  public:
-  HttpTransport(std::shared_ptr<wire::Transport> below, const Address& address,
+  HttpTransport(std::shared_ptr<wire::Transport> below, const wire::Address& address,
                 const ClientOptions& options)
       : below_(std::move(below)),
         options_(options),
@@ -92,7 +92,8 @@ class HttpTransport final : public thrift::transport::TVirtualTransport<HttpTran
 }  // namespace
 
 std::shared_ptr<wire::Transport> speak_http(std::shared_ptr<wire::Transport> below,
-                                            const Address& address, const ClientOptions& options) {
+                                            const wire::Address& address,
+                                            const ClientOptions& options) {
   return std::make_shared<HttpTransport>(std::move(below), address, options);
 }
 

@@ -31,10 +31,10 @@ std::shared_ptr<thrift::protocol::TProtocol> protocol_over(const std::shared_ptr
   std::shared_ptr<TBufferBase> buffer;
   // As in Hive, SASL and HTTP have their own framing, which takes the place of Thrift's.
   if (options.framed_transport && !options.http && options.login == Login::kNone) {
-    buffer = std::make_shared<thrift::transport::TFramedTransport>(raw, no_size_limit());
+    buffer = std::make_shared<thrift::transport::TFramedTransport>(raw, wire::no_size_limit());
   } else {
-    buffer =
-        std::make_shared<thrift::transport::TBufferedTransport>(raw, kBufferBytes, no_size_limit());
+    buffer = std::make_shared<thrift::transport::TBufferedTransport>(raw, kBufferBytes,
+                                                                     wire::no_size_limit());
   }
   if (options.compact_protocol) {
     return std::make_shared<thrift::protocol::TCompactProtocolT<TBufferBase>>(buffer);
@@ -56,10 +56,10 @@ bool succeeds_unless(ErrorKind kind, const std::function<void()>& call) {
   }
 }
 
-Link::Link(const Address& address, const ClientOptions& options)
+Link::Link(const wire::Address& address, const ClientOptions& options)
     : options_(options),
-      socket_(
-          connecting([&] { return std::make_shared<Socket>(address, options.connect_timeout); })),
+      socket_(connecting(
+          [&] { return std::make_shared<wire::Socket>(address, options.connect_timeout); })),
       service_(protocol_over(connecting([&] { return open_transport(socket_, address, options); }),
                              options)) {
   greet();

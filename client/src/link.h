@@ -2,13 +2,13 @@
 
 #include <skep/client.h>
 #include <skep/hms/Metastore.h>
+#include <skep/wire/socket.h>
 
 #include <functional>
 #include <memory>
 #include <string>
 #include <type_traits>
 
-#include "socket.h"
 #include "transports.h"
 
 namespace skep::detail {
@@ -20,7 +20,7 @@ class Link {
  public:
   /// Both say who is calling, find out what the server is and send the settings. `options` must
   /// outlive the link.
-  Link(const Address& address, const ClientOptions& options);
+  Link(const wire::Address& address, const ClientOptions& options);
   Link(const std::shared_ptr<apache::thrift::transport::TTransport>& transport,
        const ClientOptions& options);
 
@@ -81,7 +81,7 @@ class Link {
 
   const ClientOptions& options_;
   std::string peer_ = "the metastore";
-  std::shared_ptr<Socket> socket_;  ///< Null with a given transport.
+  std::shared_ptr<wire::Socket> socket_;  ///< Null with a given transport.
   Service service_;
   bool is_in_step_ = true;
   ServerKind kind_ = ServerKind::kHive2;

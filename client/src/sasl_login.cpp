@@ -135,7 +135,8 @@ class CyrusLogin {
   bool is_complete_ = false;
 };
 
-wire::Cyrus log_in(wire::Transport& server, const Address& address, const ClientOptions& options) {
+wire::Cyrus log_in(wire::Transport& server, const wire::Address& address,
+                   const ClientOptions& options) {
   if (options.login == Login::kKerberos) {
     const auto names =
         wire::Principal::of_service(options.server_principal, address.host).components;
@@ -159,7 +160,7 @@ wire::Cyrus log_in(wire::Transport& server, const Address& address, const Client
 }  // namespace
 
 std::shared_ptr<wire::Transport> log_in_by_sasl(std::shared_ptr<wire::Transport> below,
-                                                const Address& address,
+                                                const wire::Address& address,
                                                 const ClientOptions& options) {
   wire::Cyrus cyrus = log_in(*below, address, options);
   return std::make_shared<wire::SaslTransport>(std::move(below), std::move(cyrus),

@@ -52,7 +52,7 @@ void check_login(const ClientOptions& options) {
 }
 
 std::shared_ptr<wire::Transport> open_transport(std::shared_ptr<wire::Transport> socket,
-                                                const Address& address,
+                                                const wire::Address& address,
                                                 const ClientOptions& options) {
   std::shared_ptr<wire::Transport> transport = std::move(socket);
   if (options.tls.enabled) transport = speak_tls(transport, address.host, options.tls);

@@ -17,6 +17,9 @@ struct Bytes {
 
 struct Port {
   int number = 0;
+
+  /// For a setting that is kept as text until it is used. The error names it as `what`.
+  static Port parse(std::string_view what, std::string_view text);
 };
 
 struct Limit {

@@ -236,6 +236,14 @@ bool is_ignored(std::string_view key) {
   return find_setting(key) == nullptr && !key.starts_with("skep.") && !is_protection_key(key);
 }
 
+Port Port::parse(std::string_view what, std::string_view text) {
+  try {
+    return Type<Port>::parse(text);
+  } catch (const Error& error) {
+    fail(error.kind(), what, " is '", text, "', ", error.what());
+  }
+}
+
 void Setting::assign(Settings& settings, std::string_view text) const {
   std::visit([&]<class Value>(Value Settings::* at) { settings.*at = Type<Value>::parse(text); },
              field);

@@ -15,15 +15,6 @@
 namespace skep::monitor {
 namespace {
 
-int port_in(const Settings& settings) {
-  const auto port = parse_integer(settings.http_port);
-  if (!port || *port < 0 || *port > 65535) {
-    fail(ErrorKind::kInvalidInput, "the HTTP port is '", settings.http_port,
-         "', expected a port from 0 to 65535");
-  }
-  return static_cast<int>(*port);
-}
-
 Response json_response(int status, const Json& json) {
   return {status, json.dump(-1, ' ', false, Json::error_handler_t::replace), "application/json"};
 }
@@ -49,7 +40,9 @@ int status_of(ErrorKind kind) {
 }  // namespace
 
 Monitor::Monitor(const Settings& settings)
-    : host_(settings.host), http_({settings.host, port_in(settings), tls_of(settings)}) {}
+    : host_(settings.host),
+      http_({settings.host, Port::parse("the HTTP port", settings.http_port).number,
+             tls_of(settings)}) {}
 
 void Monitor::start(const server::Metastore& metastore, server::Listener& listener) {
   metastore_ = &metastore;

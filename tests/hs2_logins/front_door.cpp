@@ -73,8 +73,8 @@ Visit::Visit(const FrontDoor& server, const Strings& settings,
 Visit::Visit(int port, const Strings& settings,
              const std::map<std::string, std::string>& configuration)
     : options_(site_options(properties_of(settings))) {
-  const detail::Address address{"", "127.0.0.1", port};
-  const auto socket = std::make_shared<detail::Socket>(address, std::chrono::minutes(1));
+  const wire::Address address{"", "127.0.0.1", port};
+  const auto socket = std::make_shared<wire::Socket>(address, std::chrono::minutes(1));
   client_ =
       std::make_unique<tcli::TCLIServiceClient>(std::make_shared<thrift::protocol::TBinaryProtocol>(
           std::make_shared<thrift::transport::TBufferedTransport>(

@@ -37,13 +37,6 @@ std::vector<Property> own_properties() {
   return properties;
 }
 
-int port_number(const char* key, const std::string& text) {
-  const auto number = parse_integer(text);
-  if (!number || *number < 0 || *number > 65535)
-    fail(ErrorKind::kInvalidInput, key, " is '", text, "', expected a port from 0 to 65535");
-  return static_cast<int>(*number);
-}
-
 std::string without_outer_slashes(std::string_view path) {
   absl::ConsumeSuffix(&path, "/*");
   absl::ConsumeSuffix(&path, "/");
@@ -87,15 +80,16 @@ std::list<ServicePort> take_ports(const Settings& settings, const std::vector<Pr
          "', expected binary, http or all");
   }
   std::list<ServicePort> ports;
-  if (mode != "http") ports.emplace_back(settings, port_number(kPortKey, settings.hs2_port), false);
+  if (mode != "http")
+    ports.emplace_back(settings, Port::parse(kPortKey, settings.hs2_port).number, false);
   if (mode == "binary") return ports;
   // Whoever gives `--port` means the one port that there is.
   const bool follows_flag = mode == "http" &&
                             std::ranges::count(flags, "--port", &Property::source) > 0 &&
                             std::ranges::count(flags, kHttpPortKey, &Property::key) == 0;
   ports.emplace_back(settings,
-                     follows_flag ? port_number(kPortKey, settings.hs2_port)
-                                  : port_number(kHttpPortKey, settings.hs2_http_port),
+                     follows_flag ? Port::parse(kPortKey, settings.hs2_port).number
+                                  : Port::parse(kHttpPortKey, settings.hs2_http_port).number,
                      true);
   return ports;
 }

@@ -90,8 +90,8 @@ Type parse_type(Parser& parser) {
     if (parser.accept(words)) return kind;
   }
   if (parser.at_any("decimal dec numeric")) return parse_decimal(parser);
-  if (parser.accept("char")) return parse_bounded(parser, Kind::kChar, 255);
-  if (parser.accept("varchar")) return parse_bounded(parser, Kind::kVarchar, 65'535);
+  if (parser.accept("char")) return parse_bounded(parser, Kind::kChar, kLongestChar);
+  if (parser.accept("varchar")) return parse_bounded(parser, Kind::kVarchar, kLongestVarchar);
   if (!parser.at_any("array map struct uniontype")) parser.expected("a type");
   const std::string_view name = parser.take().text;
   parser.expect("<");

@@ -72,8 +72,8 @@ std::optional<Type> sized_type(Kind kind, const std::vector<std::string_view>& s
   };
   const std::int64_t first = size(0, kind == Kind::kDecimal ? 10 : -1);
   const std::int64_t second = size(1, 0);
-  if (first < 1 || first > (kind == Kind::kDecimal ? kMaxPrecision : 65535) || second < 0 ||
-      second > first) {
+  if (first < 1 || first > (kind == Kind::kDecimal ? kMaxPrecision : kLongestVarchar) ||
+      second < 0 || second > first) {
     return std::nullopt;
   }
   if (kind != Kind::kDecimal) return Type::bounded(kind, static_cast<int>(first));

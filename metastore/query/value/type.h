@@ -33,6 +33,8 @@ enum class Kind : std::uint8_t {
 };
 
 inline constexpr int kMaxPrecision = 38;
+inline constexpr int kLongestChar = 255;
+inline constexpr int kLongestVarchar = 65'535;
 
 struct Field;
 

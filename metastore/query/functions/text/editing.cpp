@@ -15,9 +15,6 @@
 namespace skep::query::strings {
 namespace {
 
-constexpr int kLongestChar = 255;
-constexpr int kLongestVarchar = 65535;
-
 Type concatenated_type(const std::vector<Term>& parts) {
   if (std::ranges::all_of(parts, [](const Term& t) { return t.type.kind == Kind::kBinary; })) {
     return Kind::kBinary;

@@ -159,8 +159,8 @@ class Mask {
 Type result_type(const Call& call) {
   call.expect(1, SIZE_MAX);
   const Kind kind = primitive(call, 0).type.kind;
-  if (kind == Kind::kChar) return Type::bounded(kind, 255);
-  if (kind == Kind::kVarchar) return Type::bounded(kind, 65535);
+  if (kind == Kind::kChar) return Type::bounded(kind, kLongestChar);
+  if (kind == Kind::kVarchar) return Type::bounded(kind, kLongestVarchar);
   return kind == Kind::kDecimal ? Type::decimal(kMaxPrecision, 18) : kind;
 }
 

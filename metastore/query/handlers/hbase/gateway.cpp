@@ -4,6 +4,7 @@
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 #include <skep/hbase/Hbase.h>
+#include <skep/wire/socket.h>
 #include <thrift/TApplicationException.h>
 #include <thrift/protocol/TBinaryProtocol.h>
 #include <thrift/protocol/TCompactProtocol.h>
@@ -11,7 +12,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "socket.h"
 
 namespace skep::query::hbase {
 namespace {
@@ -30,8 +30,8 @@ constexpr size_t kLongestCause = 400;
 /// A socket that gives up waiting for an answer when its statement is cancelled.
 class CancellableSocket final : public transport::TVirtualTransport<CancellableSocket> {
  public:
-  CancellableSocket(const detail::Address& address, const Remote& remote)
-      : TVirtualTransport(detail::no_size_limit()),
+  CancellableSocket(const wire::Address& address, const Remote& remote)
+      : TVirtualTransport(wire::no_size_limit()),
         socket_(address, remote.timeout),
         remote_(remote) {}
 
@@ -59,7 +59,7 @@ class CancellableSocket final : public transport::TVirtualTransport<CancellableS
   }
 
  private:
-  detail::Socket socket_;
+  wire::Socket socket_;
   const Remote& remote_;
 };
 
@@ -68,12 +68,12 @@ class CancellableSocket final : public transport::TVirtualTransport<CancellableS
        "thrift://HOST:PORT?transport=framed&protocol=compact, with either option or none");
 }
 
-detail::Address address_of(std::string_view text) {
+wire::Address address_of(std::string_view text) {
   text = absl::StripSuffix(absl::StripPrefix(absl::StripAsciiWhitespace(text), "thrift://"), "/");
   if (text.find_first_of(",@") != std::string_view::npos) refuse_address();
   const bool has_port = absl::StrContains(text, ':') && !text.ends_with(']');
   try {
-    return detail::parse_addresses(absl::StrCat("thrift://", text, has_port ? "" : ":9090")).at(0);
+    return wire::parse_addresses(absl::StrCat("thrift://", text, has_port ? "" : ":9090")).at(0);
   } catch (const Error&) {
     refuse_address();
   }
@@ -127,10 +127,10 @@ struct Gateway::Endpoint {
       const std::shared_ptr<transport::TTransport>& socket) const {
     std::shared_ptr<transport::TTransport> buffer;
     if (is_framed) {
-      buffer = std::make_shared<transport::TFramedTransport>(socket, detail::no_size_limit());
+      buffer = std::make_shared<transport::TFramedTransport>(socket, wire::no_size_limit());
     } else {
       buffer = std::make_shared<transport::TBufferedTransport>(socket, kBufferBytes,
-                                                               detail::no_size_limit());
+                                                               wire::no_size_limit());
     }
     if (is_compact)
       return std::make_shared<protocol::TCompactProtocol>(buffer, kLargestCell, kLongestList);
@@ -138,7 +138,7 @@ struct Gateway::Endpoint {
                                                        /*strict_read=*/true, /*strict_write=*/true);
   }
 
-  detail::Address address;
+  wire::Address address;
   bool is_framed = false;
   bool is_compact = false;
 };

@@ -1,5 +1,6 @@
 #include "query/handlers/hbase/sink.h"
 
+#include <skep/wire/socket.h>
 #include <thrift/protocol/TCompactProtocol.h>
 #include <thrift/transport/TBufferTransports.h>
 
@@ -8,7 +9,6 @@
 #include "base/text.h"
 #include "query/handlers/hbase/encoder.h"
 #include "query/value/numbers.h"
-#include "socket.h"
 
 namespace skep::query::hbase {
 namespace {
@@ -74,7 +74,7 @@ class PutSpool {
     file_.read(offset, bytes);
     TCompactProtocol protocol(std::make_shared<TMemoryBuffer>(
         reinterpret_cast<std::uint8_t*>(bytes.data()), static_cast<std::uint32_t>(size),
-        TMemoryBuffer::OBSERVE, detail::no_size_limit()));
+        TMemoryBuffer::OBSERVE, wire::no_size_limit()));
     PutsByTime batch;
     batch.read(&protocol);
     return batch;

@@ -1,9 +1,8 @@
-#include "socket.h"
-
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <skep/error.h>
+#include <skep/wire/socket.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -14,7 +13,7 @@
 #include <system_error>
 #include <utility>
 
-namespace skep::detail {
+namespace skep::wire {
 namespace {
 
 using apache::thrift::transport::TTransportException;
@@ -137,4 +136,4 @@ void Socket::wait_for(short event) const {
   throw TTransportException("timed out");
 }
 
-}  // namespace skep::detail
+}  // namespace skep::wire

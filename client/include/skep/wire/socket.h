@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace skep::detail {
+namespace skep::wire {
 
 struct Address {
   std::string uri;
@@ -48,4 +48,4 @@ class Socket final : public apache::thrift::transport::TVirtualTransport<Socket>
   std::chrono::milliseconds patience_;
 };
 
-}  // namespace skep::detail
+}  // namespace skep::wire
