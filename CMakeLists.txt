@@ -25,6 +25,7 @@ if(SKEP_INSTALL)
 endif()
 
 if(SKEP_BUILD_SERVER)
+  include(cmake/PrecompiledHeaders.cmake)
   add_subdirectory(schema)
   add_subdirectory(metastore)
   add_subdirectory(tools)

@@ -4,10 +4,8 @@ include(Catch)
 
 # skep_tests(<name> <source>...) builds one program of tests, and gives ctest each case of it.
 function(skep_tests name)
-  skep_executable(${name} SOURCES ${ARGN}
+  skep_executable(${name} UNOPTIMISED SOURCES ${ARGN}
                   LINK skep_test_support Catch2::Catch2WithMain nlohmann_json::nlohmann_json)
-  # Their time goes to the server. Optimising them would only slow the build.
-  target_compile_options(${name} PRIVATE -O0)
   catch_discover_tests(${name} TEST_SPEC "~[servers]~[mysql]" DISCOVERY_MODE PRE_TEST)
 endfunction()
 

@@ -5,7 +5,7 @@ find_program(OPENSSL_PROGRAM openssl REQUIRED)
 cmake_path(GET KDC_PROGRAM PARENT_PATH kdc_directory)
 
 # Real peers and credentials, for any test that needs a login.
-skep_library(security_fixtures
+skep_library(security_fixtures UNOPTIMISED
   SOURCES fixtures/certificates.cpp fixtures/gss_client.cpp fixtures/jwt_signer.cpp fixtures/kdc.cpp
           fixtures/logins.cpp
   PUBLIC skep_test_support nlohmann_json::nlohmann_json
@@ -14,7 +14,6 @@ target_include_directories(skep_security_fixtures PRIVATE ${PROJECT_SOURCE_DIR}/
 target_compile_definitions(skep_security_fixtures PRIVATE
   SKEP_KDC_DIRECTORY="${kdc_directory}" SKEP_KINIT="${KINIT_PROGRAM}"
   SKEP_OPENSSL="${OPENSSL_PROGRAM}" SKEP_PROGRAM="$<TARGET_FILE:skep>")
-target_compile_options(skep_security_fixtures PRIVATE -O0)
 
 skep_tests(security-tests
   http_test.cpp kerberos_test.cpp limits_test.cpp passwords_test.cpp rules_test.cpp tls_test.cpp

@@ -6,7 +6,7 @@ target_compile_definitions(skep_samples PUBLIC SKEP_SOURCE_DIR="${PROJECT_SOURCE
 target_include_directories(skep_samples PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 skep_library(wire SOURCES filled_request.cpp wire.cpp PUBLIC skep_samples skep_rpc PRIVATE re2::re2)
 
-skep_library(test_support
+skep_library(test_support UNOPTIMISED
   SOURCES api.cpp database_server.cpp embedded.cpp furnishing.cpp process.cpp sandbox.cpp
   PUBLIC skep_wire skep_server Catch2::Catch2)
 target_compile_definitions(skep_test_support

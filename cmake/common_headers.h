@@ -1,6 +1,6 @@
 #pragma once
 
-// What nearly every file includes. tidy.sh has clang parse it once.
+// What nearly every file includes. The build and tidy.sh each parse it once.
 
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
@@ -8,8 +8,7 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 #include <absl/time/time.h>
-#include <thrift/TBase.h>
-#include <thrift/protocol/TProtocol.h>
+#include <skep/hms/objects_types.h>
 #include <algorithm>
 #include <array>
 #include <atomic>
