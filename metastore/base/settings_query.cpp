@@ -54,9 +54,8 @@ std::vector<Setting> query_settings() {
        &Settings::uses_optimizer,
        "true",
        kPrivate,
-       "Whether means and variances have the [digits](sql-types.md#arithmetic) that Hive's "
-       "optimizer "
-       "gives them."},
+       "Whether means, variances and comparisons of mixed types give the [answers](sql-types.md) "
+       "that come of Hive's optimizer."},
       {{"hive.fetch.task.conversion"},
        &Settings::fetch_conversion,
        "none",

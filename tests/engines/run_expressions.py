@@ -72,6 +72,7 @@ def statements(table, answers):
         yield f"INSERT INTO t SELECT {row}, {', '.join(cells[row] for _, _, cells in table)};"
     yield "INSERT OVERWRITE TABLE t SELECT * FROM t ORDER BY id;"
     yield "SET hive.cli.errors.ignore=true;"
+    yield "SET hive.cbo.enable=false;"  # The evaluator has no optimizer.
     for number, (text, (_, values)) in enumerate(answers.items()):
         yield f"SELECT '{MARK}';"
         yield f"CREATE VIEW v{number} AS SELECT named_struct('x', {text}) AS c FROM t;"

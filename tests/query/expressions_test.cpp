@@ -68,7 +68,6 @@ TEST_CASE("operators on columns follow Hive") {
       {"c = 'ab  '", "boolean true"},
       {"day = timestamp '2024-03-15 00:00:00'", "boolean true"},
       {"day < timestamp '2024-03-15 00:00:01'", "boolean true"},
-      {"day IN ('2024-3-15')", "boolean false"},
       {"i BETWEEN n AND 0", "boolean NULL"},
       {"s <=> n", "boolean false"},
       {"s <=> i", "boolean NULL"},
@@ -96,6 +95,49 @@ TEST_CASE("operators on columns follow Hive") {
   for (const auto& [expression, expected] : cases) {
     INFO(expression);
     CHECK(answer(r, expression, " FROM t") == expected);
+  }
+}
+
+TEST_CASE("IN and BETWEEN convert text as Hive does, with its optimizer and without") {
+  Runner r;
+  r.run(R"(CREATE TABLE t (i int, b bigint, x double, d decimal(5,3), day date, at timestamp)
+           PARTITIONED BY (m string);
+           INSERT INTO t PARTITION (m = '02')
+           VALUES (2, 9007199254740992, 2, 11.22, '2024-03-15', '2024-03-15 00:00:00'))");
+  struct Case {
+    std::string_view condition;
+    bool with_optimizer;
+    bool without;
+  };
+  const std::vector<Case> cases = {
+      {"m IN (1, 2)", true, false},
+      {"m IN (1, '2')", true, false},
+      {"m IN ('1', 2)", false, false},
+      {"m NOT IN (2)", false, true},
+      {"m IN (i)", true, false},
+      {"'02' IN (i, 7)", true, false},
+      {"'02' IN (2)", false, false},
+      {"i IN ('02')", true, false},
+      {"i IN (1, '02')", true, false},
+      {"i IN (1, 2.5, '7')", false, false},
+      {"i IN ('2', '3')", true, true},
+      {"b IN ('9007199254740993')", false, false},
+      {"x IN ('2')", true, false},
+      {"d IN ('11.220')", true, false},
+      {"d IN ('0.9', cast('11.22' AS float))", false, true},
+      {"day IN ('2024-3-15')", true, false},
+      {"at IN ('2024-03-15')", true, false},
+      {"m BETWEEN '1' AND 9", true, false},
+      {"m BETWEEN '1' AND '9'", false, false},
+  };
+  for (const bool is_optimized : {true, false}) {
+    r.run(absl::StrCat("SET hive.cbo.enable=", is_optimized ? "true" : "false"));
+    for (const Case& each : cases) {
+      CAPTURE(is_optimized, each.condition);
+      const bool expected = is_optimized ? each.with_optimizer : each.without;
+      CHECK(r.run(absl::StrCat("SELECT count(*) FROM t WHERE ", each.condition)) ==
+            Strings{expected ? "1" : "0"});
+    }
   }
 }
 

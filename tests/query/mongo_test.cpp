@@ -143,6 +143,8 @@ TEST_CASE("a handler is given the conditions that surely mean the same to it") {
            {"SELECT s FROM m WHERE d >= '2024-01-02' AND x = 1", "d >= '2024-01-02' AND x = 1.00"},
            {"SELECT s FROM m WHERE n = '7'", "n = 7"},
            {"SELECT s FROM m WHERE s = 7", ""},
+           {"SELECT s FROM m WHERE s IN (7, 'a') AND s BETWEEN '1' AND 9", ""},
+           {"SELECT s FROM m WHERE n IN ('07', '8')", "n IN (7, 8)"},
            {"SELECT s FROM m WHERE s IN ('a', 7) AND v = 'abc'", "s IN ('a', '7')"},
            {"SELECT s FROM m WHERE n < 1.5 AND n < 3000000000 AND x > 1.005", ""},
            {"SELECT s FROM m WHERE b IN (1, 2D) AND b BETWEEN '1' AND '2'", ""},

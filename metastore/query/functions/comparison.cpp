@@ -141,6 +141,40 @@ Term null_safe_equal(const Call& call, const Term& equal) {
                         });
 }
 
+/// Hive folds a call of constants before its optimizer sees it.
+bool reaches_optimizer(const Call& call) {
+  return call.environment.is_optimized && !std::ranges::all_of(call.arguments, &Term::is_constant);
+}
+
+/// The optimizer reads an IN list's texts in the type in which the first item is compared. Nothing
+/// if that is text. It also cuts later numbers to that type, so that 2 is in (1, 2.5); we widen it.
+std::optional<Type> optimizers_list_type(std::span<const Term> operands) {
+  std::optional<Type> type = comparison_type(operands[0].type, operands[1].type);
+  for (const Term& item : operands.subspan(2)) {
+    if (type && !type->is_text() && !item.type.is_text()) type = comparison_type(*type, item.type);
+  }
+  return type && !type->is_text() ? type : std::nullopt;
+}
+
+/// The operands of IN, which are `converted` to one type, with the first as it was: if the others
+/// are constants that compare with it just the same in its own type.
+std::optional<std::vector<Term>> in_type_of_first(const Call& call,
+                                                  std::span<const Term> converted) {
+  const Type& own = call.arguments[0].type;
+  const Type& common = converted[0].type;
+  const bool prints_uniquely = own.is_integer() || own.kind == Kind::kDate;
+  const bool is_faithful =
+      keeps_order(own, common) || (prints_uniquely && common.kind == Kind::kString);
+  if (own == common || !is_faithful) return std::nullopt;
+  std::vector<Term> terms = {call.arguments[0]};
+  for (const Term& item : converted.subspan(1)) {
+    std::optional<Term> narrow = narrowed(call.environment, item, own);
+    if (!narrow) return std::nullopt;
+    terms.push_back(std::move(*narrow));
+  }
+  return terms;
+}
+
 }  // namespace
 
 void make_comparable(Environment& environment, Term& left, Term& right) {
@@ -167,12 +201,22 @@ Term comparison(const Call& call) {
   return compared(call, left, symbol, right);
 }
 
+std::array<Term, 2> bounds_of_between(const Call& call) {
+  const Term& low = call.arguments[1];
+  const Term& high = call.arguments[2];
+  // The optimizer compares all three in one type, which shows only if text meets mixed bounds.
+  const bool is_mixed =
+      call.arguments[0].type.is_text() && low.type.is_text() != high.type.is_text();
+  const std::optional<Type> type = comparison_type(low.type, high.type);
+  if (!is_mixed || !type || !reaches_optimizer(call)) return {low, high};
+  return {cast(call.environment, low, *type), cast(call.environment, high, *type)};
+}
+
 Term between(const Call& call) {
   call.expect(3);
   Term above = call.arguments[0];
-  Term low = call.arguments[1];
   Term below = call.arguments[0];
-  Term high = call.arguments[2];
+  auto [low, high] = bounds_of_between(call);
   convert_pair(call.environment, above, low);
   convert_pair(call.environment, below, high);
   const bool has_low = !call.environment.execution.constant(low).value_or(Value{}).is_null();
@@ -189,28 +233,25 @@ Term between(const Call& call) {
                         });
 }
 
+std::vector<Term> comparable_list(const Call& call) {
+  std::vector<Term> terms = in_common_type(call, call.arguments);
+  if (auto narrow = in_type_of_first(call, terms)) return std::move(*narrow);
+  if (!terms[0].type.is_text() || !reaches_optimizer(call)) return terms;
+  const std::optional<Type> type = optimizers_list_type(call.arguments);
+  if (!type) return terms;
+  for (size_t i = 0; i < terms.size(); ++i)
+    terms[i] = cast(call.environment, call.arguments[i], *type);
+  return in_type_of_first(call, terms).value_or(terms);
+}
+
 Term in_list(const Call& call) {
   call.expect(2, std::numeric_limits<size_t>::max());
-  const std::vector<Term> terms = in_common_type(call, call.arguments);
-  const Type& own = call.arguments[0].type;
-  const Type& common = terms[0].type;
-  const bool prints_uniquely = own.is_integer() || own.kind == Kind::kDate;
-  std::vector<std::string> items;
-  if (own != common &&
-      (keeps_order(own, common) || (prints_uniquely && common.kind == Kind::kString))) {
-    for (size_t i = 1; i < terms.size(); ++i) {
-      if (const auto narrow = narrowed(call.environment, terms[i], own))
-        items.push_back(narrow->sql);
-    }
-  }
-  const bool is_narrowed = items.size() == terms.size() - 1;
-  if (!is_narrowed) {
-    items.clear();
-    for (size_t i = 1; i < terms.size(); ++i) items.push_back(terms[i].sql);
-  }
+  const std::vector<Term> terms = comparable_list(call);
+  const std::string items =
+      absl::StrJoin(std::span(terms).subspan(1), ", ",
+                    [](std::string* out, const Term& item) { *out += item.sql; });
   return native_function(call, Kind::kBoolean,
-                         absl::StrCat("(", (is_narrowed ? call.arguments : terms)[0].sql, " IN (",
-                                      absl::StrJoin(items, ", "), "))"));
+                         absl::StrCat("(", terms[0].sql, " IN (", items, "))"));
 }
 
 }  // namespace skep::query

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "query/functions/functions.h"
 
 // The operators that compare.
@@ -12,5 +14,9 @@ Term in_list(const Call& call);
 
 /// Converts both to the type in which `=` compares them. Throws if it does not.
 void make_comparable(Environment& environment, Term& left, Term& right);
+/// The operands of IN, in the one type in which it compares them.
+std::vector<Term> comparable_list(const Call& call);
+/// The lower and the upper. Each is still to be made comparable with the first operand.
+std::array<Term, 2> bounds_of_between(const Call& call);
 
 }  // namespace skep::query

@@ -37,8 +37,8 @@ class PredicateFinder {
     const std::span<const ast::Expr> parts = expr.arguments;
     if (expr.form != ast::Expr::Form::kCall || parts.size() < 2) return {};
     if (expr.name == "or") return any_of(parts);
-    if (expr.name == "in") return in_list(parts);
-    if (expr.name == "between") return between(parts);
+    if (expr.name == "in") return in_list(expr);
+    if (expr.name == "between") return between(expr);
     const auto* const found = std::ranges::find(kComparators, expr.name, &Comparator::symbol);
     if (found == kComparators.end()) return {};
     return column_at(parts[0]) == nullptr ? comparison(parts[1], found->mirrored, parts[0])
@@ -74,32 +74,34 @@ class PredicateFinder {
     return {{.test = test, .values = {std::move(*value)}}};
   }
 
-  Predicates between(std::span<const ast::Expr> parts) {
-    const Term* column = column_at(parts[0]);
+  Call bound_call(const ast::Expr& expr) {
+    Call call{environment_, expr.name};
+    for (const ast::Expr& part : expr.arguments) call.arguments.push_back(binder_.bind(part));
+    return call;
+  }
+
+  Predicates between(const ast::Expr& expr) {
+    const Term* column = column_at(expr.arguments[0]);
+    if (column == nullptr) return {};
+    const auto [low, high] = bounds_of_between(bound_call(expr));
     Predicates found;
-    for (size_t i = 1; column != nullptr && i < parts.size(); ++i) {
-      const Term bound = binder_.bind(parts[i]);
+    for (const auto& [bound, test] : {std::pair(low, Test::kAtLeast), {high, Test::kAtMost}}) {
       const std::optional<Type> common = comparison_type(column->type, bound.type);
       // With 38 digits the common type may round a bound, which BETWEEN does not.
       if (!common || (common->kind == Kind::kDecimal && common->scale < bound.type.scale)) continue;
       if (std::optional<Value> value = narrowed(bound, *common, column->type))
-        found.push_back({.test = i == 1 ? Test::kAtLeast : Test::kAtMost, .values = {*value}});
+        found.push_back({.test = test, .values = {*value}});
     }
     return found;
   }
 
-  Predicates in_list(std::span<const ast::Expr> parts) {
-    const Term* column = column_at(parts[0]);
+  Predicates in_list(const ast::Expr& expr) {
+    const Term* column = column_at(expr.arguments[0]);
     if (column == nullptr) return {};
-    std::vector<Term> items;
-    std::optional<Type> common = column->type;
-    for (const ast::Expr& part : parts.subspan(1)) {
-      common = common_type(*common, items.emplace_back(binder_.bind(part)).type);
-      if (!common) return {};
-    }
+    const std::vector<Term> terms = comparable_list(bound_call(expr));
     Predicate found;
-    for (const Term& item : items) {
-      std::optional<Value> value = narrowed(item, *common, column->type);
+    for (const Term& item : std::span(terms).subspan(1)) {
+      std::optional<Value> value = narrowed(item, terms[0].type, column->type);
       if (!value) return {};
       found.values.push_back(std::move(*value));
     }

@@ -89,7 +89,7 @@ bool has_float_and_decimal(Terms terms) {
   return has(Kind::kFloat) && has(Kind::kDecimal);
 }
 
-/// Hive compares text with any other type as text here.
+/// Hive has rules of its own for text beside any other type here.
 bool in_list(const Use& use) {
   const Type& type = use.in[0].type;
   if (has_float_and_decimal(use.in)) return false;
