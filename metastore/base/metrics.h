@@ -121,6 +121,7 @@ struct Registry {
   Lookups cached_indexes;
   Transactions store_reads;
   Transactions store_writes;
+  Counter store_exchanges;  ///< With a database server.
   Timings commits;
   std::atomic<size_t> cache_bytes = 0;
   TimingsByLabel calls;    ///< By method.

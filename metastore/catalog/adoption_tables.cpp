@@ -27,7 +27,7 @@ void adopt_writes(Transaction& transaction, const TableName& table, const WriteH
   // An earlier table of this name may have handed its counter down.
   check_seed(writes.last, counter.last_write_id);
   std::set<std::int64_t> invalid = writes.invalid;
-  for (const store::WriteId& known : store::doubtful_write_ids(transaction, counter.id, kNoTxn)) {
+  for (const store::WriteId& known : store::doubtful_write_ids(transaction, table, kNoTxn)) {
     if (known.is_aborted) invalid.erase(known.id);
   }
   for (const std::int64_t id : invalid)

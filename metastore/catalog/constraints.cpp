@@ -69,6 +69,7 @@ struct Target {
     if (!found)
       fail(ErrorKind::kInvalidObject, "Table ", name.text(), " of the constraint not found");
     table = std::move(*found);
+    snapshot.sql.foresee([&] { store::constraints_of(snapshot, table.id); });
     for (const auto& fields : {store::read_columns(snapshot, table.id), table.keys}) {
       for (const hms::FieldSchema& field : fields) types.emplace(field.name, field.type);
     }
@@ -264,7 +265,13 @@ void Constraints::drop(const Caller& /*caller*/, const TableName& table,
   const std::string stored = normalize_name(name);
   context_.store.write([&](Transaction& transaction) {
     const std::int64_t id = store::require_table(transaction, table).id;
-    if (!Target(transaction, table).constraints.contains(stored)) {
+    transaction.sql.foresee([&] {
+      store::find_table(transaction, id);
+      store::constraints_of(transaction, id);
+      store::constraints_referring_to(transaction, id);
+    });
+    const ConstraintColumns own = named(transaction, store::constraints_of(transaction, id));
+    if (std::ranges::find(own, stored, &ConstraintColumn::name) == own.end()) {
       fail(ErrorKind::kNoSuchObject, "The constraint: ", stored,
            " does not exist for the associated table: ", table.text());
     }

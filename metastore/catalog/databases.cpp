@@ -51,9 +51,11 @@ std::vector<store::TableOutline> contents(const Snapshot& snapshot, const Databa
   }
   std::vector<store::TableOutline> tables;
   tables.reserve(names.size());
-  for (const std::string& name : names) {
-    tables.push_back(store::require_table(snapshot, {database.name(), name}));
-  }
+  const auto find = [&](const std::string& name) {
+    return store::find_table(snapshot, {database.name(), name});
+  };
+  snapshot.sql.for_each_foreseen(
+      names, find, [&](const std::string& name) { tables.push_back(find(name).value()); });
   std::ranges::stable_partition(tables, owns_files, &store::TableOutline::parameters);
   return tables;
 }
@@ -202,19 +204,25 @@ void drop_database(const Context& context, const Caller& caller, const DatabaseN
     Disposal disposal(context, caller);
     disposal.inspect(context.store.read([&](const Snapshot& snapshot) {
       std::vector<std::string> locations;
-      for (const auto& table :
-           contents(snapshot, store::require_database(snapshot, name), drop.cascade)) {
-        std::ranges::move(directories_to_discard(snapshot, table, options),
-                          std::back_inserter(locations));
-      }
+      const auto directories_of = [&](const store::TableOutline& table) {
+        return directories_to_discard(snapshot, table, options);
+      };
+      snapshot.sql.for_each_foreseen(
+          contents(snapshot, store::require_database(snapshot, name), drop.cascade), directories_of,
+          [&](const store::TableOutline& table) {
+            std::ranges::move(directories_of(table), std::back_inserter(locations));
+          });
       return locations;
     }));
     const std::int64_t id = context.store.write([&](Transaction& transaction) {
       database = store::require_database(transaction, name);
-      for (const auto& table : contents(transaction, database, drop.cascade)) {
-        check_no_view_reads(transaction, table, /*drops_database=*/true);
-        drop_table(context, transaction, disposal, table, options);
-      }
+      transaction.sql.for_each_foreseen(
+          contents(transaction, database, drop.cascade),
+          [&](const auto& table) { look_ahead_to_drop(transaction, table, options); },
+          [&](const auto& table) {
+            check_no_view_reads(transaction, table, /*drops_database=*/true);
+            drop_table(context, transaction, disposal, table, options);
+          });
       const auto entry = disposal.open_entry(transaction,
                                              {.kind = std::string(store::trash_kind::kDatabase),
                                               .database_id = database.id,

@@ -117,19 +117,27 @@ void Disposal::discard(Transaction& transaction, std::int64_t entry_id, const It
                      .owner_id = id,
                      .table_id = entry_id,
                      .location = item.location});
+    has_left_behind_ = true;
   }
 }
 
-void Disposal::schedule(Transaction& transaction, std::int64_t entry_id, const Item& item) {
-  const Facts& found = facts(item.location);
+bool Disposal::adopt_left_behind(Transaction& transaction, const Directory& directory) {
+  if (!has_left_behind_) has_left_behind_ = has_claims(transaction, ClaimKind::kLeftBehind);
+  if (!*has_left_behind_) return false;
   bool is_wanted_back = false;
-  for (const std::string& identity : found.directory.identities) {
+  for (const std::string& identity : directory.identities) {
     for (const Claim& left :
          left_behind(transaction, store::find_claim_within, claim_path(identity))) {
       is_wanted_back = is_wanted_back || is_restorable(transaction, left.table_id);
       forget(transaction, left);
     }
   }
+  return is_wanted_back;
+}
+
+void Disposal::schedule(Transaction& transaction, std::int64_t entry_id, const Item& item) {
+  const Facts& found = facts(item.location);
+  const bool is_wanted_back = adopt_left_behind(transaction, found.directory);
   // One object's PURGE must not take the files that another was dropped with, to be kept.
   const bool purge = item.purge && !is_wanted_back;
   if (!found.exists) {
@@ -158,6 +166,7 @@ void Disposal::schedule(Transaction& transaction, std::int64_t entry_id, const I
 
 void Disposal::finish(const UserSearch& remaining_user) {
   moves_.finish();
+  if (!has_left_behind_.value_or(false)) return;
   std::vector<Claim> waiting;
   const auto find_waiting = [&](const Snapshot& snapshot) {
     for (const Directory* place : released_) {

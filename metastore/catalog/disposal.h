@@ -61,6 +61,8 @@ class Disposal {
   [[nodiscard]] const Facts& facts(const std::string& location) const;
   const std::string& trash_for(const Directory& directory);
   [[nodiscard]] bool is_scheduled(const Directory& directory) const;
+  /// Takes over what earlier drops have left in `directory`. Returns whether any may be undropped.
+  bool adopt_left_behind(Transaction& transaction, const Directory& directory);
   void schedule(Transaction& transaction, std::int64_t entry_id, const Item& item);
   void collect_left_behind(const std::vector<store::Claim>& claims,
                            const UserSearch& remaining_user);
@@ -75,6 +77,8 @@ class Disposal {
   std::map<std::string, std::string, std::less<>> trash_by_parent_;
   std::set<std::string, std::less<>> scheduled_;
   std::vector<const Directory*> released_;
+  /// Whether any drop has left a directory behind, anywhere. Few have, so it is asked only once.
+  std::optional<bool> has_left_behind_;
 };
 
 /// Whether a trash entry is still there and has not expired.

@@ -31,10 +31,13 @@ std::vector<store::Move> MoveLease::stored_moves() const {
 }
 
 void MoveLease::confirm(const Transaction& transaction) {
+  // Foreseen, so that `finish_moves` need not ask again.
+  const store::MoveCounts counts =
+      transaction.sql.at_once([&] { return store::count_moves(transaction, number_); });
   // Whoever takes the lease from here on cannot read its intents before this write has ended.
   transaction.wait_for_lock();
   const auto now = Clock::now();
-  if (!lease_->is_held() || store::moves_under(transaction, number_).empty()) {
+  if (!lease_->is_held() || counts.under_lease == 0) {
     confirmed_at_ = {};
     fail(ErrorKind::kUnreachable, "the store ", context_.store.driver().url(),
          " is unavailable: it was out of reach for too long while files were moved");

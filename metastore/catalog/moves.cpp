@@ -149,11 +149,16 @@ std::string Moves::unique_suffix() const {
 }
 
 void Moves::wait_for_others(const Transaction& transaction, const Directory& directory) const {
-  wait_for_moves(transaction, directory, lease_.number());
+  const bool is_alone = transaction.counters().open_moves == std::ssize(moves_);
+  if (!is_alone) wait_for_moves(transaction, directory, lease_.number());
 }
 
 void Moves::reserve(Transaction& transaction, const Directory& directory) {
   wait_for_others(transaction, directory);
+  claim(transaction, directory);
+}
+
+void Moves::claim(Transaction& transaction, const Directory& directory) {
   if (!lease_.take()) throw Interference(directory.location);
   claim_directory(
       transaction, directory,
@@ -238,7 +243,9 @@ void Moves::commit(const std::function<void(Transaction&)>& result,
 void Moves::reserve_again(Transaction& transaction, const Move& move) {
   for (const std::string* location : {&move.source, &move.target}) {
     const std::string canonical = canonical_location(*location);
-    reserve(transaction, {*location, {canonical, context_.warehouse.usual_name(canonical)}});
+    const Directory directory{*location, {canonical, context_.warehouse.usual_name(canonical)}};
+    wait_for_moves(transaction, directory, lease_.number());
+    claim(transaction, directory);
   }
   store::insert_move(transaction, lease_.number(), move);
 }

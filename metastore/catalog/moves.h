@@ -32,7 +32,8 @@ class Moves {
   /// A name that no other move has, for a directory in the trash.
   [[nodiscard]] std::string unique_suffix() const;
 
-  /// Throws `Interference` if another operation is moving `directory`.
+  /// Throws `Interference` if another operation is moving `directory`. This and all of step one
+  /// must be done in one transaction.
   void wait_for_others(const Transaction& transaction, const Directory& directory) const;
 
   /// Step one, for a move that the catalog already counts as done. Follow with `finish`.
@@ -59,6 +60,7 @@ class Moves {
 
  private:
   void reserve(Transaction& transaction, const Directory& directory);
+  void claim(Transaction& transaction, const Directory& directory);
   void reserve_again(Transaction& transaction, const store::Move& move);
   std::vector<store::Move> reserve_clearings(Transaction& transaction);
   void clear(std::span<const store::Move> clearings);

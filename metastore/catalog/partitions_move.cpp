@@ -25,6 +25,8 @@ using store::TableOutline;
 class Relocation {
  public:
   struct Item {
+    [[nodiscard]] bool changes_place() const { return to.location != from.location; }
+
     PartitionRecord partition;
     std::string new_name;
     bool moves_files = true;
@@ -42,23 +44,29 @@ class Relocation {
         target_(std::move(target)),
         items_(std::move(items)) {}
 
-  /// `check` throws if a new name is taken. Emptied parents go too if `prunes`.
+  /// `check` throws if a new name is taken, and is foreseen. Emptied parents go too if `prunes`.
   void run(const Check& check, const Change& change, bool prunes) {
     resolve();
     check_directories(check);
     Moves moves(context_);
     context_.store.write([&](Transaction& transaction) {
       recheck(transaction, check);
-      for (const Item& item : items_) {
-        if (item.to.location == item.from.location) continue;
+      const auto check_unshared = [&](const Item& item) {
+        if (!item.changes_place()) return;
         refuse_if_shared(item.from, other_user(context_, transaction, item.from, source_,
                                                source_base_, item.partition));
         refuse_if_shared(item.to, user_within(transaction, item.to));
+      };
+      transaction.sql.for_each_foreseen(items_, check_unshared, check_unshared);
+      for (const Item& item : items_) {
+        if (!item.changes_place()) continue;
         moves.add_tentative(transaction, item.from, item.to, prunes ? source_.location : "");
       }
     });
     moves.commit(
         [&](Transaction& transaction) {
+          transaction.sql.foresee(
+              [&] { store::has_claims(transaction, store::ClaimKind::kLeftBehind); });
           recheck(transaction, check);
           apply(transaction, change);
         },
@@ -79,13 +87,20 @@ class Relocation {
 
   void check_directories(const Check& check) {
     for (const Item& item : items_) {
-      if (item.to.location == item.from.location) continue;
+      if (!item.changes_place()) continue;
       check_can_move(context_, target_.name, item.from, item.to,
                      [&](const Snapshot& snapshot) { recheck(snapshot, check); });
     }
   }
 
   void recheck(const Snapshot& snapshot, const Check& check) {
+    snapshot.sql.foresee([&] {
+      store::find_table(snapshot, source_.id);
+      store::find_table(snapshot, target_.id);
+      for (const Item& item : items_)
+        store::find_partition(snapshot, source_.id, item.partition.name);
+      check(snapshot);
+    });
     source_ = require_same_table(snapshot, source_);
     target_ = require_same_table(snapshot, target_);
     for (Item& item : items_)
@@ -98,8 +113,12 @@ class Relocation {
     store::PartitionWriter to(transaction, target_);
     std::vector<PartitionRecord> before;
     std::vector<PartitionRecord> after;
+    std::vector<PartitionRecord> moving;
     for (const Item& item : items_) {
-      if (item.moves_files) leave_files(transaction, source_, {&item.partition, 1});
+      if (item.moves_files) moving.push_back(item.partition);
+    }
+    leave_files(transaction, source_, moving);
+    for (const Item& item : items_) {
       from.remove(item.partition);
       PartitionRecord partition = item.partition;
       partition.name = item.new_name;

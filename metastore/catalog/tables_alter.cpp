@@ -11,6 +11,7 @@
 #include "catalog/tables.h"
 #include "model/location.h"
 #include "store/trash.h"
+#include "store/write_ids.h"
 
 namespace skep::catalog {
 namespace {
@@ -242,6 +243,10 @@ class Alteration {
     });
     moves.commit(
         [&](Transaction& transaction) {
+          transaction.sql.foresee([&] {
+            store::find_write_counter(transaction, table_.name);
+            store::has_claims(transaction, store::ClaimKind::kLeftBehind);
+          });
           if (!recheck(transaction)) interfere();
           apply(transaction);
           repoint_moved_partitions(transaction);

@@ -9,6 +9,7 @@
 #include "catalog/tables.h"
 #include "catalog/views.h"
 #include "model/location.h"
+#include "store/views.h"
 #include "store/write_ids.h"
 
 namespace skep::catalog {
@@ -25,6 +26,7 @@ std::vector<std::string> directories_to_discard(const Snapshot& snapshot,
                                                 const store::TableOutline& table,
                                                 const DropOptions& options) {
   if (!discards_files(table, options)) return {};
+  if (table.keys.empty()) return {table.location};
   const std::string own = canonical_location(table.location);
   std::map<std::string, std::string> locations = {{own, table.location}};
   const auto add = [&](const std::string& location) {
@@ -65,6 +67,13 @@ store::TrashEntry trash_entry_for(const store::TableOutline& table) {
           .table = table.name.name};
 }
 
+void look_ahead_to_drop(const Snapshot& snapshot, const store::TableOutline& table,
+                        const DropOptions& options) {
+  store::views_reading(snapshot, table.id);
+  store::find_write_counter(snapshot, table.name);
+  directories_to_discard(snapshot, table, options);
+}
+
 void drop_table(const Context& context, Transaction& transaction, Disposal& disposal,
                 const store::TableOutline& table, const DropOptions& options) {
   const std::vector<std::string> locations = directories_to_discard(transaction, table, options);
@@ -74,15 +83,22 @@ void drop_table(const Context& context, Transaction& transaction, Disposal& disp
     leave_files(transaction, table);
     note_staying_files(transaction, entry.id, table.location);
   }
+  const bool has_write_ids = store::find_write_counter(transaction, table.name).has_value();
   store::move_table_to_trash(transaction, table, entry.id);
   Announcer(context, transaction).about_table(event::kDropTable, table);
+  const auto user_of = [&](const std::string& location) {
+    return other_user(context, transaction, disposal.directory(location));
+  };
+  std::vector<Disposal::Item> items;
+  transaction.sql.for_each_foreseen(locations, user_of, [&](const std::string& location) {
+    items.push_back({location, user_of(location), purge});
+  });
   bool files_stay = locations.empty();
-  for (const std::string& location : locations) {
-    const auto user = other_user(context, transaction, disposal.directory(location));
-    files_stay = files_stay || user.has_value();
-    disposal.discard(transaction, entry.id, {location, user, purge});
+  for (const Disposal::Item& item : items) {
+    files_stay = files_stay || item.other_user.has_value();
+    disposal.discard(transaction, entry.id, item);
   }
-  store::hand_down_write_ids(transaction, {table.name, table.id}, files_stay);
+  if (has_write_ids) store::hand_down_write_ids(transaction, {table.name, table.id}, files_stay);
 }
 
 void Tables::drop(const Caller& caller, const TableName& name, const DropOptions& options) const {
@@ -93,6 +109,7 @@ void Tables::drop(const Caller& caller, const TableName& name, const DropOptions
     }));
     context_.store.write([&](Transaction& transaction) {
       const store::TableOutline table = store::require_table(transaction, name);
+      transaction.sql.foresee([&] { look_ahead_to_drop(transaction, table, options); });
       check_no_view_reads(transaction, table);
       drop_table(context_, transaction, disposal, table, options);
     });

@@ -21,6 +21,10 @@ std::vector<std::string> directories_to_discard(const Snapshot& snapshot,
                                                 const store::TableOutline& table,
                                                 const DropOptions& options);
 
+/// The first look-ups of a table's drop, to be foreseen.
+void look_ahead_to_drop(const Snapshot& snapshot, const store::TableOutline& table,
+                        const DropOptions& options);
+
 /// `disposal` must have inspected those directories.
 void drop_table(const Context& context, Transaction& transaction, Disposal& disposal,
                 const store::TableOutline& table, const DropOptions& options);

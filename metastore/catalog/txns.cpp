@@ -172,6 +172,10 @@ void Txns::commit(const Caller& /*caller*/, const hms::CommitTxnRequest& request
   refuse_replication(request);
   // The conflict is thrown afterwards, because the abort must be committed.
   const std::string conflict = context_.store.write([&](Transaction& transaction) -> std::string {
+    transaction.sql.foresee([&] {
+      store::write_set_of(transaction, request.txnid);
+      store::locks_of_txn(transaction, request.txnid);
+    });
     const store::TxnRecord txn = require_txn_by_now(context_, transaction, request.txnid);
     if (txn.state == TxnState::COMMITTED) return "";
     check_is_open(txn);
@@ -194,6 +198,7 @@ void Txns::commit(const Caller& /*caller*/, const hms::CommitTxnRequest& request
 
 void Txns::abort(const Caller& /*caller*/, std::int64_t id) const {
   context_.store.write([&](Transaction& transaction) {
+    transaction.sql.foresee([&] { store::locks_of_txn(transaction, id); });
     const store::TxnRecord txn = require_txn(transaction, id);
     if (txn.state == TxnState::ABORTED) return;
     check_is_open(txn);

@@ -18,10 +18,8 @@ ValidList present_snapshot(const Snapshot& snapshot, std::int64_t own_id) {
 }
 
 std::int64_t writer_of(const Snapshot& snapshot, const std::string& table, std::int64_t write_id) {
-  if (const auto counter = store::find_write_counter(snapshot, parse_full_name(table))) {
-    for (const store::WriteId& write : store::doubtful_write_ids(snapshot, counter->id, 0)) {
-      if (write.id == write_id) return write.txn_id;
-    }
+  for (const auto& write : store::doubtful_write_ids(snapshot, parse_full_name(table), 0)) {
+    if (write.id == write_id) return write.txn_id;
   }
   fail(ErrorKind::kFailed, "invalid write id ", write_id, " for table ", table);
 }
@@ -30,10 +28,11 @@ hms::TableValidWriteIds valid_for(const Snapshot& snapshot, const std::string& t
                                   const ValidList& txns) {
   hms::TableValidWriteIds valid;
   valid.fullTableName = table;
-  const auto counter = store::find_write_counter(snapshot, parse_full_name(table));
-  if (!counter) return valid;
+  const TableName name = parse_full_name(table);
+  const auto counter = store::find_write_counter(snapshot, name);
   std::vector<store::WriteId> unseen =
-      store::doubtful_write_ids(snapshot, counter->id, txns.first_unseen());
+      store::doubtful_write_ids(snapshot, name, txns.first_unseen());
+  if (!counter) return valid;
   std::erase_if(unseen, [&](const store::WriteId& write) {
     return !write.is_aborted && txns.sees(write.txn_id);
   });
@@ -62,6 +61,9 @@ std::vector<hms::TxnToWriteId> WriteIds::allocate(
   refuse_replication(request);
   const TableName table(request.dbName, request.tblName);
   return context_.store.write([&](Transaction& transaction) {
+    transaction.sql.foresee([&] {
+      if (!request.txnIds.empty()) store::find_txn(transaction, std::ranges::min(request.txnIds));
+    });
     store::WriteCounter counter = require_write_counter(transaction, table);
     std::vector<hms::TxnToWriteId> allocated;
     store::EventDetails fresh;
@@ -90,7 +92,7 @@ std::vector<hms::TableValidWriteIds> WriteIds::valid(
     const hms::GetValidWriteIdsRequest& request) const {
   const std::vector<std::string>& tables = request.fullTableNames;
   if (tables.empty()) return {};
-  return context_.store.read([&](const Snapshot& snapshot) {
+  const auto answer = [&](const Snapshot& snapshot) {
     const ValidList txns =
         request.validTxnList.empty()
             ? present_snapshot(snapshot, request.__isset.writeId
@@ -99,9 +101,12 @@ std::vector<hms::TableValidWriteIds> WriteIds::valid(
             : ValidList::parse(request.validTxnList);
     std::vector<hms::TableValidWriteIds> answers;
     answers.reserve(tables.size());
-    for (const std::string& table : tables) answers.push_back(valid_for(snapshot, table, txns));
+    const auto of = [&](const std::string& table) { return valid_for(snapshot, table, txns); };
+    snapshot.sql.for_each_foreseen(tables, of,
+                                   [&](const std::string& table) { answers.push_back(of(table)); });
     return answers;
-  });
+  };
+  return request.validTxnList.empty() ? context_.store.read(answer) : context_.store.glance(answer);
 }
 
 std::int64_t WriteIds::last(const TableName& table) const {

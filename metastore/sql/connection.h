@@ -160,14 +160,26 @@ class Connection {
   }
 
   /// Lets a chain of look-ups in a transaction share a round trip. A server runs `look_ups` as if
-  /// no query had rows, and keeps the real answers for the same queries until the next write. So it
-  /// must change nothing and not fail for lack of a row. SQLite does not run it.
+  /// no query had rows, and keeps the real answers for the same queries until a table that they
+  /// read is written. So it must change nothing and not fail for lack of a row. SQLite does not run
+  /// it.
   virtual void foresee(absl::FunctionRef<void()> look_ups) = 0;
 
   /// Foresees a search that usually finds nothing, and then returns what it does find.
   auto at_once(const auto& search) {
     foresee([&] { std::ignore = search(); });
     return search();
+  }
+
+  /// Does `work` on each item, with the `look_ups` of a few dozen foreseen at a time.
+  void for_each_foreseen(const auto& items, const auto& look_ups, const auto& work) {
+    constexpr size_t kAtATime = 64;
+    for (std::span left(items); !left.empty();) {
+      const auto some = left.first(std::min(kAtATime, left.size()));
+      left = left.subspan(some.size());
+      foresee([&] { std::ranges::for_each(some, look_ups); });
+      std::ranges::for_each(some, work);
+    }
   }
 
   [[nodiscard]] Rows query(const Generated& statement) { return start(statement.text(), {}); }

@@ -2,8 +2,11 @@
 
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
+#include <absl/strings/strip.h>
 
+#include "base/metrics.h"
 #include "base/text.h"
 
 namespace skep::sql {
@@ -12,6 +15,17 @@ namespace {
 using Cause = ServerError::Cause;
 
 constexpr int kMostAttempts = 3;
+/// Of one query's text. Without a limit, a long run of look-ups would keep all of its answers.
+constexpr size_t kMostForeseen = 4096;
+
+/// The one table that a statement changes: the schema has no triggers or foreign keys. Empty for
+/// any other statement, such as a rollback to a savepoint.
+std::string_view written_table(std::string_view text) {
+  for (const std::string_view verb : {"INSERT INTO ", "UPDATE ", "DELETE FROM "}) {
+    if (absl::ConsumePrefix(&text, verb)) return text.substr(0, text.find_first_of(" ("));
+  }
+  return "";
+}
 
 /// A server's text is UTF-8 without NUL. No row holds any other, so a query asks for NULL instead,
 /// which matches none.
@@ -106,10 +120,10 @@ Error describe_failure(const Server& server, const ServerError& error, bool was_
 
 Rows ServerConnection::start(const char* text, std::span<const Value> values) {
   Statement statement = copy_of(text, values, /*is_query=*/true);
-  const auto known = foreseen_.empty() ? foreseen_.end() : foreseen_.find({text, statement.values});
-  auto rows = known == foreseen_.end() ? std::make_shared<Received>() : known->second;
-  if (known == foreseen_.end()) {
-    if (is_foreseeing_) foreseen_.emplace(std::pair(text, statement.values), rows);
+  std::shared_ptr<Received> rows = foreseen_answer(statement);
+  if (!rows) {
+    rows = std::make_shared<Received>();
+    if (is_foreseeing_) foreseen_[text].emplace(statement.values, rows);
     statement.sink = [rows](auto row) { rows->add(row); };
     enqueue(std::move(statement));
     awaited_.push_back(rows);
@@ -118,9 +132,18 @@ Rows ServerConnection::start(const char* text, std::span<const Value> values) {
   return Rows(new Answer(*this, std::move(rows)));
 }
 
+std::shared_ptr<ServerConnection::Received> ServerConnection::foreseen_answer(
+    const Statement& query) const {
+  const auto answers = foreseen_.find(query.text);
+  if (answers == foreseen_.end()) return nullptr;
+  const auto answer = answers->second.find(query.values);
+  return answer == answers->second.end() ? nullptr : answer->second;
+}
+
 void ServerConnection::foresee(absl::FunctionRef<void()> look_ups) {
   // Outside a transaction, an answer that was kept might be stale.
   if (is_foreseeing_ || state_ == State::kOutside) return;
+  absl::erase_if(foreseen_, [](const auto& known) { return known.second.size() > kMostForeseen; });
   is_foreseeing_ = true;
   const absl::Cleanup stop = [&] { is_foreseeing_ = false; };
   look_ups();
@@ -128,7 +151,9 @@ void ServerConnection::foresee(absl::FunctionRef<void()> look_ups) {
 
 void ServerConnection::submit(const char* text, std::span<const Value> values) {
   if (is_foreseeing_) throw std::logic_error("a write was foreseen");
-  foreseen_.clear();
+  absl::erase_if(foreseen_, [table = written_table(text)](const auto& known) {
+    return absl::StrContains(known.first, table);
+  });
   enqueue(copy_of(text, values, /*is_query=*/false));
   if (state_ == State::kOutside) send(/*may_repeat=*/false);
   if (batch_.is_full()) flush();
@@ -263,6 +288,7 @@ void ServerConnection::use_session(const std::function<void(Session&)>& exchange
     const Watchdog::Wait wait(watchdog_, session_->socket());
     if (limits_idling_ && !std::exchange(session_limits_idling_, true))
       session_->run_once(server_.statements().limit_idling, nullptr);
+    metrics::registry().store_exchanges.add();
     exchange(*session_);
   } catch (...) {
     session_.reset();

@@ -51,6 +51,8 @@ class ServerConnection final : public Connection {
 
   void begin(const char* statement);
   void enqueue(Statement statement);
+  /// Null if it was not foreseen.
+  [[nodiscard]] std::shared_ptr<Received> foreseen_answer(const Statement& query) const;
   /// Sends the batch.
   void send(bool may_repeat);
   void flush();
@@ -72,9 +74,9 @@ class ServerConnection final : public Connection {
   Batch batch_;
   std::vector<std::shared_ptr<Received>> awaited_;  ///< Of the queries in the batch.
   bool is_foreseeing_ = false;
-  absl::flat_hash_map<std::pair<const char*, std::vector<Statement::Bound>>,
-                      std::shared_ptr<Received>>
-      foreseen_;
+  using AnswersByValues =
+      absl::flat_hash_map<std::vector<Statement::Bound>, std::shared_ptr<Received>>;
+  absl::flat_hash_map<const char*, AnswersByValues> foreseen_;  ///< By the query's text.
 };
 
 /// The error that Skep's callers see.

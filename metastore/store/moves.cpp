@@ -27,12 +27,19 @@ std::vector<std::int64_t> leases_with_moves(const Snapshot& snapshot) {
   return sql::integers(snapshot.sql.query<"SELECT DISTINCT lease FROM skep_moves">());
 }
 
+MoveCounts count_moves(const Snapshot& snapshot, std::int64_t lease) {
+  const auto row =
+      snapshot.sql.query<"SELECT count(*), count(CASE WHEN lease = ? THEN 1 END) FROM skep_moves">(
+          lease);
+  return row->next() ? MoveCounts{row->integer(0), row->integer(1)} : MoveCounts();
+}
+
 void finish_moves(Transaction& transaction, std::int64_t lease) {
+  const MoveCounts counts = count_moves(transaction, lease);
   transaction.sql.execute<"DELETE FROM skep_moves WHERE lease = ?">(lease);
   delete_claims_of(transaction, 0, lease);
   ++transaction.counters().finished_moves;
-  transaction.counters().open_moves =
-      sql::integers(transaction.sql.query<"SELECT count(*) FROM skep_moves">()).front();
+  transaction.counters().open_moves = counts.all - counts.under_lease;
 }
 
 }  // namespace skep::store

@@ -24,6 +24,12 @@ void insert_move(Transaction& transaction, std::int64_t lease, const Move& move)
 std::vector<Move> moves_under(const Snapshot& snapshot, std::int64_t lease);
 std::vector<std::int64_t> leases_with_moves(const Snapshot& snapshot);
 
+struct MoveCounts {
+  std::int64_t all = 0;
+  std::int64_t under_lease = 0;
+};
+MoveCounts count_moves(const Snapshot& snapshot, std::int64_t lease);
+
 /// Deletes the moves under a lease, and their claims.
 void finish_moves(Transaction& transaction, std::int64_t lease);
 

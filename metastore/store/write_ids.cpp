@@ -103,14 +103,17 @@ void erase_write_counter_of(Transaction& transaction, std::int64_t dropped_table
   for (const std::int64_t id : ids) erase_counter(transaction, id);
 }
 
-std::vector<WriteId> doubtful_write_ids(const Snapshot& snapshot, std::int64_t counter_id,
+std::vector<WriteId> doubtful_write_ids(const Snapshot& snapshot, const TableName& table,
                                         std::int64_t first_txn_id) {
+  if (table.database.catalog != kDefaultCatalog) return {};
   constexpr sql::Text kSelect =
-      "SELECT write_id, transaction_id, is_aborted FROM skep_write_ids WHERE counter_id = ?";
+      "SELECT write_id, transaction_id, is_aborted FROM skep_write_ids WHERE counter_id ="
+      " (SELECT id FROM skep_write_counters"
+      " WHERE dropped_table_id = 0 AND database_name = ? AND table_name = ?)";
   const auto rows =
       snapshot.sql.query<kSelect + sql::Text(" AND is_aborted = 1 UNION ALL ") + kSelect +
                          sql::Text(" AND is_aborted = 0 AND transaction_id >= ? ORDER BY 1")>(
-          counter_id, counter_id, first_txn_id);
+          table.database.name, table.name, table.database.name, table.name, first_txn_id);
   std::vector<WriteId> writes;
   while (rows->next())
     writes.push_back({rows->integer(0), rows->integer(1), rows->integer(2) != 0});

@@ -47,7 +47,7 @@ struct WriteId {
 };
 
 /// The table's aborted write ids, and those of transactions from `first_txn_id` on, in order.
-std::vector<WriteId> doubtful_write_ids(const Snapshot& snapshot, std::int64_t counter_id,
+std::vector<WriteId> doubtful_write_ids(const Snapshot& snapshot, const TableName& table,
                                         std::int64_t first_txn_id);
 /// The latest that the transaction has for the table.
 std::optional<std::int64_t> find_write_id(const Snapshot& snapshot, std::int64_t counter_id,
