@@ -167,15 +167,19 @@ void Disposal::schedule(Transaction& transaction, std::int64_t entry_id, const I
 void Disposal::finish(const UserSearch& remaining_user) {
   moves_.finish();
   if (!has_left_behind_.value_or(false)) return;
+  std::vector<std::string> paths;
+  for (const Directory* place : released_) {
+    if (is_scheduled(*place))
+      std::ranges::transform(place->identities, std::back_inserter(paths), claim_path);
+  }
   std::vector<Claim> waiting;
   const auto find_waiting = [&](const Snapshot& snapshot) {
-    for (const Directory* place : released_) {
-      if (!is_scheduled(*place)) continue;
-      for (const std::string& identity : place->identities) {
-        std::ranges::move(left_behind(snapshot, store::find_claim_above, claim_path(identity)),
-                          std::back_inserter(waiting));
-      }
-    }
+    const auto above = [&](const std::string& path) {
+      return left_behind(snapshot, store::find_claim_above, path);
+    };
+    snapshot.sql.for_each_foreseen(paths, above, [&](const std::string& path) {
+      std::ranges::move(above(path), std::back_inserter(waiting));
+    });
   };
   try {  // The drop is committed, so its caller must hear of success.
     context_.store.read(find_waiting);

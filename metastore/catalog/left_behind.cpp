@@ -17,13 +17,14 @@ void forget_around(Transaction& transaction, std::string_view path) {
 
 std::vector<Claim> left_behind(const Snapshot& snapshot, ClaimSearch search,
                                std::string_view path) {
-  std::vector<Claim> claims;
-  if (!has_claims(snapshot, ClaimKind::kLeftBehind)) return claims;
-  search(snapshot, ClaimKind::kLeftBehind, path, [&](const Claim& claim) {
-    claims.push_back(claim);
-    return false;
+  return snapshot.sql.at_once([&] {
+    std::vector<Claim> claims;
+    search(snapshot, ClaimKind::kLeftBehind, path, [&](const Claim& claim) {
+      claims.push_back(claim);
+      return false;
+    });
+    return claims;
   });
-  return claims;
 }
 
 void forget(Transaction& transaction, const Claim& left) {

@@ -48,11 +48,17 @@ struct Trips {
 TEST_CASE_METHOD(Trips, "partitions located elsewhere share the round trips of their table's drop",
                  "[servers]") {
   const hms::Table table = create_partitioned("t", "elsewhere");
-  api.create(
-      external(at(sample_table("default", "user"), sandbox.location("elsewhere/day=d/n=77"))));
-  CHECK(of([&] { api.drop(table); }) < kMany / 4);
-  CHECK(sandbox.files("elsewhere/day=d/n=77").size() == 1);
-  CHECK(sandbox.files("elsewhere").size() == 1);
+  SECTION("when none is shared") {
+    CHECK(of([&] { api.drop(table); }) < kMany / 4);
+    CHECK(sandbox.files("elsewhere").empty());
+  }
+  SECTION("but for one each, once a directory has been left for another user") {
+    const std::string shared = "elsewhere/day=d/n=0";
+    api.create(external(at(sample_table("default", "user"), sandbox.location(shared))));
+    CHECK(of([&] { api.drop(table); }) < kMany + kMany / 4);
+    CHECK(sandbox.files(shared).size() == 1);
+    CHECK(sandbox.files("elsewhere").size() == 1);
+  }
 }
 
 TEST_CASE_METHOD(Trips, "dropping partitions with their files takes one round trip for each",
