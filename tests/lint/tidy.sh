@@ -29,6 +29,7 @@ check() {
 if [[ $# -gt 0 ]]; then
   check "$1"
 else
+  clang-tidy --verify-config
   mkdir -p "$passed" "$work"
   # Clang cannot read GCC's precompiled headers.
   sed 's/ -include [^ ]*cmake_pch.hxx//' build/compile_commands.json >"$work/compile_commands.json"

@@ -145,6 +145,7 @@ TEST_CASE("What Spark cannot see, or would get wrong, stays here") {
       {"select * from t where 1e0 < d", "<(double, decimal(10,2))"},
       {"select * from t where f > 0.1", ">(float, decimal(1,1))"},
       {"select * from t where k in (1.5, f)", "in(int, decimal(2,1), float)"},
+      {"select * from t where '5' between 1 and s", "between(string, int, string)"},
       {"select case f when 0.1D then 1 end from t", "case(float, double, int)"},
       {"select k from t where 0.1D in (select f from t)", "double with float"},
       {"select day from dated", "date stored as text in default.dated"},

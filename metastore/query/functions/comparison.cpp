@@ -156,6 +156,29 @@ std::optional<Type> optimizers_list_type(std::span<const Term> operands) {
   return type && !type->is_text() ? type : std::nullopt;
 }
 
+/// Text as the number that it spells, with all of its digits if it is a constant.
+Term as_number(Environment& environment, const Term& term) {
+  if (!term.type.is_text()) return term;
+  const std::optional<Value> text = environment.execution.constant(term);
+  if (!text) return cast(environment, term, Kind::kDouble);
+  if (text->is_null() || !read_double(text->text())) return literal({}, Kind::kVoid);
+  const Term exact = decimal_literal(text->text());
+  return exact.type.kind == Kind::kVoid ? cast(environment, term, Kind::kDouble) : exact;
+}
+
+/// The operands of IN as `type`. Among exact numbers, where Hive would round them, they stay exact.
+std::vector<Term> read_list_as(const Call& call, const Type& type) {
+  const bool are_exact =
+      call.arguments[0].type.is_exact() &&
+      std::ranges::all_of(call.arguments, [](const Term& term) {
+        return term.type.is_exact() || term.type.is_text() || term.type.kind == Kind::kVoid;
+      });
+  std::vector<Term> terms = call.arguments;
+  for (Term& term : terms)
+    term = are_exact ? as_number(call.environment, term) : cast(call.environment, term, type);
+  return in_common_type(call, std::move(terms));
+}
+
 /// The operands of IN, which are `converted` to one type, with the first as it was: if the others
 /// are constants that compare with it just the same in its own type.
 std::optional<std::vector<Term>> in_type_of_first(const Call& call,
@@ -201,14 +224,15 @@ Term comparison(const Call& call) {
   return compared(call, left, symbol, right);
 }
 
+bool has_mixed_bounds(std::span<const Term> between) {
+  return between[0].type.is_text() && between[1].type.is_text() != between[2].type.is_text();
+}
+
 std::array<Term, 2> bounds_of_between(const Call& call) {
   const Term& low = call.arguments[1];
   const Term& high = call.arguments[2];
-  // The optimizer compares all three in one type, which shows only if text meets mixed bounds.
-  const bool is_mixed =
-      call.arguments[0].type.is_text() && low.type.is_text() != high.type.is_text();
   const std::optional<Type> type = comparison_type(low.type, high.type);
-  if (!is_mixed || !type || !reaches_optimizer(call)) return {low, high};
+  if (!has_mixed_bounds(call.arguments) || !type || !reaches_optimizer(call)) return {low, high};
   return {cast(call.environment, low, *type), cast(call.environment, high, *type)};
 }
 
@@ -239,8 +263,7 @@ std::vector<Term> comparable_list(const Call& call) {
   if (!terms[0].type.is_text() || !reaches_optimizer(call)) return terms;
   const std::optional<Type> type = optimizers_list_type(call.arguments);
   if (!type) return terms;
-  for (size_t i = 0; i < terms.size(); ++i)
-    terms[i] = cast(call.environment, call.arguments[i], *type);
+  terms = read_list_as(call, *type);
   return in_type_of_first(call, terms).value_or(terms);
 }
 

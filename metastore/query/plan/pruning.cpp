@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "query/functions/comparison.h"
 #include "query/plan/predicates.h"
 
 namespace skep::query {
@@ -33,7 +34,7 @@ class FilterWriter {
       return comparison(parts[0], expr.name, parts[1]) +
              comparison(parts[1], mirrored->second, parts[0]);
     }
-    if (expr.name == "between" && is_one_sort(parts))
+    if (expr.name == "between" && compares_in_pairs(parts))
       terms = {comparison(parts[0], ">=", parts[1]), comparison(parts[0], "<=", parts[2])};
     for (size_t i = 0; i < parts.size(); ++i) {
       if (expr.name == "in" && i > 0) terms.push_back(comparison(parts[0], "=", parts[i]));
@@ -47,9 +48,9 @@ class FilterWriter {
  private:
   static constexpr size_t kMostTerms = 100;  ///< Hive's server overflows its stack on long filters.
 
-  /// Else Hive may compare all three as numbers.
-  bool is_one_sort(const std::vector<ast::Expr>& between) {
-    return binder_.bind(between[1]).type.is_text() == binder_.bind(between[2]).type.is_text();
+  bool compares_in_pairs(const std::vector<ast::Expr>& between) {
+    return !has_mixed_bounds(
+        std::array{binder_.bind(between[0]), binder_.bind(between[1]), binder_.bind(between[2])});
   }
 
   std::string comparison(const ast::Expr& left, std::string_view relation, const ast::Expr& right) {

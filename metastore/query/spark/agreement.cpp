@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "query/functions/coercion.h"
+#include "query/functions/comparison.h"
 #include "query/value/calendar.h"
 #include "query/value/numbers.h"
 #include "query/value/print.h"
@@ -100,7 +101,7 @@ bool in_list(const Use& use) {
 
 /// With a null for its lower end, Hive's is never false.
 bool between(const Use& use) {
-  return use.in[1].is_constant && use.in[1].value != Value{} &&
+  return use.in[1].is_constant && use.in[1].value != Value{} && !has_mixed_bounds(use.in) &&
          compare_alike(use.in[0], use.in[1]) && compare_alike(use.in[0], use.in[2]);
 }
 
