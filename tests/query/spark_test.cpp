@@ -112,6 +112,12 @@ TEST_CASE("Only the partitions that are read count, and a glance starts no job")
   CHECK_THAT(with.place("select * from p limit 1"), ContainsSubstring("only the first rows"));
 }
 
+TEST_CASE("A cast with no alias goes to Spark if no sort uses its column's name") {
+  WithSpark with;
+  with.runner.run(kAlways);
+  CHECK_THAT(with.place("select cast(k as string) from t order by s"), StartsWith("Runs on Spark"));
+}
+
 TEST_CASE("With no Spark, nothing is said of it") {
   Runner runner({"hive.execution.engine=spark"});
   runner.run("create table t (s string); insert into t values ('a')");
@@ -164,6 +170,7 @@ TEST_CASE("What Spark cannot see, or would get wrong, stays here") {
       {"select * from t tablesample (1 rows)", "TABLESAMPLE"},
       {"select concat(*) from (select 'a' as a from t) s", "concat(*)"},
       {"select cast(k as string) from t order by k", "a cast with no alias"},
+      {"select cast(t.k as string) from t sort by s, upper(K)", "a cast with no alias"},
       {"select interval '1' day from t", "cannot return"},
       {"select k as `a;b` from t", "cannot be sent"},
       {"select 1", "reads no files"},

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.h"
 #include "query/context/partitions.h"
 #include "query/plan/planner.h"
 #include "query/plan/range_frame.h"
@@ -123,14 +124,27 @@ bool may_generate(const Expr& expr) {
   return function == nullptr || function->role == Function::Role::kGenerator;
 }
 
-/// Whether Hive may name an item after the column that it casts, where Spark is given `_c0`.
-bool may_name_cast(const ast::Select& select) {
-  return select.from && select.from->form == ast::From::Form::kTable &&
-         std::ranges::any_of(select.items, [](const ast::SelectItem& item) {
-           if (!item.aliases.empty() || item.expr.form != Expr::Form::kCast) return false;
-           const Expr::Form operand = item.expr.arguments.front().form;
-           return operand == Expr::Form::kName || operand == Expr::Form::kField;
-         });
+bool may_mention(const Expr& expr, const std::string& name) {
+  return expr.window || expr.query || lower_case(expr.name) == name ||
+         std::ranges::any_of(expr.arguments,
+                             [&](const Expr& part) { return may_mention(part, name); });
+}
+
+/// Whether Hive may name an item after the column that it casts, where Spark is given `_c0`, and
+/// a sort or an outer query may use that name.
+bool may_use_name_of_cast(const Query& whole, bool is_nested) {
+  const ast::Select& select = whole.select;
+  if (!select.from || select.from->form != From::Form::kTable) return false;
+  return std::ranges::any_of(select.items, [&](const ast::SelectItem& item) {
+    if (!item.aliases.empty() || item.expr.form != Expr::Form::kCast) return false;
+    const Expr& operand = item.expr.arguments.front();
+    if (operand.form != Expr::Form::kName && operand.form != Expr::Form::kField) return false;
+    const auto uses_it = [name = lower_case(operand.name)](const ast::SortKey& key) {
+      return may_mention(key.expr, name);
+    };
+    return is_nested || std::ranges::any_of(whole.order_by, uses_it) ||
+           std::ranges::any_of(whole.sort_by, uses_it);
+  });
 }
 
 class Translator {
@@ -142,8 +156,8 @@ class Translator {
     const Named named{whole.with, around_.named};
     const Named* outer = std::exchange(around_.named, &named);
     std::string text = body(whole);
-    const bool uses_names = outer != nullptr || !whole.order_by.empty() || !whole.sort_by.empty();
-    if (uses_names && may_name_cast(whole.select)) survey_.doubt_about("a cast with no alias");
+    if (may_use_name_of_cast(whole, /*is_nested=*/outer != nullptr))
+      survey_.doubt_about("a cast with no alias");
     // Skep is one reducer, so its SORT BY is ORDER BY, though never by position.
     std::vector<ast::SortKey> sorted = whole.sort_by;
     std::erase_if(sorted, [](const auto& key) { return key.expr.form == Expr::Form::kLiteral; });
