@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 #include <netinet/in.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -132,6 +133,10 @@ void DatabaseServer::crash() {
 void DatabaseServer::signal(int number) const {
   const pid_t id = process_.value().id();
   ::kill(id, number);
+  // One thread takes the signal and then stops the others, which may answer a query meanwhile.
+  siginfo_t stop = {};
+  if (number == SIGSTOP)
+    ::waitid(P_PID, static_cast<id_t>(id), &stop, WSTOPPED | WEXITED | WNOWAIT);
   const std::string children = read_file(absl::StrCat("/proc/", id, "/task/", id, "/children"));
   for (const std::string_view child : absl::StrSplit(children, ' ', absl::SkipWhitespace()))
     ::kill(std::stoi(std::string(child)), number);
