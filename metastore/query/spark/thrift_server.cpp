@@ -154,10 +154,23 @@ class ServerSession {
     return reply;
   }
 
-  bool has_finished(const tcli::TOperationHandle& operation) {
+  /// Spark marks an operation as failed a moment before it records why.
+  tcli::TGetOperationStatusResp status_of(const tcli::TOperationHandle& operation) {
+    constexpr int kMostAttempts = 100;
+    constexpr std::chrono::milliseconds kMoment(20);
     tcli::TGetOperationStatusReq request;
     request.operationHandle = operation;
-    const auto reply = ask(&tcli::TCLIServiceClient::GetOperationStatus, request);
+    for (int attempt = 1;; ++attempt) {
+      auto reply = ask(&tcli::TCLIServiceClient::GetOperationStatus, request);
+      const bool lacks_cause =
+          reply.operationState == State::ERROR_STATE && reply.errorMessage.empty();
+      if (!lacks_cause || attempt == kMostAttempts) return reply;
+      std::this_thread::sleep_for(kMoment);
+    }
+  }
+
+  bool has_finished(const tcli::TOperationHandle& operation) {
+    const auto reply = status_of(operation);
     const auto state = reply.operationState;
     if (state == State::INITIALIZED_STATE || state == State::PENDING_STATE ||
         state == State::RUNNING_STATE)
